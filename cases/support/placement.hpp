@@ -1,0 +1,39 @@
+#pragma once
+
+#include "framework/model/dispatch.hpp"
+#include "framework/model/shape.hpp"
+
+namespace coopcheck {
+
+inline constexpr std::array layouts{Layout::row_major, Layout::column_major};
+
+constexpr size_t ceil_divide(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
+constexpr size_t round_up(size_t value, size_t multiple) { return ceil_divide(value, multiple) * multiple; }
+
+// Where a matrix lies in memory. A line is a row or a column, as the layout says.
+struct Placement {
+  Layout layout = Layout::row_major;
+  size_t offset = 0;  // In bytes.
+  size_t stride = 0;  // In bytes, from one line to the next.
+};
+
+uint32_t line_count(const MatrixType& type, Layout layout);
+size_t line_bytes(const MatrixType& type, Layout layout);
+// What a load's or store's address and stride must be multiples of
+// (VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986).
+size_t required_alignment(const MatrixType& type, Layout layout);
+
+// The plain form, in which shaders move the matrices that are not under test: row-major with the least legal stride.
+// `tile` counts such matrices from the start of the buffer.
+Placement plain_placement(const MatrixType& type, uint32_t tile = 0);
+
+Addresses addresses_of(Component type, uint32_t rows, uint32_t columns, const Placement& place);
+inline Addresses addresses_of(const MatrixType& type, const Placement& place) {
+  return addresses_of(type.component, type.rows, type.columns, place);
+}
+// Row-major from the first byte, with no gaps.
+Addresses packed_addresses(Component type, uint32_t rows, uint32_t columns);
+// One past the last byte of any element.
+size_t end_of(Component type, const Addresses& addresses);
+
+}  // namespace coopcheck

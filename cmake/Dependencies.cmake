@@ -1,0 +1,30 @@
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
+
+find_package(Threads REQUIRED)
+find_package(VulkanHeaders 1.4.341 CONFIG REQUIRED)
+find_package(Volk MODULE REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+find_package(GTest CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+find_package(reproc++ CONFIG REQUIRED)
+if(COOPCHECK_SELF_TESTS)
+  find_package(rapidcheck CONFIG REQUIRED)
+endif()
+
+# conda's libraries, lavapipe among them, need the C++ runtime of their prefix, which may be newer than the compiler's.
+find_library(COOPCHECK_CXX_RUNTIME stdc++ PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES lib NO_DEFAULT_PATH)
+if(COOPCHECK_CXX_RUNTIME)
+  link_libraries(${COOPCHECK_CXX_RUNTIME})
+endif()
+
+# conda's loader finds neither the driver nor the layer of its own prefix, so coopcheck names them itself.
+find_file(COOPCHECK_BUNDLED_MANIFEST lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
+  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH DOC "The driver of --device bundled")
+find_path(COOPCHECK_LAYER_FOLDER VkLayer_khronos_validation.json
+  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/explicit_layer.d NO_DEFAULT_PATH DOC "The layer of --validate")

@@ -1,0 +1,1 @@
+coopcheck_library(model model PRIVATE fmt::fmt)

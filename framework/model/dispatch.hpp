@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framework/model/expected.hpp"
+#include "framework/model/result.hpp"
+
+namespace coopcheck {
+
+using Bytes = std::vector<uint8_t>;
+
+// Little-endian, `size` bytes at `offset`. Both throw SuiteError beyond the end.
+uint64_t read_bits(std::span<const uint8_t> bytes, size_t offset, uint32_t size);
+void write_bits(std::span<uint8_t> bytes, size_t offset, uint32_t size, uint64_t bits);
+
+// The byte offset of each element of a matrix, from the start of a descriptor's range.
+using Addresses = Grid<size_t>;
+// The address of an element that a store drops.
+inline constexpr size_t nowhere = SIZE_MAX;
+
+// A matrix that the shader must leave in a buffer.
+struct Check {
+  std::string label;
+  Addresses addresses;
+  Expected expected;
+};
+
+struct Buffer {
+  std::string name;
+  // The descriptor's range before the dispatch. Every byte that no check covers must come back unchanged.
+  Bytes bytes;
+  std::vector<Check> checks;
+  // Where the range starts in its VkBuffer. A multiple of minStorageBufferOffsetAlignment.
+  uint32_t descriptor_offset = 0;
+  // True if the specification lets the shader leave anything anywhere in it, or if `inspect` judges it.
+  bool unchecked = false;
+};
+
+// Asks for a buffer's device address in the 8 bytes of push constants at `push_offset`.
+struct AddressPatch {
+  uint32_t push_offset = 0;
+  uint32_t buffer = 0;
+};
+
+// One dispatch and what must come of it. Buffer i is binding i of set 0, as a storage or a uniform buffer, whichever
+// the shader declares; it need not declare one that it reaches by address.
+struct Dispatch {
+  std::vector<Buffer> buffers;
+  Bytes push_constants;  // At most 128.
+  std::vector<AddressPatch> addresses;
+  std::array<uint32_t, 3> workgroups{1, 1, 1};
+  // For results that depend on the driver's own choices: it gets each buffer's bytes, once all checks have passed.
+  std::function<Verdict(std::span<const Bytes>)> inspect;
+};
+
+}  // namespace coopcheck

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "framework/model/feature.hpp"
+
+namespace coopcheck {
+
+// All that decides the code that a driver compiles. Cases with equal keys share one pipeline.
+struct Pipeline {
+  std::string shader;  // A path under shaders/: GLSL (.comp) or SPIR-V assembly (.spvasm).
+  // GLSL sees macros; assembly has each ${NAME} replaced.
+  std::map<std::string, std::string> defines;
+  std::map<uint32_t, uint32_t> specialization;  // By constant_id; all are 32 bits wide.
+  uint32_t spirv_minor_version = 6;
+  uint32_t required_subgroup_size = 0;  // 0 requires none.
+  // What the device must have. A case that needs more is left out; of the opt-in features, only these are enabled.
+  FeatureSet features;
+
+  Pipeline& define(const std::string& name, std::string value = "1") {
+    defines[name] = std::move(value);
+    return *this;
+  }
+  Pipeline& define(const std::string& name, uint32_t value) { return define(name, std::to_string(value)); }
+  Pipeline& specialize(uint32_t id, uint32_t value) {
+    specialization[id] = value;
+    return *this;
+  }
+  Pipeline& require(FeatureSet more) {
+    features.add(more);
+    return *this;
+  }
+  auto operator<=>(const Pipeline&) const = default;
+};
+
+}  // namespace coopcheck

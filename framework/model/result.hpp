@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace coopcheck {
+
+enum class Status : uint8_t { pass, fail, unsupported, skipped, error };
+enum class FailureKind : uint8_t { none, mismatch, refused, crash, timeout, device_lost };
+
+std::string_view name_of(Status status);
+std::string_view name_of(FailureKind kind);  // Empty for `none`.
+std::optional<Status> status_named(std::string_view name);
+std::optional<FailureKind> failure_kind_named(std::string_view name);
+
+// What running one case showed.
+struct Verdict {
+  Status status = Status::pass;
+  FailureKind kind = FailureKind::none;
+  std::string message;
+  std::string warning;
+  // Behaviour that the specification leaves open: reported in the capability file, never judged.
+  std::map<std::string, std::string> measurements;
+
+  bool operator==(const Verdict&) const = default;
+};
+
+Verdict failure(FailureKind kind, std::string message);
+inline Verdict mismatch(std::string message) { return failure(FailureKind::mismatch, std::move(message)); }
+Verdict error_verdict(std::string message);
+Verdict unsupported_verdict(std::string message);
+
+// One line of results.jsonl.
+struct Result {
+  std::string device;  // The slug.
+  std::string name;
+  Verdict verdict;
+  // False when this result should turn a job red: a new failure, an error, or a known failure that passed or changed.
+  bool expected = true;
+  double seconds = 0;
+
+  bool operator==(const Result&) const = default;
+};
+
+// The parts of "group.family/param/param".
+inline std::string_view group_of(std::string_view name) { return name.substr(0, name.find('.')); }
+inline std::string_view family_of(std::string_view name) { return name.substr(0, name.find('/')); }
+
+}  // namespace coopcheck

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "framework/model/capabilities.hpp"
+
+namespace coopcheck {
+
+enum class Tier : uint8_t { quick, full };
+
+inline std::string_view name_of(Tier tier) { return tier == Tier::quick ? "quick" : "full"; }
+
+// The options of `coopcheck run`.
+struct RunOptions {
+  std::vector<std::string> devices;
+  Tier tier = Tier::quick;
+  std::vector<std::string> filters;
+  std::string out = "results";
+  uint32_t jobs = 1;
+  double timeout_seconds = 60;
+  uint64_t seed = 0;
+  bool strict = false;
+  bool fail_fast = false;
+  bool validate = false;
+  bool in_process = false;
+  std::vector<std::string> baselines;  // Each is FILE or DEVICE=FILE.
+
+  bool operator==(const RunOptions&) const = default;
+};
+
+struct RunDevice {
+  std::string slug;      // Its name in results and file names.
+  std::string selector;  // The --device that chooses it again.
+  Capabilities capabilities;
+  uint64_t planned_cases = 0;
+  uint64_t planned_pipelines = 0;
+
+  bool operator==(const RunDevice&) const = default;
+};
+
+// All that is known of a run, but for its results.
+struct RunRecord {
+  std::string version;
+  RunOptions options;
+  std::vector<RunDevice> devices;
+  bool complete = true;  // False if it stopped before every planned case had a result.
+  double wall_seconds = 0;
+  std::map<std::string, double> phase_seconds;  // Summed over all threads of all workers.
+
+  bool operator==(const RunRecord&) const = default;
+};
+
+// The exit codes of `run` and `report`.
+namespace exit_code {
+inline constexpr int success = 0;
+inline constexpr int unexpected = 1;
+inline constexpr int broken = 2;
+inline constexpr int nothing_ran = 77;
+inline constexpr int signal_base = 128;
+}  // namespace exit_code
+
+}  // namespace coopcheck

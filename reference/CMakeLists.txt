@@ -1,0 +1,1 @@
+coopcheck_library(reference . USES coopcheck_model PRIVATE Eigen3::Eigen fmt::fmt)
