@@ -1,0 +1,56 @@
+#include "framework/files/list_file.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/files/text.hpp"
+#include "framework/files/text_file.hpp"
+#include "framework/model/errors.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
+constexpr std::string_view little_endian_mark = "\xff\xfe";
+constexpr std::string_view big_endian_mark = "\xfe\xff";
+
+std::string from_utf16(std::string_view bytes, const std::filesystem::path& path) {
+  const size_t high = bytes.starts_with(big_endian_mark) ? 0 : 1;
+  std::u16string units;
+  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    units +=
+        static_cast<char16_t>(static_cast<uint8_t>(bytes[i + high]) * 256 + static_cast<uint8_t>(bytes[i + 1 - high]));
+  }
+  if (bytes.size() % 2 != 0) throw UsageError(path.string() + ": the file ends inside a UTF-16 character");
+  try {
+    // A path is the standard library's one converter between encodings that is not deprecated.
+    const std::u8string text = std::filesystem::path(units).u8string();
+    return {text.begin(), text.end()};
+  } catch (const std::system_error&) {
+    throw UsageError(path.string() + ": the file starts as UTF-16, but is not valid UTF-16");
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> read_list(const std::filesystem::path& path) {
+  std::string text = read_file(path);
+  if (text.starts_with(little_endian_mark) || text.starts_with(big_endian_mark)) text = from_utf16(text, path);
+
+  std::vector<std::string> lines;
+  for (std::string_view line : split(text, '\n')) {
+    // Joining two files leaves a mark in the middle.
+    if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
+    line = trimmed(line);
+    const auto refuse = [&](char c, std::string_view cause) {
+      if (line.find(c) == std::string_view::npos) return;
+      throw UsageError(fmt::format("{}:{}: {}", path.string(), lines.size() + 1, cause));
+    };
+    refuse('\0', "the line holds a NUL byte; save the file as UTF-8");
+    refuse('\r', "the line holds a carriage return; end lines with LF or CRLF");
+    lines.emplace_back(line);
+  }
+  if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,63 @@
+#include "framework/files/result_file.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "framework/files/json.hpp"
+#include "framework/files/text.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr size_t max_result_file_bytes = 1024 * mebibyte;
+
+}  // namespace
+
+std::string result_to_json(const Result& result) {
+  Json json = new_document();
+  // The members live in a vector, which would copy them all each time that it grew.
+  json.get_ref<Json::object_t&>().reserve(10);
+  json["device"] = result.device;
+  json["name"] = result.name;
+  json["status"] = name_of(result.verdict.status);
+  json["kind"] = name_of(result.verdict.kind);
+  json["message"] = result.verdict.message;
+  json["warning"] = result.verdict.warning;
+  json["expected"] = result.expected;
+  json["seconds"] = result.seconds;
+  if (!result.verdict.measurements.empty()) json["measurements"] = result.verdict.measurements;
+  return to_line(json);
+}
+
+Result result_from_json(std::string_view line, std::string_view origin) {
+  const JsonValue json = JsonValue::parse_document(line, origin);
+  const Status status = json.required("status").named(status_named);
+  return {.device = json["device"].text(),
+          .name = json.required("name").text(),
+          .verdict = {.status = status,
+                      .kind = json["kind"].named(failure_kind_named),
+                      .message = json["message"].text(),
+                      .warning = json["warning"].text(),
+                      .measurements = json["measurements"].text_map()},
+          .expected = json["expected"].boolean(status != Status::fail && status != Status::error),
+          .seconds = json["seconds"].number()};
+}
+
+ResultFile read_result_file(const std::filesystem::path& path) {
+  const std::string content = read_file(path, max_result_file_bytes);
+  const std::string name = path.string();
+  ResultFile file;
+  std::string_view rest = content;
+  for (size_t number = 1; !rest.empty(); ++number) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    const bool has_newline = line.size() < rest.size();
+    rest.remove_prefix(line.size() + (has_newline ? 1 : 0));
+    if (trimmed(line).empty()) continue;
+    file.torn = !has_newline && !is_complete_json(line);
+    if (!file.torn) file.results.push_back(result_from_json(line, fmt::format("{}:{}", name, number)));
+  }
+  return file;
+}
+
+}  // namespace coopcheck

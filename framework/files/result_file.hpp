@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "framework/files/text_file.hpp"
+#include "framework/model/result.hpp"
+
+namespace coopcheck {
+
+// One line, without a newline.
+std::string result_to_json(const Result& result);
+Result result_from_json(std::string_view line, std::string_view origin);
+
+// Writes results.jsonl from its start. A result that was appended survives a crash of this process.
+class ResultLog {
+ public:
+  explicit ResultLog(const std::filesystem::path& path) : file_(path) {}
+  void append(const Result& result) { file_.write(result_to_json(result) + '\n'); }
+
+ private:
+  OutputFile file_;
+};
+
+struct ResultFile {
+  std::vector<Result> results;  // In the file's order.
+  bool torn = false;            // The writer stopped inside the last line, which is left out.
+};
+
+ResultFile read_result_file(const std::filesystem::path& path);
+
+}  // namespace coopcheck

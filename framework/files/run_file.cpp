@@ -1,0 +1,112 @@
+#include "framework/files/run_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "framework/files/json.hpp"
+
+namespace coopcheck {
+namespace {
+
+std::optional<Tier> tier_named(std::string_view name) {
+  for (const Tier tier : {Tier::quick, Tier::full}) {
+    if (name_of(tier) == name) return tier;
+  }
+  return std::nullopt;
+}
+
+// All but the seed, which stands at the top of the file.
+Json json_of(const RunOptions& options) {
+  Json json;
+  json["devices"] = options.devices;
+  json["tier"] = name_of(options.tier);
+  json["filters"] = options.filters;
+  json["out"] = options.out;
+  json["jobs"] = options.jobs;
+  json["timeout_seconds"] = options.timeout_seconds;
+  json["strict"] = options.strict;
+  json["fail_fast"] = options.fail_fast;
+  json["validate"] = options.validate;
+  json["in_process"] = options.in_process;
+  json["baselines"] = options.baselines;
+  return json;
+}
+
+RunOptions options_from(const JsonValue& json, uint64_t seed) {
+  const RunOptions defaults;
+  return {.devices = json["devices"].texts(),
+          .tier = json.required("tier").named(tier_named),
+          .filters = json["filters"].texts(),
+          .out = json["out"].text(defaults.out),
+          .jobs = json["jobs"].uint32(defaults.jobs),
+          .timeout_seconds = json["timeout_seconds"].number(defaults.timeout_seconds),
+          .seed = seed,
+          .strict = json["strict"].boolean(),
+          .fail_fast = json["fail_fast"].boolean(),
+          .validate = json["validate"].boolean(),
+          .in_process = json["in_process"].boolean(),
+          .baselines = json["baselines"].texts()};
+}
+
+Json json_of(const RunDevice& device, const Tally& totals) {
+  const Identity& identity = device.capabilities.identity;
+  Json json;
+  json["slug"] = device.slug;
+  json["selector"] = device.selector;
+  json["name"] = identity.device_name;
+  json["driver"] = driver_of(identity);
+  json["label"] = identity.nature();
+  json["planned_cases"] = device.planned_cases;
+  json["planned_pipelines"] = device.planned_pipelines;
+  json["totals"] = json_of(totals);
+  json["advertised"] = json_of(device.capabilities);
+  return json;
+}
+
+RunDevice device_from(const JsonValue& json) {
+  return {.slug = json.required("slug").slug(),
+          .selector = json["selector"].text(),
+          .capabilities = capabilities_from(json["advertised"]),
+          .planned_cases = json["planned_cases"].uint64(),
+          .planned_pipelines = json["planned_pipelines"].uint64()};
+}
+
+}  // namespace
+
+std::string run_file_to_json(const RunFile& file) {
+  const RunRecord& record = file.record;
+  Tally totals;
+  for (const auto& [slug, tally] : file.totals) totals.add(tally);
+
+  Json json = new_document();
+  json["version"] = record.version;
+  json["complete"] = record.complete;
+  json["seed"] = record.options.seed;
+  json["options"] = json_of(record.options);
+  json["totals"] = json_of(totals);
+  json["wall_seconds"] = record.wall_seconds;
+  json["phase_seconds"] = record.phase_seconds;
+  json["devices"] = Json::array();
+  for (const RunDevice& device : record.devices) {
+    const auto tally = file.totals.find(device.slug);
+    json["devices"].push_back(json_of(device, tally == file.totals.end() ? Tally{} : tally->second));
+  }
+  return to_file(json);
+}
+
+RunFile read_run_file(const std::filesystem::path& path) {
+  const std::string origin = path.string();
+  const JsonValue json = JsonValue::parse_document(read_file(path, max_json_bytes), origin);
+  RunFile file{.record = {.version = json.required("version").text(),
+                          .options = options_from(json.required("options"), json.required("seed").uint64()),
+                          .complete = json.required("complete").boolean(),
+                          .wall_seconds = json["wall_seconds"].number()}};
+  for (const auto& [phase, seconds] : json["phase_seconds"].members())
+    file.record.phase_seconds[phase] = seconds.number();
+  for (const JsonValue& device : json.required("devices").elements()) {
+    const std::string& slug = file.record.devices.emplace_back(device_from(device)).slug;
+    if (!file.totals.emplace(slug, tally_from(device["totals"])).second) device["slug"].refuse("occurs twice");
+  }
+  return file;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,57 @@
+#include "framework/files/text.hpp"
+
+#include <fmt/format.h>
+
+namespace coopcheck {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (true) {
+    const size_t end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  const size_t first = text.find_first_not_of(spaces);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(spaces) + 1 - first);
+}
+
+std::string printable(std::string_view text) {
+  // fmt knows what is printable. It writes a string literal, whose quotes and harmless escapes are undone here.
+  const std::string literal = fmt::format("{:?}", text);
+  std::string result;
+  result.reserve(literal.size());
+  for (size_t i = 1; i + 1 < literal.size(); ++i) {
+    if (literal[i] != '\\') {
+      result += literal[i];
+      continue;
+    }
+    switch (const char escaped = literal[++i]) {
+      case 'n': result += '\n'; break;
+      case 't': result += '\t'; break;
+      case '"':
+      case '\\': result += escaped; break;
+      default: result.append({'\\', escaped});
+    }
+  }
+  return result;
+}
+
+std::string printable_line(std::string_view text, std::string_view reserved) {
+  std::string line;
+  for (const char c : printable(text)) {
+    if (c == '\n' || c == '\t' || reserved.find(c) != std::string_view::npos) {
+      line += fmt::format("\\x{:02x}", static_cast<unsigned>(c));
+    } else {
+      line += c;
+    }
+  }
+  return line;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coopcheck {
+
+// The pieces between separators. There is always at least one, and they point into `text`.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string_view trimmed(std::string_view text);
+
+// Makes a driver's text fit for a terminal or a document: valid UTF-8 in which control characters, invisible
+// characters and invalid bytes are spelled out, such as \x1b. Newlines and tabs stay.
+std::string printable(std::string_view text);
+// The same on one line. The ASCII punctuation in `reserved` is spelled out too.
+std::string printable_line(std::string_view text, std::string_view reserved = "");
+
+}  // namespace coopcheck
