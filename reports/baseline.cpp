@@ -1,0 +1,193 @@
+#include "reports/baseline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "framework/files/list_file.hpp"
+#include "framework/files/text.hpp"
+#include "framework/model/errors.hpp"
+
+namespace coopcheck {
+namespace {
+
+struct Spelling {
+  std::string_view text;
+  Known known;
+};
+
+// The first spelling of each is the one that is written. Those after Warn occur in deqp-runner's own results.
+constexpr auto spellings = std::to_array<Spelling>({
+    {"Pass", Known::passes},
+    {"Fail", Known::fails},
+    {"Crash", Known::crashes},
+    {"Timeout", Known::times_out},
+    {"Skip", Known::does_not_run},
+    {"Warn", Known::passes},
+    {"ExpectedFail", Known::fails},
+    {"UnexpectedPass", Known::passes},
+    {"UnexpectedImprovement(Pass)", Known::passes},
+    {"Missing", Known::does_not_run},
+});
+
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+std::optional<Known> known_named(std::string_view text) {
+  for (const Spelling& spelling : spellings) {
+    if (std::ranges::equal(spelling.text, text, {}, lower, lower)) return spelling.known;
+  }
+  return std::nullopt;
+}
+
+bool is_failure(Known known) { return known != Known::passes && known != Known::does_not_run; }
+
+Known known_as(FailureKind kind) {
+  switch (kind) {
+    case FailureKind::crash:
+    case FailureKind::device_lost: return Known::crashes;
+    case FailureKind::timeout: return Known::times_out;
+    default: return Known::fails;
+  }
+}
+
+std::string line_for(const Result& failed) {
+  const auto* const spelling = std::ranges::find(spellings, known_as(failed.verdict.kind), &Spelling::known);
+  return fmt::format("{},{}", printable_line(failed.name, ",#"), spelling->text);
+}
+
+std::string place_of(const Baseline& baseline, size_t line) { return fmt::format("{}:{}", baseline.file, line + 1); }
+
+void add_case(Baseline& baseline, size_t line) {
+  const auto refusal = [&](std::string_view cause) {
+    return UsageError(fmt::format("{}: {}", place_of(baseline, line), cause));
+  };
+  std::vector<std::string_view> fields = split(baseline.lines[line], ',');
+  for (std::string_view& field : fields) field = trimmed(field);
+  if (fields.size() < 2 || fields.size() > 3 || fields[0].empty()) {
+    throw refusal(
+        fmt::format("expected name,Status or name,Status,duration, but found {:.200?}", baseline.lines[line]));
+  }
+  // Such a name would silently match nothing.
+  const std::string_view name = fields[0];
+  if (std::ranges::any_of(name, [](char c) { return c <= ' ' || c > '~' || c == '"' || c == '*' || c == '?'; })) {
+    throw refusal(fmt::format("{:.200?} is not a case's exact name", name));
+  }
+  const std::optional<Known> known = known_named(fields[1]);
+  if (!known) {
+    throw refusal(fmt::format("unknown status {:.80?}; use Fail, Crash, Timeout, Pass, Warn or Skip", fields[1]));
+  }
+  if (fields.size() == 3 && fields[2].find_first_not_of("0123456789.eE+-") != std::string_view::npos) {
+    throw refusal(fmt::format("the duration {:.80?} is not a number", fields[2]));
+  }
+  const auto [listed, is_new] = baseline.cases.emplace(name, Baseline::Case{*known, line});
+  if (!is_new) throw refusal(fmt::format("{} is on line {} already", name, listed->second.line + 1));
+}
+
+const Baseline::Case* find_case(const Baseline& baseline, std::string_view name) {
+  const auto found = baseline.cases.find(name);
+  return found == baseline.cases.end() ? nullptr : &found->second;
+}
+
+// The lines, in order, that say of an unsupported case that it runs. A family's name stands for all of its cases.
+std::vector<size_t> lines_that_lost_support(const Baseline& baseline, const std::string& name) {
+  std::vector<size_t> lines;
+  const auto add = [&](const Baseline::Case& listed) {
+    if (listed.known != Known::does_not_run) lines.push_back(listed.line);
+  };
+  if (const Baseline::Case* listed = find_case(baseline, name)) add(*listed);
+  if (family_of(name) == name) {
+    const std::string prefix = name + '/';
+    const auto end = baseline.cases.end();
+    for (auto i = baseline.cases.lower_bound(prefix); i != end && i->first.starts_with(prefix); ++i) add(i->second);
+  }
+  std::ranges::sort(lines);
+  return lines;
+}
+
+std::string cite(const Baseline& baseline, size_t line) {
+  return fmt::format("{} \"{}\"", place_of(baseline, line), baseline.lines[line]);
+}
+
+struct Comparison {
+  bool expected = true;
+  std::string note;
+};
+
+Comparison compare_failure(const Baseline& baseline, const Result& result) {
+  const Baseline::Case* listed = find_case(baseline, result.name);
+  if (listed == nullptr) return {.expected = false};
+  if (listed->known == known_as(result.verdict.kind))
+    return {true, "known failure: " + place_of(baseline, listed->line)};
+  return {false, fmt::format("{}: to accept that, change {} to \"{}\"",
+                             is_failure(listed->known) ? "this known failure changed kind" : "this failure is new",
+                             cite(baseline, listed->line), line_for(result))};
+}
+
+Comparison compare_pass(const Baseline& baseline, const Result& result) {
+  const Baseline::Case* listed = find_case(baseline, result.name);
+  if (listed == nullptr || !is_failure(listed->known)) return {};
+  return {false, "this known failure now passes: remove " + cite(baseline, listed->line)};
+}
+
+Comparison compare_unsupported(const Baseline& baseline, const Result& result) {
+  const std::vector<size_t> lines = lines_that_lost_support(baseline, result.name);
+  if (lines.empty()) return {};
+  std::string note = "lost support: to accept that, remove " + cite(baseline, lines.front());
+  if (lines.size() > 1) note += fmt::format(" and {} more of this family", lines.size() - 1);
+  return {false, note};
+}
+
+Comparison compare(const Baseline& baseline, const Result& result) {
+  switch (result.verdict.status) {
+    case Status::pass: return compare_pass(baseline, result);
+    case Status::fail: return compare_failure(baseline, result);
+    case Status::unsupported: return compare_unsupported(baseline, result);
+    case Status::skipped: return {};
+    case Status::error: break;
+  }
+  return {.expected = false};
+}
+
+}  // namespace
+
+Baseline read_baseline(const std::filesystem::path& path) {
+  Baseline baseline{.file = path.string(), .lines = read_list(path)};
+  for (size_t line = 0; line < baseline.lines.size(); ++line) {
+    if (!is_blank_or_comment(baseline.lines[line])) add_case(baseline, line);
+  }
+  return baseline;
+}
+
+void apply_baseline(const Baseline& baseline, Result& result) {
+  const Comparison comparison = compare(baseline, result);
+  result.expected = comparison.expected;
+  if (comparison.note.empty()) return;
+  std::string& message = result.verdict.message;
+  if (!message.empty() && !message.ends_with('\n')) message += '\n';
+  message += comparison.note;
+}
+
+std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results) {
+  std::vector<std::optional<std::string>> lines(baseline.lines.begin(), baseline.lines.end());
+  for (const Result* result : results) {
+    const Status status = result->verdict.status;
+    if (status == Status::error || compare(baseline, *result).expected) continue;
+    const Baseline::Case* listed = find_case(baseline, result->name);
+    if (status == Status::unsupported) {
+      for (const size_t line : lines_that_lost_support(baseline, result->name)) lines[line].reset();
+    } else if (listed != nullptr) {
+      lines[listed->line] = status == Status::fail ? std::optional(line_for(*result)) : std::nullopt;
+    } else if (names_a_case(*result)) {  // A line for one of the runner's results would hide every later crash.
+      lines.emplace_back(line_for(*result));
+    }
+  }
+  std::string text;
+  for (const std::optional<std::string>& line : lines) {
+    if (line) text.append(printable(*line)).append("\n");
+  }
+  return text;
+}
+
+}  // namespace coopcheck

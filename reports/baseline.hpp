@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framework/model/result.hpp"
+
+namespace coopcheck {
+
+// What a line of a baseline says of its case. deqp-runner's format tells fewer kinds of failure apart than a result.
+enum class Known : uint8_t { passes, does_not_run, fails, crashes, times_out };
+
+// A list of known results in the format of Mesa's deqp-runner: "name,Status", with an optional ",duration".
+struct Baseline {
+  struct Case {
+    Known known{};
+    size_t line = 0;  // An index of `lines`.
+
+    bool operator==(const Case&) const = default;
+  };
+
+  std::string file;
+  std::vector<std::string> lines;  // All of them, comments included.
+  std::map<std::string, Case, std::less<>> cases;
+};
+
+// Throws UsageError, with the file, line and cause.
+Baseline read_baseline(const std::filesystem::path& path);
+
+// Sets `expected`, and adds to the message what the baseline has to do with the result. Call it once for each.
+void apply_baseline(const Baseline& baseline, Result& result);
+
+// The text of a baseline under which one device's `results` are expected. Other lines and comments stay as they are,
+// and new failures follow in the order given.
+std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results);
+
+// Results in the group `run` are the runner's own, such as a crash that no case repeats. They cannot be selected.
+inline bool names_a_case(const Result& result) { return group_of(result.name) != "run"; }
+
+}  // namespace coopcheck

@@ -1,0 +1,203 @@
+#include "reports/junit.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "framework/files/capability_file.hpp"
+#include "framework/files/text.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr size_t max_text_bytes = 8192;
+constexpr size_t max_headline_bytes = 200;
+
+// How many results of one family and one outcome get a test case of their own.
+struct Detail {
+  size_t expected;
+  size_t unexpected;
+};
+constexpr auto details = std::to_array<Detail>({{SIZE_MAX, SIZE_MAX}, {1000, SIZE_MAX}, {0, 1000}, {0, 30}, {0, 1}});
+
+std::string clipped(std::string_view text, size_t max_bytes) {
+  if (text.size() <= max_bytes) return printable(text);
+  constexpr unsigned top_bits = 0xc0;
+  constexpr unsigned utf8_continuation = 0x80;
+  while (max_bytes > 0 && (static_cast<unsigned char>(text[max_bytes]) & top_bits) == utf8_continuation) --max_bytes;
+  return printable(text.substr(0, max_bytes)) + " ...";
+}
+
+// The child element that says how a test case ended; a pass has none.
+std::string_view element_of(const Result& result) {
+  if (result.verdict.status == Status::error) return "error";
+  if (!result.expected) return "failure";
+  return result.verdict.status == Status::pass ? "" : "skipped";
+}
+
+void set_seconds(pugi::xml_node node, double seconds) {
+  node.append_attribute("time") = fmt::format("{:.3f}", seconds);
+}
+
+// GitLab shows only the text, and Jenkins the attribute too.
+void add_ending(pugi::xml_node test, const Result& result, const std::string& rerun) {
+  const Verdict& verdict = result.verdict;
+  const std::string_view element = element_of(result);
+  if (!element.empty()) {
+    pugi::xml_node ending = test.append_child(element);
+    const bool known = verdict.status == Status::fail && result.expected;
+    const std::string_view message = verdict.message.empty() ? outcome_of(result) : trimmed(verdict.message);
+    const std::string headline = clipped(message.substr(0, message.find('\n')), max_headline_bytes);
+    ending.append_attribute("message") = known ? "known failure: " + headline : headline;
+    if (element != "skipped") ending.append_attribute("type") = outcome_of(result);
+    ending.text() = clipped(message, max_text_bytes) + (rerun.empty() ? "" : "\nrerun: " + rerun);
+  }
+  if (!verdict.warning.empty()) {
+    test.append_child("system-out").text() = "warning: " + clipped(verdict.warning, max_text_bytes);
+  }
+}
+
+// GitLab keeps only the first of two cases with the same names, so the device is part of the class.
+void add_case(pugi::xml_node suite, const Result& result, const std::string& rerun = "") {
+  pugi::xml_node test = suite.append_child("testcase");
+  const std::string_view slug = suite.attribute("name").value();
+  test.append_attribute("classname") = fmt::format("{}.{}", slug, printable_line(group_of(result.name)));
+  test.append_attribute("name") = printable_line(result.name);
+  set_seconds(test, result.seconds);
+  add_ending(test, result, rerun);
+}
+
+Result stand_in_for(std::span<const Result* const> results) {
+  const Result& first = *results.front();
+  const bool known = first.verdict.status == Status::fail && first.expected;
+  Result folded{
+      .name = fmt::format("{} (more cases: {}{})", family_of(first.name), known ? "known " : "", outcome_of(first)),
+      .verdict = {.status = first.verdict.status,
+                  .kind = first.verdict.kind,
+                  .message = fmt::format("{} cases ended like this; results.jsonl has each", results.size())},
+      .expected = first.expected};
+  for (const Result* result : results) folded.seconds += result->seconds;
+  return folded;
+}
+
+void add_family(pugi::xml_node suite, const RunOptions& options, const RunDevice* device,
+                std::span<const Result* const> results, Detail detail) {
+  struct Alike {
+    size_t listed = 0;
+    ResultList folded;
+  };
+  std::map<std::pair<bool, std::string_view>, Alike> outcomes;
+  for (const Result* result : results) {
+    const bool unexpected = is_unexpected(*result);
+    Alike& alike = outcomes[{unexpected, outcome_of(*result)}];
+    if (alike.listed == (unexpected ? detail.unexpected : detail.expected)) {
+      alike.folded.push_back(result);
+      continue;
+    }
+    ++alike.listed;
+    const bool worth_rerunning = unexpected || result->verdict.status == Status::fail;
+    add_case(suite, *result, worth_rerunning ? rerun_command(options, device, *result) : "");
+  }
+  for (const auto& [outcome, alike] : outcomes) {
+    if (!alike.folded.empty()) add_case(suite, stand_in_for(alike.folded));
+  }
+}
+
+pugi::xml_node add_suite(pugi::xml_node root, std::string_view slug) {
+  pugi::xml_node suite = root.append_child("testsuite");
+  suite.append_attribute("name") = printable_line(slug.empty() ? "coopcheck" : slug);
+  return suite;
+}
+
+void add_properties(pugi::xml_node suite, const RunRecord& record, const Identity& identity) {
+  pugi::xml_node properties = suite.append_child("properties");
+  const auto add = [&](const char* name, std::string_view value) {
+    pugi::xml_node property = properties.append_child("property");
+    property.append_attribute("name") = name;
+    property.append_attribute("value") = printable_line(value);
+  };
+  add("device", identity.device_name);
+  add("driver", driver_of(identity));
+  add("label", identity.nature());
+  add("coopcheck", record.version);
+  add("seed", std::to_string(record.options.seed));
+}
+
+// Gives the root and each suite the counts of the elements that they hold.
+void add_counts(pugi::xml_node root) {
+  struct Counts {
+    size_t tests = 0;
+    size_t failures = 0;
+    size_t errors = 0;
+    size_t skipped = 0;
+    double seconds = 0;
+
+    void add(pugi::xml_node test) {
+      ++tests;
+      if (!test.child("failure").empty()) ++failures;
+      if (!test.child("error").empty()) ++errors;
+      if (!test.child("skipped").empty()) ++skipped;
+      seconds += test.attribute("time").as_double();
+    }
+    void write(pugi::xml_node node) const {
+      node.append_attribute("tests") = tests;
+      node.append_attribute("failures") = failures;
+      node.append_attribute("errors") = errors;
+      set_seconds(node, seconds);
+    }
+  };
+  Counts all;
+  for (pugi::xml_node suite : root.children("testsuite")) {
+    Counts counts;
+    for (const pugi::xml_node test : suite.children("testcase")) {
+      counts.add(test);
+      all.add(test);
+    }
+    counts.write(suite);
+    suite.append_attribute("skipped") = counts.skipped;  // Jenkins's schema has no such attribute on the root.
+  }
+  all.write(root);
+}
+
+std::string junit_in_detail(const RunRecord& record, std::span<const DeviceResults> devices, Detail detail) {
+  pugi::xml_document document;
+  pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  declaration.append_attribute("version") = "1.0";
+  declaration.append_attribute("encoding") = "UTF-8";
+  pugi::xml_node root = document.append_child("testsuites");
+  root.append_attribute("name") = "coopcheck";
+
+  bool has_results = false;
+  for (const DeviceResults& part : devices) {
+    const pugi::xml_node suite = add_suite(root, part.slug);
+    if (part.device != nullptr) add_properties(suite, record, part.device->capabilities.identity);
+    for (const auto family : by_family(part.results)) add_family(suite, record.options, part.device, family, detail);
+    has_results = has_results || !part.results.empty();
+  }
+  if (!record.complete || !has_results) {
+    const char* cause = record.complete ? "the run has no results" : "the run stopped before every case had a result";
+    add_case(add_suite(root, ""),
+             {.name = "run.incomplete", .verdict = failure(FailureKind::none, cause), .expected = false});
+  }
+  add_counts(root);
+
+  std::ostringstream text;
+  document.save(text, "");
+  return std::move(text).str();
+}
+
+}  // namespace
+
+std::string junit_of(const RunRecord& record, std::span<const DeviceResults> devices, size_t max_bytes) {
+  std::string text;
+  for (const Detail detail : details) {
+    text = junit_in_detail(record, devices, detail);
+    if (text.size() <= max_bytes) break;
+  }
+  return text;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,76 @@
+#include "reports/matrix.hpp"
+
+#include <array>
+#include <set>
+
+#include "reports/evidence.hpp"
+
+namespace coopcheck {
+namespace {
+
+using Devices = std::span<const CapabilityFile>;
+using Part = Tallies Verified::*;
+
+Support support_of(const Tally& tally) {
+  if (tally.failures() > 0) return Support::failing;
+  if (tally.passed > 0) return Support::verified;
+  return tally.unsupported > 0 && tally.unsupported == tally.total() ? Support::not_advertised : Support::not_tested;
+}
+
+// A device has a tally for all that it advertises, but only for the families that were selected.
+CapabilityMatrix::Row row_of(const std::string& name, Devices devices, Part part) {
+  CapabilityMatrix::Row row{.name = name};
+  for (const CapabilityFile& device : devices) {
+    const Tallies& tallies = device.verified.*part;
+    if (const auto found = tallies.find(name); found != tallies.end()) {
+      row.cells.push_back({support_of(found->second), found->second});
+    } else {
+      row.cells.push_back({.support = part == &Verified::families ? Support::not_tested : Support::not_advertised});
+    }
+  }
+  return row;
+}
+
+std::vector<CapabilityMatrix::Row> rows_of(Devices devices, Part part) {
+  std::set<std::string> names;
+  for (const CapabilityFile& device : devices) {
+    for (const auto& [name, tally] : device.verified.*part) names.insert(name);
+  }
+  std::vector<CapabilityMatrix::Row> rows;
+  rows.reserve(names.size());
+  for (const std::string& name : names) rows.push_back(row_of(name, devices, part));
+  return rows;
+}
+
+// Every feature has a row, even if no device has it.
+std::vector<CapabilityMatrix::Row> feature_rows(Devices devices) {
+  std::vector<CapabilityMatrix::Row> rows;
+  for (const FeatureInfo& info : all_features()) {
+    if (is_matrix_feature(info)) rows.push_back(row_of(describe(info.feature), devices, &Verified::features));
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string_view name_of(Support support) {
+  constexpr std::array<std::string_view, 4> names{"not advertised", "not tested", "verified", "failing"};
+  return names[static_cast<size_t>(support)];
+}
+
+CapabilityMatrix matrix_of(Devices devices) {
+  CapabilityMatrix matrix;
+  if (devices.empty()) return matrix;
+  for (const CapabilityFile& device : devices) matrix.columns.push_back({device.slug, device.advertised.identity});
+  matrix.sections = {
+      {"Entries", "A_B_C_Result_MxNxK", rows_of(devices, &Verified::entries)},
+      {"Entries with flexible dimensions", "Multiples of", rows_of(devices, &Verified::flexible_entries)},
+      {"Entries of the properties2 query", "A_B_C_Result_MxNxK", rows_of(devices, &Verified::properties2_entries)},
+      {"Features", "Feature", feature_rows(devices)},
+      {"Families", "Family", rows_of(devices, &Verified::families)},
+  };
+  std::erase_if(matrix.sections, [](const CapabilityMatrix::Section& section) { return section.rows.empty(); });
+  return matrix;
+}
+
+}  // namespace coopcheck

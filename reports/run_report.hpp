@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "framework/model/result.hpp"
+#include "framework/model/run.hpp"
+#include "reports/baseline.hpp"
+
+namespace coopcheck {
+
+struct RunReport {
+  RunRecord record;
+  std::vector<Result> results;                // In any order, each after apply_baseline.
+  std::map<std::string, Baseline> baselines;  // By slug.
+};
+
+int exit_code_of(const RunReport& report);
+
+// Writes every report but results.jsonl, each atomically. Throws UsageError if it cannot.
+void write_reports(const RunReport& report, const std::filesystem::path& out);
+
+// For the terminal. It ends with a newline.
+std::string summary_of(const RunReport& report, const std::filesystem::path& out);
+
+}  // namespace coopcheck

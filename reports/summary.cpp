@@ -1,0 +1,176 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "framework/files/capability_file.hpp"
+#include "framework/files/text.hpp"
+#include "reports/device_results.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr size_t max_message_lines = 30;
+constexpr size_t line_width = 110;
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+ResultList those(const ResultList& results, bool (*wanted)(const Result&)) {
+  ResultList chosen;
+  std::ranges::copy_if(results, std::back_inserter(chosen), [&](const Result* result) { return wanted(*result); });
+  return chosen;
+}
+
+// The message keeps its own line breaks.
+std::string indented(std::string_view message) {
+  if (trimmed(message).empty()) return "";
+  const std::vector<std::string_view> lines = split(trimmed(message), '\n');
+  std::string text;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    // The end of a long message holds the rule, and what to do about the baseline.
+    const size_t half = max_message_lines / 2;
+    if (i < half || i + half >= lines.size()) {
+      text += fmt::format("      {}\n", printable(lines[i]));
+    } else if (i == half) {
+      text += fmt::format("      ({} more in results.jsonl)\n", counted(lines.size() - max_message_lines, "line"));
+    }
+  }
+  return text;
+}
+
+std::string wrapped(const std::vector<std::string>& items) {
+  std::string text = "   ";
+  size_t line_start = 0;
+  for (const std::string& item : items) {
+    if (&item != &items.front()) text += ',';
+    if (&item != &items.front() && text.size() - line_start + item.size() > line_width) {
+      line_start = text.size() + 1;
+      text += "\n   ";
+    }
+    text.append(" ").append(item);
+  }
+  return text + '\n';
+}
+
+std::string heading_of(const DeviceResults& part) {
+  if (part.device == nullptr) return part.slug.empty() ? "The run itself\n" : printable_line(part.slug) + '\n';
+  const Identity& identity = part.device->capabilities.identity;
+  const std::string label = identity.nature() == "hardware" ? "" : fmt::format(" [{}]", identity.nature());
+  return fmt::format("{}{}, driver {}\n", printable_line(identity.device_name), label,
+                     printable_line(driver_of(identity)));
+}
+
+std::string counts_of(const Tally& tally) {
+  const std::string warnings = tally.warnings == 0 ? "" : fmt::format(" ({} with warnings)", tally.warnings);
+  return fmt::format("  {} passed{}, {} failed, {}, {} unsupported, {} skipped, {}\n", tally.passed, warnings,
+                     tally.failed, counted(tally.known_failures, "known failure"), tally.unsupported, tally.skipped,
+                     counted(tally.errors, "error"));
+}
+
+std::string_view tag_of(Status status) {
+  switch (status) {
+    case Status::fail: return "FAIL";
+    case Status::error: return "ERROR";
+    case Status::pass: return "FIXED";
+    default: return "LOST";
+  }
+}
+
+// The first result, and then the first that ended in another way, or else the second.
+ResultList examples_of(std::span<const Result* const> family) {
+  if (family.size() == 1) return {family[0]};
+  const auto other =
+      std::ranges::find_if(family, [&](const Result* r) { return outcome_of(*r) != outcome_of(*family[0]); });
+  return {family[0], other == family.end() ? family[1] : *other};
+}
+
+std::string unexpected_in(std::span<const Result* const> family, const RunOptions& options, const RunDevice* device) {
+  std::map<std::string_view, size_t> outcomes;
+  for (const Result* result : family) ++outcomes[outcome_of(*result)];
+  std::vector<std::string> counts;
+  counts.reserve(outcomes.size());
+  for (const auto& [outcome, count] : outcomes) counts.push_back(fmt::format("{} {}", count, outcome));
+  std::string text = fmt::format("\n  {}: {} unexpected ({})\n", printable_line(family_of(family.front()->name)),
+                                 family.size(), fmt::join(counts, ", "));
+
+  const ResultList examples = examples_of(family);
+  for (const Result* result : examples) {
+    text += fmt::format("    {} {}\n", tag_of(result->verdict.status), printable_line(result->name));
+    text += indented(result->verdict.message);
+    const std::string rerun = rerun_command(options, device, *result);
+    if (!rerun.empty()) text += fmt::format("      rerun: {}\n", rerun);
+  }
+  if (family.size() > examples.size()) text += fmt::format("    and {} more\n", family.size() - examples.size());
+  return text;
+}
+
+std::string counts_by_family(std::string_view title, const ResultList& results) {
+  if (results.empty()) return "";
+  std::vector<std::string> items;
+  for (const auto family : by_family(results)) {
+    items.push_back(fmt::format("{} ({})", printable_line(family_of(family.front()->name)), family.size()));
+  }
+  return fmt::format("  {}:\n{}", title, wrapped(items));
+}
+
+// One missing feature often accounts for many families.
+std::string unsupported_families(const ResultList& results) {
+  std::map<std::string_view, std::vector<std::string>> by_reason;
+  for (const Result* result : results) {
+    if (result->verdict.status == Status::unsupported && result->expected && family_of(result->name) == result->name) {
+      by_reason[result->verdict.message].push_back(printable_line(result->name));
+    }
+  }
+  std::string text;
+  for (const auto& [reason, families] : by_reason) {
+    text += fmt::format("  Unsupported, as {}:\n{}", printable_line(reason), wrapped(families));
+  }
+  return text;
+}
+
+bool is_known_failure(const Result& result) { return result.verdict.status == Status::fail && result.expected; }
+bool passed_with_warning(const Result& result) {
+  return result.verdict.status == Status::pass && !result.verdict.warning.empty();
+}
+
+std::string summary_of(const DeviceResults& part, const RunOptions& options) {
+  std::string text = heading_of(part) + counts_of(part.tally) + unsupported_families(part.results);
+  text += counts_by_family("Known failures", those(part.results, is_known_failure));
+  text += counts_by_family("Warnings", those(part.results, passed_with_warning));
+  const ResultList unexpected = those(part.results, is_unexpected);
+  for (const auto family : by_family(unexpected)) text += unexpected_in(family, options, part.device);
+  return text;
+}
+
+std::string conclusion_of(const Tally& totals, bool complete) {
+  if (totals.errors > 0) {
+    return fmt::format("BROKEN: {}, with {} of coopcheck or its toolchain",
+                       counted(totals.unexpected, "unexpected result"), counted(totals.errors, "error"));
+  }
+  if (totals.unexpected > 0) return "FAILED: " + counted(totals.unexpected, "unexpected result");
+  if (!complete) return "INCOMPLETE: nothing unexpected so far";
+  if (totals.total() == 0) return "BROKEN: no case was selected";
+  if (totals.judged() == 0) return "NOTHING RAN: every selected case was unsupported or skipped";
+  return "PASSED: nothing unexpected";
+}
+
+}  // namespace
+
+std::string summary_of(const RunReport& report, const std::filesystem::path& out) {
+  std::string text;
+  Tally totals;
+  for (const DeviceResults& part : results_by_device(report)) {
+    text += summary_of(part, report.record.options) + '\n';
+    totals.add(part.tally);
+  }
+  if (!report.record.complete) text += "The run is incomplete: it stopped before every case had a result.\n";
+  text += fmt::format("{} ({} in {:.1f} s)\n", conclusion_of(totals, report.record.complete),
+                      counted(totals.total(), "result"), report.record.wall_seconds);
+  return text +
+         fmt::format("Reports are in {}: results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/\n",
+                     printable_line(out.string()));
+}
+
+}  // namespace coopcheck
