@@ -48,7 +48,8 @@ Multiply float_structure(const Entry& entry, Random& random) {
   const uint32_t b_most = std::min(budget / terms / a_most, exact_whole_numbers(entry.b));
 
   constexpr double operand_unit = 0.5;
-  constexpr double unit = operand_unit * operand_unit;
+  constexpr double unit = structure_unit;
+  static_assert(unit == operand_unit * operand_unit);
   Reals a = small_multiples(entry.m, entry.k, a_most, operand_unit, random);
   Reals b_transposed = small_multiples(entry.n, entry.k, b_most, operand_unit, random);
   const Reals c = small_multiples(entry.m, entry.n, c_most, unit, random);

@@ -30,6 +30,9 @@ struct Multiply {
   Expected result;
 };
 
+// The unit of structure_multiply's float products and sums.
+inline constexpr double structure_unit = 0.25;
+
 // Data in which any dropped, doubled or misplaced term shows: structure data for floats, the full range for wrapping
 // integers, and for saturating ones as much of it as cannot saturate.
 Multiply structure_multiply(const Entry& entry, Random& random);
