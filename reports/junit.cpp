@@ -48,16 +48,15 @@ void add_ending(pugi::xml_node test, const Result& result, const std::string& re
   const std::string_view element = element_of(result);
   if (!element.empty()) {
     pugi::xml_node ending = test.append_child(element);
-    const bool known = verdict.status == Status::fail && result.expected;
     const std::string_view message = verdict.message.empty() ? outcome_of(result) : trimmed(verdict.message);
     const std::string headline = clipped(message.substr(0, message.find('\n')), max_headline_bytes);
-    ending.append_attribute("message") = known ? "known failure: " + headline : headline;
+    ending.append_attribute("message") = is_known_failure(result) ? "known failure: " + headline : headline;
     if (element != "skipped") ending.append_attribute("type") = outcome_of(result);
     ending.text() = clipped(message, max_text_bytes) + (rerun.empty() ? "" : "\nrerun: " + rerun);
   }
-  if (!verdict.warning.empty()) {
-    test.append_child("system-out").text() = "warning: " + clipped(verdict.warning, max_text_bytes);
-  }
+  std::string output = element.empty() ? verdict.message : "";
+  if (!verdict.warning.empty()) output += (output.empty() ? "warning: " : "\nwarning: ") + verdict.warning;
+  if (!output.empty()) test.append_child("system-out").text() = clipped(output, max_text_bytes);
 }
 
 // GitLab keeps only the first of two cases with the same names, so the device is part of the class.
@@ -72,7 +71,7 @@ void add_case(pugi::xml_node suite, const Result& result, const std::string& rer
 
 Result stand_in_for(std::span<const Result* const> results) {
   const Result& first = *results.front();
-  const bool known = first.verdict.status == Status::fail && first.expected;
+  const bool known = is_known_failure(first);
   Result folded{
       .name = fmt::format("{} (more cases: {}{})", family_of(first.name), known ? "known " : "", outcome_of(first)),
       .verdict = {.status = first.verdict.status,
@@ -98,7 +97,7 @@ void add_family(pugi::xml_node suite, const RunOptions& options, const RunDevice
       continue;
     }
     ++alike.listed;
-    const bool worth_rerunning = unexpected || result->verdict.status == Status::fail;
+    const bool worth_rerunning = unexpected || is_known_failure(*result);
     add_case(suite, *result, worth_rerunning ? rerun_command(options, device, *result) : "");
   }
   for (const auto& [outcome, alike] : outcomes) {

@@ -130,7 +130,6 @@ std::string unsupported_families(const ResultList& results) {
   return text;
 }
 
-bool is_known_failure(const Result& result) { return result.verdict.status == Status::fail && result.expected; }
 bool passed_with_warning(const Result& result) {
   return result.verdict.status == Status::pass && !result.verdict.warning.empty();
 }

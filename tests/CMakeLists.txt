@@ -11,3 +11,5 @@ function(coopcheck_tests folder)
 endfunction()
 
 coopcheck_tests(reference coopcheck_reference rapidcheck)
+coopcheck_tests(files coopcheck_files rapidcheck)
+coopcheck_tests(reports coopcheck_reports pugixml::pugixml)

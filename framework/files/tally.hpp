@@ -25,6 +25,7 @@ struct Tally {
   bool operator==(const Tally&) const = default;
 };
 
+inline bool is_known_failure(const Result& result) { return result.verdict.status == Status::fail && result.expected; }
 // An error is unexpected whatever its `expected` says.
 inline bool is_unexpected(const Result& result) { return !result.expected || result.verdict.status == Status::error; }
 

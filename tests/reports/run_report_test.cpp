@@ -1,0 +1,249 @@
+#include "reports/run_report.hpp"
+
+#include <pugixml.hpp>
+
+#include "../files/fixtures.hpp"
+#include "framework/files/run_file.hpp"
+#include "framework/files/text.hpp"
+#include "framework/model/family.hpp"
+#include "reports/junit.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+void no_cases(const Capabilities& /*device*/, Cases& /*cases*/) {}
+const Family reduce{"nv2.reduce", {.needs = {Feature::cooperative_matrix, Feature::nv2_reductions}}, no_cases};
+
+const Result pass{"gpu", "khr.a/pass"};
+const Result fail{"gpu", "khr.a/fail", mismatch("3 differ\nrule: some rule"), false};
+const Result known{"gpu", "khr.a/known", mismatch("1 differs"), true};
+const Result fixed{"gpu", "khr.a/fixed", {.message = "remove a line"}, false};
+const Result lost{"gpu", "nv2.lost", unsupported_verdict("lost support"), false};
+const Result unsupported{"gpu", "qcom.a", unsupported_verdict("the device lacks X")};
+const Result skipped{"gpu", "khr.a/skipped", {.status = Status::skipped}};
+const Result broken{"gpu", "khr.b/broken", error_verdict("invalid shader"), false};
+const Result listing{"", "run.listing", failure(FailureKind::crash, "signal 11"), false};
+
+RunReport report_of(std::vector<Result> results) {
+  return {.record = {.options = {.seed = 7}, .devices = {{"gpu", "Example GPU", example_capabilities()}}},
+          .results = std::move(results)};
+}
+
+class Reports : public InFolder {
+ protected:
+  [[nodiscard]] std::string written(const RunReport& report, const char* file) const {
+    write_reports(report, folder);
+    return read_file(folder / file);
+  }
+};
+
+std::string evaluate(const std::string& xml, const char* xpath) {
+  pugi::xml_document document;
+  EXPECT_TRUE(document.load_string(xml.c_str()));
+  return pugi::xpath_query(xpath).evaluate_string(document);
+}
+
+TEST_F(Reports, TheExitCodeTheSummaryAndJunitAgree) {
+  struct Run {
+    std::vector<Result> results;
+    int exit_code;
+    const char* conclusion;
+    bool complete = true;
+    bool fail_fast = false;
+  };
+  for (const Run& run : std::vector<Run>{{{pass, known, unsupported, skipped}, 0, "PASSED"},
+                                         {{known}, 0, "PASSED"},
+                                         {{pass, fail}, 1, "FAILED"},
+                                         {{fixed}, 1, "FAILED"},
+                                         {{lost}, 1, "FAILED"},
+                                         {{pass, listing}, 1, "FAILED"},
+                                         {{fail, broken}, 2, "BROKEN"},
+                                         {{}, 2, "BROKEN"},
+                                         {{unsupported, skipped}, 77, "NOTHING RAN"},
+                                         {{pass}, 2, "INCOMPLETE", false},
+                                         {{pass}, 2, "INCOMPLETE", false, true},
+                                         {{fail}, 2, "The run is incomplete", false},
+                                         {{fail}, 1, "FAILED", false, true}}) {
+    RunReport report = report_of(run.results);
+    report.record.complete = run.complete;
+    report.record.options.fail_fast = run.fail_fast;
+    const std::string summary = summary_of(report, "out");
+    SCOPED_TRACE(summary);
+    EXPECT_EQ(exit_code_of(report), run.exit_code);
+    EXPECT_THAT(summary, HasSubstr(run.conclusion));
+    EXPECT_EQ(evaluate(written(report, "junit.xml"), "boolean(//failure | //error)"),
+              run.exit_code == 1 || run.exit_code == 2 ? "true" : "false");
+    EXPECT_EQ(read_run_file(folder / "run.json").record, report.record);
+    EXPECT_EQ(read_file(folder / "matrix.md").find("incomplete") == std::string::npos, run.complete);
+  }
+}
+
+TEST_F(Reports, JunitHasEachCaseWithItsDeviceAndText) {
+  const std::string xml = written(report_of({pass, fail, known, fixed, unsupported, broken, listing}), "junit.xml");
+  EXPECT_EQ(evaluate(xml, "concat(/*/@tests, ' ', /*/@failures, ' ', /*/@errors, ' ', sum(//@skipped))"), "7 3 1 2");
+  EXPECT_EQ(evaluate(xml, "//testcase[@name='khr.a/pass'][not(*)]/@classname"), "gpu.khr");
+  EXPECT_EQ(evaluate(xml, "//testcase[@name='khr.a/fail']/failure[@type='mismatch'][@message='3 differ']"),
+            "3 differ\nrule: some rule\nrerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail");
+  EXPECT_EQ(evaluate(xml, "//testcase[@name='khr.a/known']/skipped/@message"), "known failure: 1 differs");
+  EXPECT_EQ(evaluate(xml, "//testcase[@name='run.listing']/failure"), "signal 11");
+}
+
+TEST_F(Reports, ALargeJunitFileFoldsPassesBeforeFailures) {
+  RunReport report = report_of({fail, known});
+  for (int i = 0; i < 3000; ++i) report.results.push_back({"gpu", numbered("khr.a/n", i)});
+  const std::vector<DeviceResults> devices = results_by_device(report);
+  EXPECT_EQ(evaluate(junit_of(report.record, devices), "/*/@tests"), "3002");
+
+  const std::string folded = junit_of(report.record, devices, 5000);
+  EXPECT_LE(folded.size(), 5000);
+  EXPECT_EQ(evaluate(folded, "//testcase[failure]/@name"), "khr.a/fail");
+  EXPECT_THAT(evaluate(folded, "//testcase[@name='khr.a (more cases: pass)']"), HasSubstr("3000 cases"));
+}
+
+TEST_F(Reports, TheOrderOfResultsMakesNoDifference) {
+  RunReport report = report_of({pass, fail, known, fixed, lost, broken, {"cpu", "khr.a/fail", mismatch(""), false}});
+  report.record.devices.push_back({"cpu", "1"});
+  RunReport reversed = report;
+  std::ranges::reverse(reversed.results);
+  std::ranges::reverse(reversed.record.devices);
+  for (const char* file : {"run.json", "junit.xml", "matrix.md", "capabilities/gpu.json", "baselines/gpu.csv"}) {
+    EXPECT_EQ(written(report, file), written(reversed, file)) << file;
+  }
+  EXPECT_EQ(summary_of(report, "out"), summary_of(reversed, "out"));
+}
+
+TEST_F(Reports, EachDeviceUpdatesItsOwnBaseline) {
+  RunReport report = report_of({fail, {"cpu", "khr.a/fail"}});
+  report.record.devices.push_back({"cpu", "1"});
+  report.baselines["cpu"] = read_baseline(file_with("# cpu\nkhr.a/fail,Fail\n"));
+  EXPECT_EQ(written(report, "baselines/gpu.csv"), "khr.a/fail,Fail\n");
+  EXPECT_EQ(written(report, "baselines/cpu.csv"), "# cpu\n");
+}
+
+TEST_F(Reports, TheMatrixTellsFourStatesApart) {
+  RunReport report = report_of({{"gpu", "khr.a/f16_f16_f32_f32_16x8x32/row"},
+                                {"gpu", "khr.a/f16_f16_f32_f32_16x8x32_wg64"},
+                                {"gpu", "khr.b/x/s8_u8_s32_s32_16x16x32_sat"},
+                                {"gpu", "khr.b/y/s8_u8_s32_s32_16x16x32_sat", mismatch(""), true},
+                                {"gpu", "khr.c/bf16_bf16_f32_f32_16x16x16", {.status = Status::skipped}},
+                                {"gpu", "nv2.reduce/f16_f16_f32_f32_48x24x64_wg128"},
+                                {"gpu", "nv2.reduce/f16_f16_f32_f32_24x8x32_wg128"},
+                                {"gpu", "maintenance1.a/s8_u8_s32_s32_16x16x32_sat_wg256"},
+                                {"cpu", "nv2.reduce", unsupported_verdict("")}});
+  report.record.devices.push_back({"cpu", "1", {.identity = {.device_type = DeviceType::cpu}}});
+  const std::string matrix = written(report, "matrix.md");
+  for (const char* row :
+       {"| Family | `cpu` (software) | `gpu` |",
+        "| `bf16_bf16_f32_f32_16x16x16` | not advertised | not tested |\n"
+        "| `f16_f16_f32_f32_16x8x32` | not advertised | verified (1 passed) |\n"
+        "| `f16_f16_f32_f32_16x8x32_wg64` | not advertised | verified (1 passed) |\n"
+        "| `s8_u8_s32_s32_16x16x32_sat` | not advertised | **failing** (1 of 2, 1 known) |",
+        // A case of the KHR list does not verify a flexible entry, nor does a size that is no multiple.
+        "| `f16_f16_f32_f32_16x8x32` | not advertised | not tested |\n"
+        "| `f16_f16_f32_f32_16x8x32_wg128` | not advertised | verified (1 passed) |",
+        "| `s8_u8_s32_s32_16x16x32_sat_wg256` | not advertised | verified (1 passed) |",
+        "| `cooperativeMatrixReductions of VK_NV_cooperative_matrix2` | not advertised | verified (2 passed) |",
+        "| `shaderBFloat16CooperativeMatrix of VK_KHR_shader_bfloat16` | not advertised | not tested |",
+        "| `cooperativeMatrixBlockLoads of VK_NV_cooperative_matrix2` | not advertised | not advertised |",
+        "| `nv2.reduce` | not advertised | verified (2 passed) |", "| `khr.a` | not tested | verified (2 passed) |"}) {
+    EXPECT_THAT(matrix, HasSubstr(row));
+  }
+}
+
+TEST_F(Reports, MeasurementsAreMerged) {
+  write_reports(report_of({{"gpu", "khr.a/x", {.measurements = {{"nan", "kept"}, {"rounding", "up"}}}},
+                           {"gpu", "khr.a/y", {.measurements = {{"nan", "kept"}, {"rounding", "down"}}}}}),
+                folder);
+  EXPECT_EQ(read_capability_file(folder / "capabilities/gpu.json").measured,
+            (std::map<std::string, std::string>{{"nan", "kept"}, {"rounding", "down; up"}}));
+}
+
+TEST_F(Reports, ADriversTextStaysText) {
+  RunReport report = report_of({{"gpu", "khr.a/x", mismatch(hostile_text), false},
+                                {"gpu", "khr.a/y", {.warning = hostile_text}},
+                                {"gpu", "khr.b", unsupported_verdict(hostile_text)}});
+  RunDevice& device = report.record.devices[0];
+  device.selector = device.capabilities.identity.device_name = device.capabilities.identity.driver_info = hostile_text;
+  const std::string xml = written(report, "junit.xml");
+  const std::string matrix = read_file(folder / "matrix.md");
+  for (const std::string& text : {xml, matrix, summary_of(report, "out")}) EXPECT_EQ(printable(text), text);
+  EXPECT_THAT(evaluate(xml, "//failure"), testing::StartsWith(printable(hostile_text)));
+  EXPECT_THAT(xml, Not(HasSubstr("&#")));
+  EXPECT_THAT(
+      matrix,
+      HasSubstr("| `gpu` | `<a&\"'>]]> \\x7c\\x60,\\x1b[2J\\x00\\xff\\xc3 \\uffff \xc3\xa9\\r\\x0aend` | `Acme "));
+  EXPECT_THAT(read_run_file(folder / "run.json").record.devices[0].selector, testing::EndsWith("\xc3\xa9\r\nend"));
+}
+
+TEST_F(Reports, TheRerunCommandIsQuotedAndKeepsTheOptionsThatMatter) {
+  const auto with_selector = [](const char* selector) {
+    const RunDevice device{.selector = selector};
+    return rerun_command({}, &device, fail);
+  };
+  EXPECT_EQ(with_selector("reference:amd"), "coopcheck run --device reference:amd --seed 0 --filter khr.a/fail");
+  EXPECT_THAT(with_selector("GPU (TM) $x"), HasSubstr(" 'GPU (TM) $x' "));
+  EXPECT_THAT(with_selector("it's\n1\xff"), HasSubstr(R"( $'it\047s\0121\377' )"));
+
+  const RunDevice device{.selector = "0"};
+  const RunOptions options{.timeout_seconds = 2.5, .strict = true, .validate = true};
+  EXPECT_THAT(rerun_command(options, &device, {"gpu", "a.b", failure(FailureKind::timeout, "")}),
+              testing::EndsWith("a.b --strict --validate --timeout 2.5"));
+  EXPECT_EQ(rerun_command(options, &device, {"gpu", "run.unattributed"}), "");
+}
+
+TEST_F(Reports, TheSummaryGroupsByFamily) {
+  RunReport report = report_of({pass,
+                                known,
+                                unsupported,
+                                fail,
+                                {"gpu", "khr.a/fail2", mismatch("not shown"), false},
+                                {"gpu", "khr.a/hang", failure(FailureKind::timeout, "60 s"), false},
+                                {"gpu", "khr.c/x", {.warning = "inexact"}},
+                                {"gpu", "qcom.b", unsupported.verdict}});
+  report.record.devices[0].capabilities.identity.device_type = DeviceType::cpu;
+  report.record.wall_seconds = 1.5;
+  EXPECT_EQ(summary_of(report, "out"), R"(Example GPU [software], driver Acme 1.2.3
+  2 passed (1 with warnings), 3 failed, 1 known failure, 2 unsupported, 0 skipped, 0 errors
+  Unsupported, as the device lacks X:
+    qcom.a, qcom.b
+  Known failures:
+    khr.a (1)
+  Warnings:
+    khr.c (1)
+
+  khr.a: 3 unexpected (2 mismatch, 1 timeout)
+    FAIL khr.a/fail
+      3 differ
+      rule: some rule
+      rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail
+    FAIL khr.a/hang
+      60 s
+      rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/hang
+    and 1 more
+
+FAILED: 3 unexpected results (8 results in 1.5 s)
+Reports are in out: results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/
+)");
+}
+
+TEST_F(Reports, TheSummaryKeepsBothEndsOfALongMessage) {
+  std::string message;
+  for (int i = 0; i < 100; ++i) message += numbered("line ", i) + '\n';
+  EXPECT_THAT(
+      summary_of(report_of({{"gpu", "khr.a/x", mismatch(message), false}}), "out"),
+      AllOf(HasSubstr("line 14\n      (70 lines more in results.jsonl)\n      line 85\n"), HasSubstr("line 99")));
+}
+
+TEST_F(Reports, ABadFolderOrSlugIsRefused) {
+  RunReport report = report_of({});
+  EXPECT_THAT(refusal_of([&] { write_reports(report, file_with("")); }), HasSubstr("Not a directory"));
+  report.record.devices[0].slug = "../x";
+  EXPECT_THAT(refusal_of([&] { write_reports(report, folder); }), HasSubstr("cannot name a file"));
+}
+
+}  // namespace
+}  // namespace coopcheck
