@@ -13,6 +13,10 @@ add_subdirectory(framework)
 add_subdirectory(reference)
 add_subdirectory(reports)
 add_subdirectory(cases)
+
+add_executable(coopcheck $<TARGET_OBJECTS:coopcheck_cli>)
+target_link_libraries(coopcheck PRIVATE coopcheck_cli ${case_targets})
+
 if(COOPCHECK_SELF_TESTS)
   add_subdirectory(tests)
 endif()

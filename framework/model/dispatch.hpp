@@ -30,6 +30,15 @@ struct Check {
   Expected expected;
 };
 
+inline constexpr size_t guard_bytes = 1024;
+
+// What may change although no check covers it.
+enum class Exempt : uint8_t {
+  nothing,
+  range,  // Dispatch::inspect judges the descriptor's range.
+  frame,  // A level-1 robust store may land anywhere in the memory bound to the buffer, which the driver may round up.
+};
+
 struct Buffer {
   std::string name;
   // The descriptor's range before the dispatch. Every byte that no check covers must come back unchanged.
@@ -37,8 +46,11 @@ struct Buffer {
   std::vector<Check> checks;
   // Where the range starts in its VkBuffer. A multiple of minStorageBufferOffsetAlignment.
   uint32_t descriptor_offset = 0;
-  // True if the specification lets the shader leave anything anywhere in it, or if `inspect` judges it.
-  bool unchecked = false;
+  Exempt exempt = Exempt::nothing;
+
+  // On the device, a buffer is framed: a guard zone, its VkBuffer, and another guard zone.
+  [[nodiscard]] size_t range_in_frame() const { return guard_bytes + descriptor_offset; }
+  [[nodiscard]] size_t frame_size() const { return range_in_frame() + bytes.size() + guard_bytes; }
 };
 
 // Asks for a buffer's device address in the 8 bytes of push constants at `push_offset`.

@@ -36,4 +36,9 @@ struct Pipeline {
   auto operator<=>(const Pipeline&) const = default;
 };
 
+// The features of the logical device that runs the pipeline. Enabling all that do no harm keeps such devices few.
+inline FeatureSet enabled_features(const Pipeline& pipeline, FeatureSet advertised) {
+  return advertised.without(opt_in_features.without(pipeline.features));
+}
+
 }  // namespace coopcheck

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "framework/cli/commands.hpp"
+#include "framework/model/errors.hpp"
+#include "framework/run/os.hpp"
+#include "framework/run/worker.hpp"
+
+namespace coopcheck {
+namespace {
+
+// The options, and those that still need a step to become part of them.
+struct Arguments {
+  RunOptions run{.jobs = os::usable_cores()};
+  std::string tier = "quick";
+  std::string default_device = "all";
+  std::string subfolder;
+  bool json = false;
+
+  [[nodiscard]] RunOptions options() const {
+    RunOptions options = run;
+    if (tier != "quick" && tier != "full") throw UsageError(fmt::format("the tier is quick or full, not '{}'", tier));
+    options.tier = tier == "full" ? Tier::full : Tier::quick;
+    if (options.devices.empty()) options.devices = {default_device};
+    if (!subfolder.empty()) options.out = (std::filesystem::path(options.out) / subfolder).string();
+    return options;
+  }
+};
+
+// A repeatable option takes one value each time, so that a stray word is an error.
+CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                      const std::string& help) {
+  return command.add_option(name, values, help)->allow_extra_args(false);
+}
+
+void add_device(CLI::App& command, Arguments& arguments) {
+  add_list(command, "--device", arguments.run.devices,
+           "all (the default), auto, an index, a part of a name, bundled or reference[:PROFILE]")
+      ->envname("COOPCHECK_DEVICE");
+}
+
+void add_selection(CLI::App& command, Arguments& arguments) {
+  add_device(command, arguments);
+  // CLI11 would pass over a bad value from the environment if a validator rejected it, so options() checks this one.
+  command.add_option("--tier", arguments.tier, "quick (the default) or full")->envname("COOPCHECK_TIER");
+  add_list(command, "--filter", arguments.run.filters, "A glob over case names; a leading ! excludes");
+}
+
+void add_run_options(CLI::App& command, Arguments& arguments) {
+  RunOptions& run = arguments.run;
+  add_selection(command, arguments);
+  command.add_option("--out", run.out, "The folder for the reports")->envname("COOPCHECK_OUT")->capture_default_str();
+  command.add_option("--jobs", run.jobs, "How many cases run at once")
+      ->check(CLI::Range(1, 1024))
+      ->capture_default_str();
+  command.add_option("--timeout", run.timeout_seconds, "Seconds that one case may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+  command.add_option("--seed", run.seed, "Chooses the input data")->envname("COOPCHECK_SEED")->capture_default_str();
+  command.add_flag("--strict", run.strict, "Make warnings failures");
+  command.add_flag("--fail-fast", run.fail_fast, "Stop at the first unexpected result");
+  command.add_flag("--validate", run.validate, "Run under the Khronos validation layer");
+  command.add_flag("--in-process", run.in_process, "Use no worker processes, for debuggers");
+  add_list(command, "--baseline", run.baselines, "[DEVICE=]FILE of known failures, in deqp-runner's format")
+      ->envname("COOPCHECK_BASELINE");
+  // For ctest's entries, which cannot give a default for a variable that the user may set.
+  command.add_option("--default-device", arguments.default_device)->group("");
+  command.add_option("--subfolder", arguments.subfolder)->group("");
+}
+
+int run_gtest(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App environment;
+  add_run_options(environment, arguments);
+  environment.parse(std::vector<std::string>{});
+  arguments.run.in_process = true;
+  return gtest_command(arguments.options(), argc, argv);
+}
+
+int run_command_line(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("A conformance suite for Vulkan cooperative-matrix drivers", "coopcheck");
+  app.set_version_flag("--version", "coopcheck " COOPCHECK_VERSION);
+  app.footer("With --gtest_ options in place of a command, it is a plain GoogleTest program.");
+  app.require_subcommand(0, 1);
+  CLI::App* const devices = app.add_subcommand("devices", "Show what each device advertises");
+  add_device(*devices, arguments);
+  devices->add_flag("--json", arguments.json, "Print JSON");
+  CLI::App* const list = app.add_subcommand("list", "Print case names, one a line");
+  add_selection(*list, arguments);
+  CLI::App* const run = app.add_subcommand("run", "Run cases and write the reports");
+  add_run_options(*run, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? exit_code::success : exit_code::broken;
+  }
+  if (devices->parsed()) return devices_command(arguments.options(), arguments.json);
+  if (list->parsed()) return list_command(arguments.options());
+  if (run->parsed()) return run_command(arguments.options());
+  fmt::print(stderr, "{}", app.help());
+  return exit_code::broken;
+}
+
+}  // namespace
+}  // namespace coopcheck
+
+int main(int argc, char** argv) {
+  using namespace coopcheck;
+  const bool gtest = argc > 1 && std::string_view(argv[1]).starts_with("--gtest_");
+  try {
+    if (const auto code = serve_as_child({argv + 1, argv + argc})) return *code;
+    return gtest ? run_gtest(argc, argv) : run_command_line(argc, argv);
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "coopcheck: %s\n", problem.what());
+    return gtest ? exit_code::unexpected : exit_code::broken;
+  }
+}

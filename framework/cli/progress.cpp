@@ -1,0 +1,61 @@
+#include "framework/cli/progress.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/run/os.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+// Roughly how many cases take as long as one pipeline.
+constexpr double pipeline_weight = 50;
+// The summary groups the rest.
+constexpr size_t most_announced = 20;
+
+}  // namespace
+
+Progress::Progress(std::string device, const std::vector<Batch>& batches)
+    : device_(std::move(device)), terminal_(os::stderr_is_terminal()), pipelines_(batches.size()) {
+  for (const Batch& batch : batches) cases_ += batch.size();
+  print_line(fmt::format("{}: running {} case{}", device_, cases_, cases_ == 1 ? "" : "s"));
+}
+
+Progress::~Progress() {
+  if (terminal_) std::fwrite(erase_line.data(), 1, erase_line.size(), stderr);
+}
+
+void Progress::count(const Case* test, const Result& result) {
+  if (test != nullptr) {
+    ++finished_;
+    pipelines_seen_.insert(test->pipeline.get());
+  }
+  if (result.expected || ++unexpected_ > most_announced) return;
+  print_line(fmt::format("{}: unexpected {}: {}", device_, name_of(result.verdict.status), result.name));
+}
+
+void Progress::tick() {
+  if (seconds_since(last_shown_) < (terminal_ ? 0.1 : 10)) return;
+  last_shown_ = Clock::now();
+  if (terminal_) {
+    fmt::print(stderr, "{}{}", erase_line, status());
+  } else {
+    print_line(device_ + ": " + status());
+  }
+}
+
+std::string Progress::status() const {
+  const auto work = [](size_t cases, size_t pipelines) {
+    return static_cast<double>(cases) + (pipeline_weight * static_cast<double>(pipelines));
+  };
+  const double done = work(finished_, pipelines_seen_.size()) / work(cases_, pipelines_);
+  std::string text = fmt::format("{} of {} cases, {} unexpected", finished_, cases_, unexpected_);
+  if (done > 0.02) text += fmt::format(", about {:.0f} s left", seconds_since(start_) * (1 - done) / done);
+  return text;
+}
+
+void Progress::print_line(const std::string& line) const {
+  fmt::print(stderr, "{}{}\n", terminal_ ? erase_line : "", line);
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,44 @@
+#include "framework/cli/setup.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/model/errors.hpp"
+
+namespace coopcheck {
+
+std::vector<Target> chosen_targets(const RunOptions& options) {
+  const Lister lister = [&](const DriverSource& source) {
+    constexpr double least_seconds = 20;
+    return options.in_process ? list_in_this_process(source)
+                              : list_in_child_process(source, std::max(options.timeout_seconds, least_seconds));
+  };
+  std::vector<std::string> notes;
+  std::vector<Target> targets = resolve_targets(options.devices, lister, notes);
+  for (const std::string& note : notes) fmt::print(stderr, "coopcheck: {}\n", note);
+  return targets;
+}
+
+std::map<std::string, Baseline> chosen_baselines(const RunOptions& options, const std::vector<Target>& targets) {
+  // By slug; the empty one is for devices that have none of their own.
+  std::map<std::string, std::filesystem::path> files;
+  for (const std::string& argument : options.baselines) {
+    std::error_code unreadable;
+    const size_t equals = std::filesystem::exists(argument, unreadable) ? std::string::npos : argument.find('=');
+    const std::string slug = equals == std::string::npos ? "" : target_named(targets, argument.substr(0, equals)).slug;
+    if (!files.emplace(slug, argument.substr(equals + 1)).second) {
+      throw UsageError(fmt::format("--baseline {}: a device can have only one baseline", argument));
+    }
+  }
+  std::map<std::string, Baseline> baselines;
+  for (const Target& target : targets) {
+    const auto file = files.find(files.contains(target.slug) ? target.slug : "");
+    if (file != files.end()) {
+      baselines[target.slug] = read_baseline(file->second);
+    } else {
+      baselines[target.slug] = target.source.is_bundled() ? read_baseline(bundled_baseline()) : Baseline{};
+    }
+  }
+  return baselines;
+}
+
+}  // namespace coopcheck

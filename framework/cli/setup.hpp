@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+
+#include "framework/model/run.hpp"
+#include "framework/run/targets.hpp"
+#include "reports/baseline.hpp"
+
+// What the commands do with their options before any case runs.
+namespace coopcheck {
+
+// Resolves --device, and prints any notes on standard error.
+std::vector<Target> chosen_targets(const RunOptions& options);
+
+// Each target's baseline, by slug. The bundled lavapipe has its own unless another is given.
+std::map<std::string, Baseline> chosen_baselines(const RunOptions& options, const std::vector<Target>& targets);
+
+}  // namespace coopcheck

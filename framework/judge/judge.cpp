@@ -1,0 +1,105 @@
+#include "framework/judge/judge.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "framework/judge/explain.hpp"
+#include "framework/model/random.hpp"
+
+namespace coopcheck {
+namespace {
+
+// Every second byte is all ones and the others have their top bit set, so a float of 16 bits or more that is read
+// from a guard is NaN. The rest depends on the buffer and the position, so that one guard copied onto another shows.
+Bytes framed(const Buffer& buffer) {
+  Bytes frame(buffer.frame_size());
+  Random random(buffer.name, 0);
+  const auto fill = [&](size_t from, size_t to) {
+    for (size_t offset = from; offset < to; offset += 8) {
+      const uint64_t word = random.bits() | 0xfff1ff81ff81ff81U;
+      std::memcpy(&frame[offset], &word, std::min<size_t>(8, to - offset));
+    }
+  };
+  fill(0, buffer.range_in_frame());
+  std::ranges::copy(buffer.bytes, &frame[buffer.range_in_frame()]);
+  fill(frame.size() - guard_bytes, frame.size());
+  return frame;
+}
+
+std::span<uint8_t> range_of(const Buffer& buffer, Bytes& frame) {
+  return std::span(frame).subspan(buffer.range_in_frame(), buffer.bytes.size());
+}
+
+struct Findings {
+  std::vector<std::string> faults;
+  std::vector<std::string> doubts;
+};
+
+// Also copies the checked elements into `reference`, so that whatever still differs afterwards is a stray write.
+void judge_check(const Buffer& buffer, const Check& check, std::span<const uint8_t> range, std::span<uint8_t> reference,
+                 Findings& findings) {
+  const uint32_t size = bytes_of(check.expected.ideal.type);
+  Grid<uint64_t> actual = check.expected.ideal.bits;
+  Grid<Grade> grades(actual.rows, actual.columns, Grade::right);
+  Grade worst = Grade::right;
+  for (size_t i = 0; i < actual.values.size(); ++i) {
+    const size_t address = check.addresses.values[i];
+    if (address == nowhere) continue;
+    actual.values[i] = read_bits(range, address, size);
+    write_bits(reference, address, size, actual.values[i]);
+    grades.values[i] = grade(check.expected, i, actual.values[i]);
+    worst = std::max(worst, grades.values[i]);
+  }
+  if (worst == Grade::wrong) findings.faults.push_back(explain_wrong_elements(buffer, check, actual, grades));
+  if (worst == Grade::doubtful) findings.doubts.push_back(explain_doubtful_elements(check, actual, grades));
+}
+
+void judge_buffer(const Buffer& buffer, Bytes& frame, Findings& findings) {
+  Bytes reference = framed(buffer);
+  const std::span<uint8_t> range = range_of(buffer, frame);
+  for (const Check& check : buffer.checks) judge_check(buffer, check, range, range_of(buffer, reference), findings);
+  if (buffer.exempt == Exempt::range) std::ranges::copy(range, range_of(buffer, reference).begin());
+  if (buffer.exempt != Exempt::frame && frame != reference) {
+    findings.faults.push_back(explain_stray_writes(buffer, reference, frame));
+  }
+}
+
+std::string first_few(std::vector<std::string> texts) {
+  constexpr size_t most = 3;
+  if (const size_t count = texts.size(); count > most) {
+    texts.resize(most);
+    texts.push_back(fmt::format("and {} more findings like these", count - most));
+  }
+  return fmt::format("{}", fmt::join(texts, "\n"));
+}
+
+Verdict inspected(const Dispatch& dispatch, std::vector<Bytes>& frames) {
+  std::vector<Bytes> ranges;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    const std::span<uint8_t> range = range_of(dispatch.buffers[i], frames[i]);
+    ranges.emplace_back(range.begin(), range.end());
+  }
+  return dispatch.inspect(ranges);
+}
+
+}  // namespace
+
+std::vector<Bytes> framed_buffers(const Dispatch& dispatch) {
+  std::vector<Bytes> frames;
+  frames.reserve(dispatch.buffers.size());
+  for (const Buffer& buffer : dispatch.buffers) frames.push_back(framed(buffer));
+  return frames;
+}
+
+Verdict judge(const Dispatch& dispatch, std::vector<Bytes> frames) {
+  Findings findings;
+  for (size_t i = 0; i < frames.size(); ++i) judge_buffer(dispatch.buffers[i], frames[i], findings);
+  if (!findings.faults.empty()) return mismatch(first_few(findings.faults));
+  Verdict verdict = dispatch.inspect ? inspected(dispatch, frames) : Verdict{};
+  if (verdict.status == Status::pass && verdict.warning.empty()) verdict.warning = first_few(findings.doubts);
+  return verdict;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "framework/model/dispatch.hpp"
+
+namespace coopcheck {
+
+// Each buffer between its guard zones, as the device gets it.
+std::vector<Bytes> framed_buffers(const Dispatch& dispatch);
+
+// Judges the frames that came back: every checked element, and that no other byte changed.
+Verdict judge(const Dispatch& dispatch, std::vector<Bytes> frames);
+
+}  // namespace coopcheck

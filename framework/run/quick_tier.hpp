@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "framework/model/family.hpp"
+
+namespace coopcheck {
+
+// Narrows one family's quick cases to a few pipelines, by moving the others to the full tier.
+//
+// A pipeline is what costs time, so the choice is among pipelines. The parts of a name that all of a pipeline's cases
+// share are its parameters; the pipelines that stay show each value, or each pair of values, that any pipeline shows.
+void narrow_quick_tier(std::vector<Case>& cases, Coverage coverage);
+
+}  // namespace coopcheck

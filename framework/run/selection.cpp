@@ -1,0 +1,91 @@
+#include "framework/run/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "framework/model/errors.hpp"
+#include "framework/run/os.hpp"
+#include "framework/run/quick_tier.hpp"
+
+namespace coopcheck {
+namespace {
+
+bool matches(const std::string& glob, const std::string& name) {
+  return os::glob_matches(glob, name) || os::glob_matches(glob, std::string(family_of(name)));
+}
+
+}  // namespace
+
+Selection::Selection(Tier tier, const std::vector<std::string>& filters) : tier_(tier) {
+  for (const std::string& filter : filters) {
+    if (filter.starts_with('!')) {
+      excluded_.push_back(filter.substr(1));
+    } else {
+      included_.push_back({filter});
+    }
+  }
+  if (included_.empty()) included_.push_back({"*"});
+}
+
+// Enumerating a family takes time, which a run of one case should not spend on the others.
+bool Selection::may_select(const Family& family) const {
+  return std::ranges::any_of(included_, [&](const Filter& filter) {
+    const std::string_view literal = std::string_view(filter.glob).substr(0, filter.glob.find_first_of("*?[\\"));
+    return family.name.starts_with(literal) || family_of(literal) == family.name;
+  });
+}
+
+bool Selection::selects(const Case& candidate) {
+  bool selected = false;
+  for (Filter& filter : included_) {
+    // One result stands for all of an unsupported family, so a filter that looks inside that family finds it.
+    const bool stands_in = !candidate.unsupported.empty() && family_of(filter.glob) == candidate.name;
+    if (!stands_in && !matches(filter.glob, candidate.name)) continue;
+    filter.matched_in_full_tier = true;
+    if (tier_ == Tier::full || candidate.tier == Tier::quick || filter.glob == candidate.name) {
+      filter.matched = true;
+      selected = true;
+    }
+  }
+  return selected && std::ranges::none_of(excluded_, [&](const auto& glob) { return matches(glob, candidate.name); });
+}
+
+std::vector<Case> Selection::cases_for(const Capabilities& device) {
+  std::vector<Case> selected;
+  for (const Family* family : all_families()) {
+    if (!may_select(*family)) continue;
+    std::vector<Case> cases = family->cases(device);
+    if (tier_ == Tier::quick) narrow_quick_tier(cases, family->traits.quick);
+    for (Case& each : cases) {
+      if (selects(each)) selected.push_back(std::move(each));
+    }
+  }
+  selected_any_ = selected_any_ || !selected.empty();
+  return selected;
+}
+
+void Selection::require_matches() const {
+  for (const Filter& filter : included_) {
+    if (filter.matched) continue;
+    throw UsageError(fmt::format("the filter '{}' matches no case{}", filter.glob,
+                                 filter.matched_in_full_tier ? " of the quick tier; add --tier full"
+                                                             : "; `coopcheck list --tier full` shows the names"));
+  }
+  if (!selected_any_) throw UsageError("the filters exclude every case");
+}
+
+std::vector<Batch> batches_of(const std::vector<Case>& cases) {
+  std::vector<Batch> batches;
+  std::unordered_map<const void*, size_t> index_of;
+  for (const Case& each : cases) {
+    const void* const key = each.pipeline ? static_cast<const void*>(each.pipeline.get()) : each.family;
+    const auto [found, is_new] = index_of.try_emplace(key, batches.size());
+    if (is_new) batches.emplace_back();
+    batches[found->second].push_back(&each);
+  }
+  return batches;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "framework/model/family.hpp"
+
+namespace coopcheck {
+
+// Chooses cases by tier and --filter, for one device after another.
+class Selection {
+ public:
+  // A filter is a glob over case names or over family names; a leading ! excludes.
+  Selection(Tier tier, const std::vector<std::string>& filters);
+
+  std::vector<Case> cases_for(const Capabilities& device);
+  // Throws UsageError if a filter has matched nothing on any device so far, or nothing is left.
+  void require_matches() const;
+
+ private:
+  struct Filter {
+    std::string glob;
+    bool matched = false;
+    bool matched_in_full_tier = false;
+  };
+  [[nodiscard]] bool may_select(const Family& family) const;
+  bool selects(const Case& candidate);
+
+  Tier tier_;
+  std::vector<Filter> included_;
+  std::vector<std::string> excluded_;
+  bool selected_any_ = false;
+};
+
+// The cases that share one pipeline, or the cases of one family that have none.
+using Batch = std::vector<const Case*>;
+
+std::vector<Batch> batches_of(const std::vector<Case>& cases);
+
+}  // namespace coopcheck

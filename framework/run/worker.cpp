@@ -1,0 +1,131 @@
+#include "framework/run/worker.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <sstream>
+#include <thread>
+
+#include "framework/files/capability_file.hpp"
+#include "framework/files/result_file.hpp"
+#include "framework/model/errors.hpp"
+#include "framework/run/case_runner.hpp"
+#include "framework/run/child.hpp"
+#include "framework/run/os.hpp"
+#include "framework/run/phases.hpp"
+
+namespace coopcheck {
+namespace {
+
+[[noreturn]] void give_up(std::string_view kind, std::string_view text) {
+  tell_parent(kind, text);
+  // Other threads may be stuck in the driver.
+  std::_Exit(exit_code::broken);
+}
+
+// Hands out the parent's batches to the threads.
+class Inbox {
+ public:
+  explicit Inbox(const Capabilities& device) : device_(&device) {}
+
+  // Empty at the end of the input.
+  std::vector<Case> next_batch() {
+    const std::scoped_lock lock(mutex_);
+    std::string line;
+    std::getline(std::cin, line);
+    std::istringstream names(line);
+    std::vector<Case> batch;
+    for (std::string name; names >> name;) batch.push_back(case_named(name));
+    return batch;
+  }
+
+ private:
+  // The same capabilities give the same cases as they gave the parent. Batches come family by family.
+  Case case_named(const std::string& name) {
+    const PhaseTimer timer(Phase::enumerate);
+    const Family* const family = family_named(family_of(name));
+    if (family != family_ && family != nullptr) {
+      family_ = family;
+      cases_ = family->cases(*device_);
+      std::ranges::sort(cases_, {}, &Case::name);
+    }
+    const auto found = std::ranges::lower_bound(cases_, name, {}, &Case::name);
+    if (found == cases_.end() || found->name != name) throw UsageError("a worker does not know the case " + name);
+    return *found;
+  }
+
+  const Capabilities* device_;
+  std::mutex mutex_;
+  const Family* family_ = nullptr;
+  std::vector<Case> cases_;
+};
+
+void run_batches(Inbox& inbox, OpenDevice& device, const RunOptions& options) {
+  std::string current;
+  CaseRunner runner(device, options,
+                    [&](Stage stage) { tell_parent("stage", fmt::format("{} {}", current, static_cast<int>(stage))); });
+  for (std::vector<Case> batch = inbox.next_batch(); !batch.empty(); batch = inbox.next_batch()) {
+    for (const Case& test : batch) {
+      current = test.name;
+      tell_parent("begin", current);
+      const Clock::time_point start = Clock::now();
+      Result result{.name = test.name, .verdict = runner.run(test)};
+      if (result.verdict.kind == FailureKind::device_lost) give_up("lost", current + " " + result.verdict.message);
+      // Within the last case, so that a crash here has a case to be charged to.
+      if (&test == &batch.back()) runner.release_pipeline();
+      result.seconds = seconds_since(start);
+      tell_parent("result", result_to_json(result));
+    }
+  }
+}
+
+void serve_cases(const std::vector<std::string>& arguments) {
+  Target target{.source = {arguments.at(1)}, .index = static_cast<uint32_t>(std::stoul(arguments.at(2)))};
+  const RunOptions options{
+      .seed = std::stoull(arguments.at(4)), .strict = arguments.at(5) == "true", .validate = arguments.at(6) == "true"};
+  std::ios::sync_with_stdio(false);
+  std::string line;
+  std::getline(std::cin, line);
+  target.capabilities = capabilities_from_json(line, "the parent process");
+
+  OpenDevice device(target, options.validate);
+  Inbox inbox(target.capabilities);
+  std::vector<std::jthread> threads(std::stoul(arguments.at(3)));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      try {
+        run_batches(inbox, device, options);
+      } catch (const std::exception& problem) {
+        give_up("fatal", problem.what());
+      }
+    });
+  }
+  threads.clear();
+  for (const auto& [name, seconds] : phase_seconds("driver")) tell_parent("phase", fmt::format("{} {}", name, seconds));
+}
+
+}  // namespace
+
+std::vector<std::string> worker_arguments(const Target& target, const RunOptions& options, uint32_t threads) {
+  return {"__work",
+          target.source.name,
+          fmt::to_string(target.index),
+          fmt::to_string(threads),
+          fmt::to_string(options.seed),
+          fmt::to_string(options.strict),
+          fmt::to_string(options.validate)};
+}
+
+std::optional<int> serve_as_child(const std::vector<std::string>& arguments) {
+  if (arguments.empty() || (arguments[0] != "__work" && arguments[0] != "__list")) return std::nullopt;
+  os::become_worker();
+  try {
+    if (arguments[0] == "__list") serve_listing({arguments.at(1)}, static_cast<uint32_t>(std::stoul(arguments.at(2))));
+    serve_cases(arguments);
+  } catch (const std::exception& problem) {
+    give_up("fatal", problem.what());
+  }
+  return exit_code::success;
+}
+
+}  // namespace coopcheck

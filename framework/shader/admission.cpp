@@ -1,0 +1,172 @@
+#include "framework/shader/admission.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <optional>
+
+#define SPV_ENABLE_UTILITY_CODE
+#include <glslang/SPIRV/spirv.hpp11>
+
+#include "framework/model/errors.hpp"
+
+namespace coopcheck {
+namespace {
+
+using spv::Capability;
+
+// Any one of these features allows the capability. With none it is always allowed; nullopt means that it is unknown.
+std::optional<FeatureSet> features_allowing(Capability capability) {
+  using F = Feature;
+  switch (capability) {
+    case Capability::Shader:
+    case Capability::Matrix: return FeatureSet{};
+    case Capability::Float16: return FeatureSet{F::shader_float16};
+    case Capability::Float64: return FeatureSet{F::shader_float64};
+    case Capability::Int8: return FeatureSet{F::shader_int8};
+    case Capability::Int16: return FeatureSet{F::shader_int16};
+    case Capability::Int64: return FeatureSet{F::shader_int64};
+    case Capability::StorageBuffer8BitAccess: return FeatureSet{F::storage_8bit};
+    case Capability::StorageBuffer16BitAccess: return FeatureSet{F::storage_16bit};
+    case Capability::VariablePointersStorageBuffer: return FeatureSet{F::variable_pointers_storage_buffer};
+    case Capability::VariablePointers: return FeatureSet{F::variable_pointers};
+    case Capability::VulkanMemoryModel: return FeatureSet{F::vulkan_memory_model};
+    case Capability::VulkanMemoryModelDeviceScope: return FeatureSet{F::vulkan_memory_model_device_scope};
+    case Capability::PhysicalStorageBufferAddresses: return FeatureSet{F::buffer_device_address};
+    case Capability::DotProduct:
+    case Capability::DotProductInputAll:
+    case Capability::DotProductInput4x8Bit:
+    case Capability::DotProductInput4x8BitPacked: return FeatureSet{F::integer_dot_product};
+    case Capability::CooperativeMatrixKHR: return FeatureSet{F::cooperative_matrix};
+    case Capability::BFloat16TypeKHR: return FeatureSet{F::bfloat16_type};
+    case Capability::BFloat16CooperativeMatrixKHR: return FeatureSet{F::bfloat16_matrix};
+    case Capability::Float8EXT: return FeatureSet{F::float8};
+    case Capability::Float8CooperativeMatrixEXT: return FeatureSet{F::float8_matrix};
+    case Capability::LongVectorEXT: return FeatureSet{F::long_vector};
+    case Capability::CooperativeMatrixReductionsNV: return FeatureSet{F::nv2_reductions, F::maintenance1_reductions};
+    case Capability::CooperativeMatrixPerElementOperationsNV:
+      return FeatureSet{F::nv2_per_element_operations, F::maintenance1_per_element_operations};
+    case Capability::CooperativeMatrixConversionsNV: return FeatureSet{F::nv2_conversions};
+    case Capability::TensorAddressingNV:
+    case Capability::CooperativeMatrixTensorAddressingNV: return FeatureSet{F::nv2_tensor_addressing};
+    case Capability::CooperativeMatrixBlockLoadsNV: return FeatureSet{F::nv2_block_loads};
+    case Capability::CooperativeMatrixDecodeVectorNV: return FeatureSet{F::decode_vector};
+    case Capability::CooperativeMatrixConversionQCOM: return FeatureSet{F::qcom_conversion};
+    case Capability::CooperativeMatrixConversionsEXT: return FeatureSet{F::maintenance1_conversions};
+    case Capability::CooperativeMatrixGetCoordinateEXT: return FeatureSet{F::maintenance1_get_coordinate};
+    default: return std::nullopt;
+  }
+}
+
+bool allows(Capability capability, FeatureSet enabled, const Limits& limits) {
+  // These capabilities are in the order of VkSubgroupFeatureFlagBits.
+  if (capability >= Capability::GroupNonUniform && capability <= Capability::GroupNonUniformQuad) {
+    const uint32_t bit = static_cast<uint32_t>(capability) - static_cast<uint32_t>(Capability::GroupNonUniform);
+    return ((limits.subgroup_supported_operations >> bit) & 1U) != 0;
+  }
+  const std::optional<FeatureSet> any_of = features_allowing(capability);
+  return any_of && (any_of->empty() || any_of->without(enabled) != *any_of);
+}
+
+// An advertised entry, and whether its sizes are granularities.
+struct Offer {
+  Entry entry;
+  bool multiples = false;
+};
+
+// What is on offer to a shader with this pipeline and workgroup size.
+std::vector<Offer> offers_for(const Pipeline& pipeline, uint32_t invocations, const Capabilities& device) {
+  std::vector<Offer> offers;
+  const auto offer = [&](const std::vector<Entry>& entries, bool multiples) {
+    for (const Entry& entry : entries) {
+      const bool any_size = entry.scope == Scope::subgroup || entry.invocations == 0;
+      if (any_size || entry.invocations == invocations) offers.push_back({entry, multiples});
+    }
+  };
+  offer(device.entries, false);
+  if (pipeline.features.has(Feature::nv2_flexible_dimensions)) {
+    offer(device.flexible_entries, true);
+  } else if (pipeline.features.has(Feature::maintenance1_properties2)) {
+    const bool is_default = pipeline.required_subgroup_size == 0 && pipeline.spirv_minor_version < 6;
+    const uint32_t size = is_default ? device.limits.subgroup_size : pipeline.required_subgroup_size;
+    for (const Properties2Query& query : device.properties2) {
+      if (query.subgroup_size == size) offer(query.entries, false);
+    }
+  }
+  return offers;
+}
+
+bool fits(uint32_t size, uint32_t offered, bool multiples, const Limits& limits) {
+  if (!multiples) return size == offered;
+  return size != 0 && offered != 0 && size % offered == 0 && size <= limits.flexible_dimensions_max_dimension;
+}
+
+bool covers(const Offer& offer, const MatrixType& type, const Limits& limits) {
+  const Entry& entry = offer.entry;
+  const std::array offered{entry.a_type(), entry.b_type(), entry.c_type(), entry.result_type()};
+  return std::ranges::any_of(offered, [&](const MatrixType& other) {
+    const Component component =
+        is_float(other.component) ? other.component : integer_component(bytes_of(other.component), false);
+    return component == type.component && other.use == type.use && other.scope == type.scope &&
+           fits(type.rows, other.rows, offer.multiples, limits) &&
+           fits(type.columns, other.columns, offer.multiples, limits);
+  });
+}
+
+bool covers(const Offer& offer, const Entry& multiply, const Limits& limits) {
+  const Entry& entry = offer.entry;
+  const auto kind = [](const Entry& x) { return std::tie(x.a, x.b, x.c, x.result, x.saturating, x.scope); };
+  return kind(entry) == kind(multiply) && fits(multiply.m, entry.m, offer.multiples, limits) &&
+         fits(multiply.n, entry.n, offer.multiples, limits) && fits(multiply.k, entry.k, offer.multiples, limits);
+}
+
+void require(bool holds, std::string_view problem) {
+  if (!holds) throw SuiteError(fmt::format("the shader does not fit the device: {}", problem));
+}
+
+void check_workgroup(const ModuleInfo& module, const Pipeline& pipeline, uint32_t invocations, const Limits& limits) {
+  for (size_t axis = 0; axis < 3; ++axis) {
+    require(module.workgroup_size[axis] <= limits.max_compute_workgroup_size[axis], "maxComputeWorkGroupSize");
+  }
+  require(invocations > 0 && invocations <= limits.max_compute_workgroup_invocations, "maxComputeWorkGroupInvocations");
+
+  uint32_t subgroup = pipeline.required_subgroup_size;
+  if (subgroup != 0) {
+    require(subgroup >= limits.min_subgroup_size && subgroup <= limits.max_subgroup_size, "the required subgroup size");
+    require(invocations / subgroup <= limits.max_compute_workgroup_subgroups, "maxComputeWorkgroupSubgroups");
+  } else {
+    subgroup = pipeline.spirv_minor_version >= 6 ? limits.max_subgroup_size : limits.subgroup_size;
+  }
+  require(module.workgroup_size[0] % subgroup == 0, "the workgroup's width is no multiple of the subgroup size");
+
+  uint64_t shared_bytes = module.shared_bytes;
+  if (std::ranges::count(module.matrix_types, Scope::workgroup, &MatrixType::scope) > 0) {
+    require(pipeline.features.has(Feature::nv2_workgroup_scope), "cooperativeMatrixWorkgroupScope");
+    require(std::has_single_bit(invocations) && invocations <= limits.workgroup_scope_max_workgroup_size,
+            "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize");
+    shared_bytes += limits.workgroup_scope_reserved_shared_memory;
+  }
+  require(shared_bytes <= limits.max_compute_shared_memory_size, "maxComputeSharedMemorySize");
+}
+
+}  // namespace
+
+void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, const Capabilities& device) {
+  const FeatureSet enabled = enabled_features(pipeline, device.features);
+  for (const uint32_t value : module.capabilities) {
+    const auto capability = static_cast<Capability>(value);
+    require(allows(capability, enabled, device.limits), fmt::format("capability {}", CapabilityToString(capability)));
+  }
+  const uint32_t invocations = module.workgroup_size[0] * module.workgroup_size[1] * module.workgroup_size[2];
+  check_workgroup(module, pipeline, invocations, device.limits);
+
+  const std::vector<Offer> offers = offers_for(pipeline, invocations, device);
+  const auto require_offered = [&](const auto& wanted) {
+    require(std::ranges::any_of(offers, [&](const Offer& offer) { return covers(offer, wanted, device.limits); }),
+            fmt::format("no entry advertises {}", name_of(wanted)));
+  };
+  std::ranges::for_each(module.matrix_types, require_offered);
+  std::ranges::for_each(module.multiplies, require_offered);
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "framework/model/capabilities.hpp"
+#include "framework/model/pipeline.hpp"
+#include "framework/shader/module_info.hpp"
+
+namespace coopcheck {
+
+// Throws SuiteError if the module asks for anything that the device does not advertise. Drivers need not check this,
+// and one that is given an unadvertised type may hang the GPU.
+void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, const Capabilities& device);
+
+}  // namespace coopcheck

@@ -1,0 +1,30 @@
+#include "framework/shader/module.hpp"
+
+#include "framework/model/errors.hpp"
+#include "framework/shader/admission.hpp"
+#include "framework/shader/glsl.hpp"
+#include "framework/shader/sources.hpp"
+
+namespace coopcheck {
+
+Spirv translate(const Pipeline& pipeline) {
+  const auto text = shader_source(pipeline.shader);
+  if (!text) throw SuiteError("there is no shader shaders/" + pipeline.shader);
+  const auto translator = pipeline.shader.ends_with(".spvasm") ? assemble : compile_glsl;
+  return translator(*text, pipeline.defines, pipeline.spirv_minor_version);
+}
+
+ModuleInfo admit(const Spirv& module, const Pipeline& pipeline, const Capabilities& device) {
+  const bool scalar_block_layout = device.has(Feature::scalar_block_layout);
+  validate(module, scalar_block_layout);
+  ModuleInfo info = inspect_module(module);
+  if (info.has_specialization_constants) {
+    const Spirv frozen = specialized(module, pipeline.specialization);
+    validate(frozen, scalar_block_layout);
+    info = inspect_module(frozen);
+  }
+  check_against_device(info, pipeline, device);
+  return info;
+}
+
+}  // namespace coopcheck

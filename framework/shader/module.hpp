@@ -1,0 +1,16 @@
+#pragma once
+
+#include "framework/model/capabilities.hpp"
+#include "framework/model/pipeline.hpp"
+#include "framework/shader/module_info.hpp"
+
+// From a pipeline key to a module that a driver may see. A failure throws SuiteError.
+namespace coopcheck {
+
+// Compiles or assembles the pipeline's shader.
+Spirv translate(const Pipeline& pipeline);
+
+// Validates the module, as it is and as specialized, and checks it against the device.
+ModuleInfo admit(const Spirv& module, const Pipeline& pipeline, const Capabilities& device);
+
+}  // namespace coopcheck

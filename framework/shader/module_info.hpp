@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "framework/model/shape.hpp"
+#include "framework/shader/spirv_tools.hpp"
+
+namespace coopcheck {
+
+// What a module asks of a device.
+struct ModuleInfo {
+  std::vector<uint32_t> capabilities;
+  std::array<uint32_t, 3> workgroup_size{};
+  uint64_t shared_bytes = 0;
+  // Integer components are given as unsigned, since the signedness of a SPIR-V type plays no part in matching.
+  std::vector<MatrixType> matrix_types;
+  // Here, an integer is signed if the instruction's flag says so.
+  std::vector<Entry> multiplies;
+  std::map<uint32_t, bool> binding_is_uniform;
+  bool has_specialization_constants = false;
+};
+
+// The module must be valid. Sizes that are still specialization constants read as 0.
+ModuleInfo inspect_module(const Spirv& module);
+
+}  // namespace coopcheck

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "framework/model/pipeline.hpp"
+#include "framework/vulkan/logical_device.hpp"
+
+namespace coopcheck {
+
+// Every device has at least this many.
+inline constexpr uint32_t push_constant_bytes = 128;
+
+class ComputePipeline {
+ public:
+  // Throws PipelineRefused if the driver will not create it.
+  ComputePipeline(const LogicalDevice& device, const Pipeline& key, std::span<const uint32_t> spirv,
+                  const std::map<uint32_t, bool>& binding_is_uniform);
+
+  void bind(VkCommandBuffer commands) const;
+  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
+  [[nodiscard]] const VkDescriptorSetLayout* set_layout() const { return set_layout_.address(); }
+  [[nodiscard]] std::span<const VkDescriptorSetLayoutBinding> bindings() const { return bindings_; }
+
+ private:
+  void create_layouts();
+
+  const LogicalDevice* device_;
+  std::vector<VkDescriptorSetLayoutBinding> bindings_;
+  Owned<VkDescriptorSetLayout, &VolkDeviceTable::vkDestroyDescriptorSetLayout> set_layout_{*device_};
+  Owned<VkPipelineLayout, &VolkDeviceTable::vkDestroyPipelineLayout> layout_{*device_};
+  Owned<VkPipeline, &VolkDeviceTable::vkDestroyPipeline> pipeline_{*device_};
+};
+
+}  // namespace coopcheck
