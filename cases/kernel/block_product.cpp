@@ -36,9 +36,9 @@ Block whole_block(const BlockInfo& info, std::span<const uint8_t> kept, uint32_t
 // Every field has its full range, and reaches both ends of it.
 Block dense_block(const BlockInfo& info, Random& random) {
   const auto draw = [&](uint32_t count, int end) {
-    std::vector<int> values;
+    std::vector<int> values(count);
     for (uint32_t i = 0; i < count; ++i) {
-      values.push_back(i < 2 ? std::array{-end, end - 1}[i] : static_cast<int>(random.between(-end, end - 1)));
+      values[i] = i < 2 ? std::array{-end, end - 1}[i] : static_cast<int>(random.between(-end, end - 1));
     }
     random.shuffle(values);
     return values;
