@@ -4,7 +4,7 @@ coopcheck_library(judge judge USES coopcheck_model PRIVATE coopcheck_reference f
 coopcheck_library(vulkan vulkan USES coopcheck_model Volk::Volk PRIVATE fmt::fmt)
 
 coopcheck_library(shader shader USES coopcheck_model
-  PRIVATE glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt fmt::fmt)
+  PRIVATE coopcheck_reference glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt fmt::fmt)
 coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
 
 coopcheck_library(run run USES coopcheck_model

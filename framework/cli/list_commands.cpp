@@ -6,6 +6,7 @@
 #include "framework/cli/commands.hpp"
 #include "framework/cli/setup.hpp"
 #include "framework/files/capability_file.hpp"
+#include "framework/files/text.hpp"
 #include "framework/run/selection.hpp"
 
 namespace coopcheck {
@@ -24,8 +25,9 @@ void print_device(const Target& target) {
   const Capabilities& device = target.capabilities;
   const Identity& identity = device.identity;
   fmt::print("{}: {} ({})\n", target.source == DriverSource{} ? fmt::to_string(target.index) : target.selector,
-             identity.device_name, identity.nature());
-  fmt::print("  name in reports: {}\n  driver: {} {}\n", target.slug, identity.driver_name, identity.driver_info);
+             printable_line(identity.device_name), identity.nature());
+  fmt::print("  name in reports: {}\n  driver: {}\n", target.slug,
+             printable_line(identity.driver_name + " " + identity.driver_info));
   if (device.entries.empty()) {
     fmt::print("  no cooperative matrices\n");
     return;

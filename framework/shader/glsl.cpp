@@ -9,6 +9,7 @@
 
 #include "framework/model/errors.hpp"
 #include "framework/shader/sources.hpp"
+#include "framework/shader/stand_ins.hpp"
 
 namespace coopcheck {
 namespace {
@@ -38,36 +39,61 @@ TBuiltInResource generous_limits() {
   return limits;
 }
 
+// One use of glslang's front end.
+class Translation {
+ public:
+  Translation(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version)
+      : preamble_(preamble_of(defines)), source_(text.data()), length_(static_cast<int>(text.size())) {
+    shader_.setStringsWithLengths(&source_, &length_, 1);
+    shader_.setPreamble(preamble_.c_str());
+    shader_.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
+    shader_.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_3);
+    shader_.setEnvTarget(glslang::EShTargetSpv,
+                         static_cast<glslang::EShTargetLanguageVersion>((1U << 16U) | (minor_version << 8U)));
+  }
+
+  std::string preprocessed() && {
+    std::string text;
+    require(shader_.preprocess(&limits_, 460, ENoProfile, false, false, rules, &text, includer_), shader_);
+    return text;
+  }
+
+  Spirv compiled() && {
+    require(shader_.parse(&limits_, 460, false, rules, includer_), shader_);
+    glslang::TProgram program;
+    program.addShader(&shader_);
+    require(program.link(rules), program);
+    Spirv module;
+    glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), module);
+    return module;
+  }
+
+ private:
+  static constexpr auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+
+  static void require(bool succeeded, auto& step) {
+    if (!succeeded) throw SuiteError(fmt::format("glslang rejects the shader:\n{}", step.getInfoLog()));
+  }
+
+  std::string preamble_;
+  const char* source_;
+  int length_;
+  TBuiltInResource limits_ = generous_limits();
+  EmbeddedIncluder includer_;
+  glslang::TShader shader_{EShLangCompute};
+};
+
 }  // namespace
 
 Spirv compile_glsl(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version) {
   static const bool initialized = glslang::InitializeProcess();
   if (!initialized) throw SuiteError("glslang cannot start");
+  if (!has_64_bit_matrices(defines)) return Translation(text, defines, minor_version).compiled();
 
-  const std::string preamble = preamble_of(defines);
-  const char* const source = text.data();
-  const auto length = static_cast<int>(text.size());
-  glslang::TShader shader(EShLangCompute);
-  shader.setStringsWithLengths(&source, &length, 1);
-  shader.setPreamble(preamble.c_str());
-  shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
-  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_3);
-  shader.setEnvTarget(glslang::EShTargetSpv,
-                      static_cast<glslang::EShTargetLanguageVersion>((1U << 16U) | (minor_version << 8U)));
-
-  const TBuiltInResource limits = generous_limits();
-  constexpr auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
-  EmbeddedIncluder includer;
-  if (!shader.parse(&limits, 460, false, rules, includer)) {
-    throw SuiteError(fmt::format("glslang rejects the shader:\n{}", shader.getInfoLog()));
-  }
-  glslang::TProgram program;
-  program.addShader(&shader);
-  if (!program.link(rules)) throw SuiteError(fmt::format("glslang cannot link the shader:\n{}", program.getInfoLog()));
-
-  Spirv module;
-  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), module);
-  return module;
+  const StandIns stand_ins = choose_stand_ins(Translation(text, defines, minor_version).preprocessed());
+  std::map<std::string, std::string> narrowed = defines;
+  define_stand_ins(stand_ins, narrowed);
+  return widened(Translation(text, narrowed, minor_version).compiled(), stand_ins);
 }
 
 }  // namespace coopcheck

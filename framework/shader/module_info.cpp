@@ -36,17 +36,15 @@ Component float_component(Operands operands) {
 class Inspector {
  public:
   ModuleInfo read(const Spirv& module) && {
-    constexpr size_t header_words = 5;
-    for (size_t at = header_words; at < module.size(); at += module[at] >> 16U) {
-      const auto opcode = static_cast<Op>(module[at] & 0xffffU);
-      const Operands operands = Operands(module).subspan(at + 1, (module[at] >> 16U) - 1);
+    for_each_instruction(module, [this](uint32_t number, Operands operands) {
+      const auto opcode = static_cast<Op>(number);
       read_declaration(opcode, operands);
       read_type(opcode, operands);
       bool has_result = false;
       bool has_type = false;
       spv::HasResultAndType(opcode, &has_result, &has_type);
       if (has_type && matrices_.contains(operands[0])) matrices_.emplace(operands[1], matrices_.at(operands[0]));
-    }
+    });
     for (size_t i = 0; i < size_ids_.size(); ++i) info_.workgroup_size.at(i) = constants_[size_ids_[i]];
     return std::move(info_);
   }

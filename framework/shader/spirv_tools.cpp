@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "framework/model/errors.hpp"
+#include "framework/shader/sources.hpp"
 
 namespace coopcheck {
 namespace {
@@ -25,8 +26,10 @@ std::string substituted(std::string_view text, const std::map<std::string, std::
     const size_t end = text.find('}', start);
     const std::string name(text.substr(start + 2, end - start - 2));
     const auto found = defines.find(name);
-    if (found == defines.end()) throw SuiteError(fmt::format("the shader uses ${{{}}}, which is not defined", name));
-    result.append(text.substr(0, start)).append(found->second);
+    const auto replacement =
+        found != defines.end() ? std::optional<std::string_view>(found->second) : shader_source(name);
+    if (!replacement) throw SuiteError(fmt::format("the shader uses ${{{}}}, which is not defined", name));
+    result.append(text.substr(0, start)).append(substituted(*replacement, defines));
     text.remove_prefix(end + 1);
   }
   return result.append(text);

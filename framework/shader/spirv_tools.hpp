@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,8 +11,17 @@
 namespace coopcheck {
 
 using Spirv = std::vector<uint32_t>;
+inline constexpr size_t spirv_header_words = 5;
 
-// Replaces each ${NAME} by its definition, then assembles.
+// Calls visit(opcode, operands) for each instruction of a well-formed module.
+template <class Visit>
+void for_each_instruction(const Spirv& module, Visit visit) {
+  for (size_t at = spirv_header_words; at < module.size(); at += module[at] >> 16U) {
+    visit(module[at] & 0xffffU, std::span(module).subspan(at + 1, (module[at] >> 16U) - 1));
+  }
+}
+
+// Replaces each ${NAME} by its definition, or by the file of that name under shaders/, then assembles.
 Spirv assemble(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version);
 std::string disassemble(const Spirv& module);
 void validate(const Spirv& module, bool scalar_block_layout);

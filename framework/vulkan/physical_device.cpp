@@ -110,7 +110,11 @@ void add_entry(Entry entry, const Properties& properties, uint32_t scope, std::v
   const auto c = component_from_vulkan(properties.CType);
   const auto result = component_from_vulkan(properties.ResultType);
   const bool known_scope = scope == VK_SCOPE_SUBGROUP_KHR || scope == VK_SCOPE_WORKGROUP_KHR;
-  if (!a || !b || !c || !result || !known_scope || entry.m == 0 || entry.n == 0 || entry.k == 0) {
+  const bool known_types = a && b && c && result;
+  // No specification says what a multiply that mixes integers and floats computes.
+  const bool one_kind =
+      known_types && is_float(*a) == is_float(*b) && is_float(*a) == is_float(*c) && is_float(*a) == is_float(*result);
+  if (!one_kind || !known_scope || entry.m == 0 || entry.n == 0 || entry.k == 0) {
     add_distinct(unknown,
                  fmt::format("{}x{}x{} with types {}, {}, {}, {} and scope {}", entry.m, entry.n, entry.k,
                              fmt::underlying(properties.AType), fmt::underlying(properties.BType),

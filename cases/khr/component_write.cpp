@@ -1,0 +1,45 @@
+#include "cases/support/family.hpp"
+
+namespace coopcheck {
+namespace {
+
+struct Form {
+  const char* name;
+  const char* macro;
+};
+constexpr std::array forms{Form{"unrolled", "UNROLLED"}, Form{"loop", "LOOP"}, Form{"copy", "COPY"},
+                           Form{"rotated", "ROTATED"}, Form{"divergent", "DIVERGENT"}};
+
+Dispatch doubled_dispatch(const MatrixType& type, Random& random) {
+  const Component component = type.component;
+  // Exact in f32 and in the type, before and after doubling.
+  const Matrix values =
+      is_float(component)
+          ? encode(component, decode(dense_floats(component == Component::f64 ? Component::f32 : component, type.rows,
+                                                  type.columns, -5, 6, random)))
+          : distinct_values(type, random);
+  const Matrix changed{component, map_grid(values.bits, [=](uint64_t bits) {
+                         return is_float(component) ? encode(component, -2 * decode(component, bits))
+                                                    : (0 - (2 * bits)) & bit_mask(component);
+                       })};
+  return {.buffers = buffers(plain_input("in", type, {values}), plain_output("out", type, {exactly(changed)}))};
+}
+
+void enumerate(const Capabilities& device, Cases& cases) {
+  for (const MatrixType& type : matrix_types(device)) {
+    for (const Form& form : forms) {
+      const Pipeline pipeline = matrix_pipeline(device, "khr/component_write.comp", type)
+                                    .define(form.macro)
+                                    .define("WIDE_T", has_arithmetic(type.component) ? "M_T" : "float");
+      cases.add({type, form.name}, pipeline, [=](Random& random) { return doubled_dispatch(type, random); });
+    }
+  }
+}
+
+const Family family{
+    "khr.component_write",
+    {.rule = "GL_KHR_cooperative_matrix: changing every component in every invocation changes the whole matrix"},
+    enumerate};
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,25 @@
+#include "cases/support/family.hpp"
+#include "cases/support/transfer.hpp"
+
+namespace coopcheck {
+namespace {
+
+// Lines of a matrix may lie further apart than their length; what lies between them is not part of the matrix.
+template <Direction direction>
+void enumerate(const Capabilities& device, Cases& cases) {
+  for (const MatrixType& type : matrix_types(device)) {
+    for (const Layout layout : layouts) {
+      for (const Memory memory : memories) {
+        const Transfer transfer{direction, type, layout, memory};
+        add_transfers(device, cases, {type, layout, memory}, transfer, padded_sites(transfer, device.limits));
+      }
+    }
+  }
+}
+
+constexpr FamilyTraits traits{.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout"};
+const Family load{"khr.load_padded", traits, enumerate<Direction::load>};
+const Family store{"khr.store_padded", traits, enumerate<Direction::store>};
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,42 @@
+#include "cases/support/family.hpp"
+#include "cases/support/transfer.hpp"
+
+namespace coopcheck {
+namespace {
+
+std::vector<Pointee> pointees_for(Component component, Memory memory) {
+  using enum Component;
+  std::vector<Pointee> pointees{{u8}, {u16}, {u32}, {u64}, {u8, 4}, {u32, 2}, {u32, 4}};
+  for (const uint32_t lanes : {2U, 4U}) add_distinct(pointees, {component, lanes});
+  // A float that is copied need not keep a NaN's bits, so no pair of these components may look like one, and the
+  // shader must not copy them through shared memory.
+  if ((component == f16 || component == bf16) && memory != Memory::shared) pointees.push_back({f32, 4});
+  std::erase(pointees, Pointee{component});
+  return pointees;
+}
+
+// The array's element type sets the unit of the offset and the stride. Its bytes are reinterpreted, never converted.
+template <Direction direction>
+void enumerate(const Capabilities& device, Cases& cases) {
+  for (const MatrixType& type : matrix_types(device)) {
+    for (const Layout layout : layouts) {
+      for (const Memory memory : memories) {
+        for (const Pointee pointee : pointees_for(type.component, memory)) {
+          // The specification does not say that a line may end within an element.
+          if (line_bytes(type, layout) % pointee.bytes() != 0) continue;
+          const Transfer transfer{direction, type, layout, memory, pointee};
+          add_transfers(device, cases, {type, layout, memory, pointee}, transfer,
+                        padded_sites(transfer, device.limits));
+        }
+      }
+    }
+  }
+}
+
+constexpr FamilyTraits traits{
+    .rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout: the stride counts elements of the pointee type"};
+const Family load{"khr.load_reinterpreted", traits, enumerate<Direction::load>};
+const Family store{"khr.store_reinterpreted", traits, enumerate<Direction::store>};
+
+}  // namespace
+}  // namespace coopcheck
