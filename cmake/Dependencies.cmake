@@ -13,9 +13,6 @@ find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(reproc CONFIG REQUIRED)
-if(COOPCHECK_SELF_TESTS)
-  find_package(rapidcheck CONFIG REQUIRED)
-endif()
 
 # conda's libraries, lavapipe among them, need the C++ runtime of their prefix, which may be newer than the compiler's.
 find_library(COOPCHECK_CXX_RUNTIME stdc++ PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES lib NO_DEFAULT_PATH)

@@ -1,3 +1,10 @@
+find_package(rapidcheck CONFIG REQUIRED)
+find_package(reproc++ CONFIG REQUIRED)
+
+coopcheck_library(test_support support USES coopcheck_files GTest::gmock PRIVATE reproc++)
+target_compile_options(coopcheck_test_support PRIVATE -O0)
+target_compile_definitions(coopcheck_test_support PUBLIC COOPCHECK_PROGRAM="$<TARGET_FILE:coopcheck>")
+
 # coopcheck_tests(<folder> <targets to link>...): one program and one ctest entry for each folder of tests.
 function(coopcheck_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
@@ -5,11 +12,22 @@ function(coopcheck_tests folder)
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   # Tests run briefly and are many, so their build time counts for more than their speed.
   target_compile_options(${folder}_tests PRIVATE -O0)
-  target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} coopcheck_test_support GTest::gtest_main)
   add_test(NAME self.${folder} COMMAND ${folder}_tests --gtest_brief=1)
-  set_tests_properties(self.${folder} PROPERTIES LABELS self ENVIRONMENT RC_PARAMS=seed=1)
+  set_tests_properties(self.${folder} PROPERTIES LABELS self ENVIRONMENT RC_PARAMS=seed=1
+    ENVIRONMENT_MODIFICATION "VK_DRIVER_FILES=unset:;VK_ADD_DRIVER_FILES=unset:;VK_ICD_FILENAMES=unset:")
 endfunction()
 
 coopcheck_tests(reference coopcheck_reference rapidcheck)
 coopcheck_tests(files coopcheck_files rapidcheck)
 coopcheck_tests(reports coopcheck_reports pugixml::pugixml)
+coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_run ${case_targets})
+
+# The real command line around families that misbehave on purpose.
+add_executable(troubled_coopcheck troubled/families.cpp)
+target_link_libraries(troubled_coopcheck PRIVATE coopcheck_cli coopcheck_case_support coopcheck_vulkan)
+
+coopcheck_tests(cli)
+add_dependencies(cli_tests coopcheck troubled_coopcheck)
+target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
+  COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}")

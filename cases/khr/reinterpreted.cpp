@@ -22,8 +22,6 @@ void enumerate(const Capabilities& device, Cases& cases) {
     for (const Layout layout : layouts) {
       for (const Memory memory : memories) {
         for (const Pointee pointee : pointees_for(type.component, memory)) {
-          // The specification does not say that a line may end within an element.
-          if (line_bytes(type, layout) % pointee.bytes() != 0) continue;
           const Transfer transfer{direction, type, layout, memory, pointee};
           add_transfers(device, cases, {type, layout, memory, pointee}, transfer,
                         padded_sites(transfer, device.limits));

@@ -14,7 +14,8 @@ constexpr uint32_t vulkan_1_3 = (1U << 22U) | (3U << 12U);
 
 std::string first_missing(FeatureSet needed, const Capabilities& device) {
   const FeatureSet missing = needed.without(device.features);
-  return missing.empty() ? "" : "the feature " + describe(missing.list().front());
+  return "the feature " +
+         describe(missing.has(Feature::cooperative_matrix) ? Feature::cooperative_matrix : missing.list().front());
 }
 
 }  // namespace

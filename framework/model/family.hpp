@@ -12,7 +12,7 @@
 #include "framework/model/dispatch.hpp"
 #include "framework/model/pipeline.hpp"
 #include "framework/model/random.hpp"
-#include "framework/model/run.hpp"
+#include "framework/model/tier.hpp"
 
 namespace coopcheck {
 

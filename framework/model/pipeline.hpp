@@ -9,6 +9,14 @@
 
 namespace coopcheck {
 
+// How a module reaches the driver.
+enum class Route : uint8_t {
+  pipeline,
+  cache,          // Created once into a pipeline cache, and again from that cache's serialized data.
+  shader_object,  // VK_EXT_shader_object.
+  shader_binary,  // A shader object made from the binary of another.
+};
+
 // All that decides the code that a driver compiles. Cases with equal keys share one pipeline.
 struct Pipeline {
   std::string shader;  // A path under shaders/: GLSL (.comp) or SPIR-V assembly (.spvasm).
@@ -17,6 +25,10 @@ struct Pipeline {
   std::map<uint32_t, uint32_t> specialization;  // By constant_id; all are 32 bits wide.
   uint32_t spirv_minor_version = 6;
   uint32_t required_subgroup_size = 0;  // 0 requires none.
+  bool allow_varying_subgroup_size = false;
+  bool require_full_subgroups = true;
+  bool optimize = false;  // Through spirv-opt's performance passes.
+  Route route = Route::pipeline;
   // What the device must have. A case that needs more is left out; of the opt-in features, only these are enabled.
   FeatureSet features;
 

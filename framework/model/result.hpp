@@ -24,6 +24,10 @@ struct Verdict {
   std::string warning;
   // Behaviour that the specification leaves open: reported in the capability file, never judged.
   std::map<std::string, std::string> measurements;
+  // Of a mismatch, the first wrong matrix: a line for each row, with # for a wrong element and . for a right one.
+  std::string picture;
+  // Of a failure, its replayable bundle, as a path from the run's folder.
+  std::string bundle;
 
   bool operator==(const Verdict&) const = default;
 };

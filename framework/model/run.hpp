@@ -3,16 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "framework/model/capabilities.hpp"
+#include "framework/model/tier.hpp"
 
 namespace coopcheck {
-
-enum class Tier : uint8_t { quick, full };
-
-inline std::string_view name_of(Tier tier) { return tier == Tier::quick ? "quick" : "full"; }
 
 // The options of `coopcheck run`.
 struct RunOptions {

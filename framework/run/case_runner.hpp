@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "framework/model/family.hpp"
+#include "framework/model/run.hpp"
 #include "framework/run/open_device.hpp"
 
 namespace coopcheck {

@@ -88,7 +88,7 @@ class Translation {
 Spirv compile_glsl(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version) {
   static const bool initialized = glslang::InitializeProcess();
   if (!initialized) throw SuiteError("glslang cannot start");
-  if (!has_64_bit_matrices(defines)) return Translation(text, defines, minor_version).compiled();
+  if (!names_64_bit_types(defines)) return Translation(text, defines, minor_version).compiled();
 
   const StandIns stand_ins = choose_stand_ins(Translation(text, defines, minor_version).preprocessed());
   std::map<std::string, std::string> narrowed = defines;

@@ -92,9 +92,9 @@ Instruction declare(spv::Capability capability) {
 
 }  // namespace
 
-bool has_64_bit_matrices(const std::map<std::string, std::string>& defines) {
+bool names_64_bit_types(const std::map<std::string, std::string>& defines) {
   return std::ranges::any_of(defines, [](const auto& define) {
-    return define.second.starts_with("coopmat<") && define.second.find("64_t") != std::string::npos;
+    return define.second.find("64_t") != std::string::npos || define.second.find("64vec") != std::string::npos;
   });
 }
 

@@ -2,8 +2,6 @@
 // One LOAD or STORE under test, in LAYOUT, through an array of POINTEE. The array is in shared memory if
 // SHARED_ELEMENTS is defined, behind a buffer address if ADDRESS_ALIGNMENT is, and else in a storage buffer.
 #include "support/common.glsl"
-// glslang asks for this whenever the array has 64-bit elements. It adds nothing to the module.
-#extension GL_EXT_shader_64bit_indexing : require
 
 #ifdef ADDRESS_ALIGNMENT
 layout(buffer_reference, buffer_reference_align = ADDRESS_ALIGNMENT) buffer Address { POINTEE data[]; };

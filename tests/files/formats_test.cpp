@@ -1,10 +1,10 @@
 #include <rapidcheck.h>
 
-#include "fixtures.hpp"
 #include "framework/files/capability_file.hpp"
 #include "framework/files/result_file.hpp"
 #include "framework/files/run_file.hpp"
 #include "framework/files/text.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace coopcheck {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "fixtures.hpp"
 #include "framework/files/list_file.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace coopcheck {
 namespace {

@@ -1,6 +1,6 @@
 #include "reports/baseline.hpp"
 
-#include "../files/fixtures.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace coopcheck {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <pugixml.hpp>
 
-#include "../files/fixtures.hpp"
 #include "framework/files/run_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/family.hpp"
 #include "reports/junit.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace coopcheck {
 namespace {

@@ -1,0 +1,96 @@
+#include "tests/support/command.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::HasSubstr;
+
+class Isolation : public Command {
+ protected:
+  Isolation() { program = COOPCHECK_TROUBLED_PROGRAM; }
+
+  [[nodiscard]] Finished run(const std::string& filter, std::vector<std::string> more = {}) const {
+    more.insert(more.begin(), {"run", "--device", "bundled", "--filter", filter});
+    return coopcheck(more);
+  }
+
+  // The culprit's verdict, having checked that it cost no other case.
+  [[nodiscard]] Verdict only_culprit_fails(const std::string& family, const std::vector<std::string>& more = {}) const {
+    EXPECT_EQ(run(family, more).code, 1);
+    auto all = results();
+    EXPECT_EQ(all.size(), 3);
+    EXPECT_EQ(all.at(family + "/before").verdict.status, Status::pass);
+    EXPECT_EQ(all.at(family + "/after").verdict.status, Status::pass);
+    EXPECT_EQ(all.at(family + "/culprit").verdict.status, Status::fail);
+    return all.at(family + "/culprit").verdict;
+  }
+};
+
+TEST_F(Isolation, ACrashCostsOneCaseAndKeepsTheSignalAndStderr) {
+  const Verdict verdict = only_culprit_fails("trouble.crash");
+  EXPECT_EQ(verdict.kind, FailureKind::crash);
+  EXPECT_THAT(verdict.message, HasSubstr("signal 6"));
+  EXPECT_THAT(verdict.message, HasSubstr("last words of the driver"));
+}
+
+TEST_F(Isolation, AKilledWorkerCostsOneCase) {
+  EXPECT_THAT(only_culprit_fails("trouble.killed").message, HasSubstr("signal 9"));
+}
+
+TEST_F(Isolation, AHungWorkerCostsOneCase) {
+  EXPECT_EQ(only_culprit_fails("trouble.hang", {"--timeout", "1"}).kind, FailureKind::timeout);
+}
+
+TEST_F(Isolation, ALostDeviceCostsOneCase) {
+  EXPECT_EQ(only_culprit_fails("trouble.lost").kind, FailureKind::device_lost);
+}
+
+TEST_F(Isolation, ACrashThatDoesNotRecurIsUnattributed) {
+  EXPECT_EQ(run("trouble.once").code, 1);
+  const auto all = results();
+  EXPECT_EQ(all.at("trouble.once/culprit").verdict.status, Status::pass);
+  EXPECT_EQ(all.at("run.unattributed").verdict.status, Status::fail);
+  EXPECT_THAT(all.at("run.unattributed").verdict.message, HasSubstr("trouble.once/culprit"));
+}
+
+TEST_F(Isolation, WhatADriverPrintsIsNotTakenForAResult) { EXPECT_EQ(run("trouble.chatter").code, 0); }
+
+TEST_F(Isolation, OurOwnMistakesAreErrors) {
+  EXPECT_EQ(run("trouble.mistake", {"--tier", "full", "--validate"}).code, 2);
+  const auto all = results();
+  EXPECT_EQ(all.at("trouble.mistake/none").verdict.status, Status::pass);
+  for (const auto& [name, words] : Variables{{"crash", "coopcheck's own code"},
+                                             {"bad_shader", "glslang rejects"},
+                                             {"misaligned_descriptor", "VUID-VkWriteDescriptorSet"}}) {
+    EXPECT_EQ(all.at("trouble.mistake/" + name).verdict.status, Status::error);
+    EXPECT_THAT(all.at("trouble.mistake/" + name).verdict.message, HasSubstr(words));
+  }
+}
+
+TEST_F(Isolation, StrictMakesAWarningAFailure) {
+  EXPECT_EQ(run("trouble.warning").code, 0);
+  EXPECT_EQ(only_culprit_fails("trouble.warning", {"--strict"}).kind, FailureKind::mismatch);
+}
+
+TEST_F(Isolation, FailFastStopsAtTheFirstCrash) {
+  EXPECT_EQ(run("trouble.crash", {"--filter", "trouble.warning", "--fail-fast", "--jobs", "1"}).code, 1);
+  EXPECT_EQ(results().size(), 2);
+}
+
+TEST_F(Isolation, ABaselineExcusesAFailureAndReportsAFix) {
+  const std::string known = "trouble.mismatch/culprit,Fail\n";
+  EXPECT_EQ(run("trouble.mismatch", {"--baseline", file_with(known)}).code, 0);
+  const Finished fixed = run("trouble.mismatch", {"--baseline", file_with(known + "trouble.mismatch/after,Fail\n")});
+  EXPECT_EQ(fixed.code, 1);
+  EXPECT_THAT(fixed.out, HasSubstr("input:2"));
+}
+
+TEST_F(Isolation, GoogleTestModeFailsWithTheMessage) {
+  const Finished finished = coopcheck({"--gtest_filter=trouble.mismatch/*"}, {{"COOPCHECK_DEVICE", "bundled"}});
+  EXPECT_EQ(finished.code, 1);
+  EXPECT_THAT(finished.out, HasSubstr("out(0) differs"));
+  EXPECT_THAT(finished.out, HasSubstr("[       OK ] trouble.mismatch/after"));
+}
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,78 @@
+#include "cases/support/family.hpp"
+#include "cases/support/multiply.hpp"
+#include "framework/shader/module.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::HasSubstr;
+
+std::string objection(const Pipeline& pipeline, const Capabilities& device) {
+  try {
+    admit(translate(pipeline), pipeline, device);
+  } catch (const SuiteError& problem) {
+    return problem.what();
+  }
+  return "(admitted)";
+}
+
+TEST(Admission, TakesOnlyAdvertisedTypesAndMultiplies) {
+  const Capabilities device = device_with({f16_entry, s8_entry});
+  EXPECT_EQ(objection(multiply_pipeline(device, s8_entry), device), "(admitted)");
+  EXPECT_THAT(objection(multiply_pipeline(device, bf16_entry), device), HasSubstr("no entry advertises bf16_a_16x16"));
+  Entry wrapping = s8_entry;
+  wrapping.saturating = false;
+  EXPECT_THAT(objection(multiply_pipeline(device, wrapping), device), HasSubstr("s8_u8_s32_s32_16x16x32"));
+}
+
+TEST(Admission, TakesMultiplesOnlyWithFlexibleDimensions) {
+  Capabilities device = device_with({f16_entry});
+  device.flexible_entries = {f16_entry};
+  Entry triple = f16_entry;
+  triple.m *= 3;
+  Pipeline pipeline = multiply_pipeline(device, triple);
+  EXPECT_THAT(objection(pipeline, device), HasSubstr("48x32"));
+  EXPECT_EQ(objection(pipeline.require({Feature::nv2_flexible_dimensions}), device), "(admitted)");
+}
+
+TEST(Admission, ChecksCapabilitiesAndTheWorkgroup) {
+  Capabilities device = device_with({f16_entry});
+  const Pipeline pipeline = multiply_pipeline(device, f16_entry);
+  EXPECT_THAT(objection(Pipeline(pipeline).define("WORKGROUP_SIZE", 48), device), HasSubstr("subgroup size"));
+  device.features = device.features.without({Feature::shader_float16});
+  EXPECT_THAT(objection(pipeline, device), HasSubstr("capability Float16"));
+}
+
+TEST(Admission, SeesSizesAsTheyAreSpecialized) {
+  Entry entry = f16_entry;
+  entry.c = entry.result = Component::f16;
+  const Capabilities device = device_with({entry});
+  Pipeline pipeline = *family_named("kernel.packed_bias")->cases(device).front().pipeline;
+  EXPECT_EQ(objection(pipeline, device), "(admitted)");
+  std::ranges::find(pipeline.specialization, 16U, [](const auto& constant) { return constant.second; })->second = 24;
+  EXPECT_THAT(objection(pipeline, device), HasSubstr("no entry advertises f16"));
+}
+
+TEST(Admission, RunsSpirvVal) {
+  const Capabilities device = device_with({f16_entry});
+  const Pipeline pipeline = multiply_pipeline(device, f16_entry);
+  Spirv module = translate(pipeline);
+  module.pop_back();
+  EXPECT_THAT([&] { admit(module, pipeline, device); }, testing::ThrowsMessage<SuiteError>(HasSubstr("spirv-val")));
+}
+
+TEST(Admission, SixtyFourBitMatricesReachTheModule) {
+  using enum Component;
+  for (const Entry& entry : {Entry{8, 8, 4, f64, f64, f64, f64}, Entry{8, 8, 8, s16, u16, s64, s64}}) {
+    const Capabilities device = device_with({entry});
+    const Pipeline pipeline = multiply_pipeline(device, entry);
+    const Spirv module = translate(pipeline);
+    EXPECT_EQ(admit(module, pipeline, device).multiplies, std::vector{entry});
+    EXPECT_THAT(disassemble(module), HasSubstr("ArrayStride 8"));
+  }
+}
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,91 @@
+#include "framework/run/selection.hpp"
+#include "framework/run/targets.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::HasSubstr;
+
+const Capabilities device = device_with({f16_entry, s8_entry, bf16_entry});
+
+std::set<std::string> names_in(Tier tier, const std::vector<std::string>& filters = {}) {
+  std::set<std::string> names;
+  for (const Case& each : Selection(tier, filters).cases_for(device)) {
+    EXPECT_TRUE(names.insert(each.name).second) << each.name << " names two cases";
+  }
+  return names;
+}
+
+TEST(Selection, NamesAreWellFormedAndQuickIsAPartOfFullThatTouchesEveryFamily) {
+  const std::set<std::string> full = names_in(Tier::full);
+  for (const std::string& name : full) {
+    ASSERT_LE(name.size(), 100) << name;
+    ASSERT_EQ(name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_/", name.find('.') + 1), std::string::npos)
+        << name;
+  }
+  const std::set<std::string> quick = names_in(Tier::quick);
+  EXPECT_TRUE(std::ranges::includes(full, quick));
+  EXPECT_LT(quick.size(), full.size());
+  std::set<std::string_view> families;
+  for (const std::string& name : quick) families.insert(family_of(name));
+  EXPECT_EQ(families.size(), all_families().size());
+}
+
+TEST(Selection, QuickCoversEveryPairOfPipelineParameters) {
+  for (const MatrixType& type : matrix_types(device)) {
+    for (const char* other : {"row/*", "col/*", "*/buffer/*", "*/address/*", "*/shared/*"}) {
+      EXPECT_FALSE(names_in(Tier::quick, {"khr.load_padded/" + name_of(type) + "/" + other}).empty());
+    }
+  }
+}
+
+TEST(Selection, AnExactNameSelectsFromEitherTierAndAnExclusionWins) {
+  const std::string name = "khr.load_padded/f16_a_16x32/row/buffer/farther_stride";
+  EXPECT_EQ(names_in(Tier::quick, {name}), std::set{name});
+  EXPECT_TRUE(names_in(Tier::quick, {name + "*"}).empty());
+  EXPECT_TRUE(names_in(Tier::full, {name, "!khr.load_padded"}).empty());
+}
+
+TEST(Selection, ADeviceWithoutTheExtensionHasOneUnsupportedResultForEachFamily) {
+  const std::vector<Case> cases = Selection(Tier::full, {}).cases_for({});
+  ASSERT_EQ(cases.size(), all_families().size());
+  for (const Case& each : cases) EXPECT_THAT(each.unsupported, HasSubstr("cooperative_matrix")) << each.name;
+}
+
+std::vector<std::string> slugs(const std::string& selector, const std::vector<ListedDevice>& installed) {
+  const Lister lister = [&](const DriverSource& source) {
+    return Listing{source == DriverSource{} ? installed : std::vector<ListedDevice>{{device}}};
+  };
+  std::vector<std::string> notes;
+  std::vector<std::string> found;
+  for (const Target& target : resolve_targets({selector}, lister, notes)) found.push_back(target.slug);
+  return found;
+}
+
+ListedDevice named(const char* name) { return {{.identity = {.device_name = name, .api_version = 1}}}; }
+
+TEST(Targets, SlugsDropVersionsAndTellIdenticalCardsApart) {
+  EXPECT_THAT(slugs("all", {named("llvmpipe (LLVM 23.1.1, 256 bits)"), named("RX 7900 (RADV NAVI31)"),
+                            named("RX 7900 (RADV NAVI31)"), named("../\xff")}),
+              testing::ElementsAre("llvmpipe", "rx_7900_radv_navi31", "rx_7900_radv_navi31_2", "device"));
+}
+
+TEST(Targets, AnAmbiguousNameIsRefused) {
+  const std::vector cards{named("Acme 4090"), named("Acme 5090")};
+  EXPECT_THAT(refusal_of([&] { slugs("acme", cards); }), HasSubstr("more than one"));
+  EXPECT_THAT(slugs("5090", cards), testing::ElementsAre("acme_5090"));
+  EXPECT_THAT(slugs("0", cards), testing::ElementsAre("acme_4090"));
+}
+
+TEST(Targets, AutoFallsBackOnlyIfNoDriverHasMatricesOrCrashed) {
+  ListedDevice plain = named("Plain");
+  EXPECT_EQ(slugs("auto", {plain}).front(), "lavapipe");
+  EXPECT_THAT(slugs("auto", {plain, {device}}), testing::ElementsAre("plain", "device"));
+  plain.crash = failure(FailureKind::crash, "");
+  EXPECT_THAT(slugs("auto", {plain}), testing::ElementsAre("plain"));
+}
+
+}  // namespace
+}  // namespace coopcheck
