@@ -17,7 +17,7 @@ constexpr size_t max_result_file_bytes = 1024 * mebibyte;
 std::string result_to_json(const Result& result) {
   Json json = new_document();
   // The members live in a vector, which would copy them all each time that it grew.
-  json.get_ref<Json::object_t&>().reserve(10);
+  json.get_ref<Json::object_t&>().reserve(12);
   json["device"] = result.device;
   json["name"] = result.name;
   json["status"] = name_of(result.verdict.status);
@@ -27,6 +27,8 @@ std::string result_to_json(const Result& result) {
   json["expected"] = result.expected;
   json["seconds"] = result.seconds;
   if (!result.verdict.measurements.empty()) json["measurements"] = result.verdict.measurements;
+  if (!result.verdict.picture.empty()) json["picture"] = result.verdict.picture;
+  if (!result.verdict.bundle.empty()) json["bundle"] = result.verdict.bundle;
   return to_line(json);
 }
 
@@ -39,7 +41,9 @@ Result result_from_json(std::string_view line, std::string_view origin) {
                       .kind = json["kind"].named(failure_kind_named),
                       .message = json["message"].text(),
                       .warning = json["warning"].text(),
-                      .measurements = json["measurements"].text_map()},
+                      .measurements = json["measurements"].text_map(),
+                      .picture = json["picture"].text(),
+                      .bundle = json["bundle"].text()},
           .expected = json["expected"].boolean(status != Status::fail && status != Status::error),
           .seconds = json["seconds"].number()};
 }

@@ -28,7 +28,18 @@ Json json_of(const RunOptions& options) {
   json["validate"] = options.validate;
   json["in_process"] = options.in_process;
   json["baselines"] = options.baselines;
+  json["shard"] = {{"index", options.shard.index}, {"count", options.shard.count}};
+  json["resume"] = options.resume;
+  json["skips"] = options.skips;
+  json["flakes"] = options.flakes;
+  json["expect"] = options.expectations;
   return json;
+}
+
+Shard shard_from(const JsonValue& json) {
+  const Shard shard{json["index"].uint32(1), json["count"].uint32(1)};
+  if (shard.index == 0 || shard.index > shard.count) json["index"].refuse("must be from 1 to the count");
+  return shard;
 }
 
 RunOptions options_from(const JsonValue& json, uint64_t seed) {
@@ -44,7 +55,12 @@ RunOptions options_from(const JsonValue& json, uint64_t seed) {
           .fail_fast = json["fail_fast"].boolean(),
           .validate = json["validate"].boolean(),
           .in_process = json["in_process"].boolean(),
-          .baselines = json["baselines"].texts()};
+          .baselines = json["baselines"].texts(),
+          .shard = shard_from(json["shard"]),
+          .resume = json["resume"].boolean(),
+          .skips = json["skips"].text(),
+          .flakes = json["flakes"].text(),
+          .expectations = json["expect"].texts()};
 }
 
 Json json_of(const RunDevice& device, const Tally& totals) {
@@ -57,6 +73,8 @@ Json json_of(const RunDevice& device, const Tally& totals) {
   json["label"] = identity.nature();
   json["planned_cases"] = device.planned_cases;
   json["planned_pipelines"] = device.planned_pipelines;
+  json["plan_hash"] = device.plan_hash;
+  json["lists_hash"] = device.lists_hash;
   json["totals"] = json_of(totals);
   json["advertised"] = json_of(device.capabilities);
   return json;
@@ -67,7 +85,9 @@ RunDevice device_from(const JsonValue& json) {
           .selector = json["selector"].text(),
           .capabilities = capabilities_from(json["advertised"]),
           .planned_cases = json["planned_cases"].uint64(),
-          .planned_pipelines = json["planned_pipelines"].uint64()};
+          .planned_pipelines = json["planned_pipelines"].uint64(),
+          .plan_hash = json["plan_hash"].text(),
+          .lists_hash = json["lists_hash"].text()};
 }
 
 }  // namespace
@@ -85,6 +105,7 @@ std::string run_file_to_json(const RunFile& file) {
   json["totals"] = json_of(totals);
   json["wall_seconds"] = record.wall_seconds;
   json["phase_seconds"] = record.phase_seconds;
+  json["notes"] = record.notes;
   json["devices"] = Json::array();
   for (const RunDevice& device : record.devices) {
     const auto tally = file.totals.find(device.slug);
@@ -99,7 +120,8 @@ RunFile read_run_file(const std::filesystem::path& path) {
   RunFile file{.record = {.version = json.required("version").text(),
                           .options = options_from(json.required("options"), json.required("seed").uint64()),
                           .complete = json.required("complete").boolean(),
-                          .wall_seconds = json["wall_seconds"].number()}};
+                          .wall_seconds = json["wall_seconds"].number(),
+                          .notes = json["notes"].texts()}};
   for (const auto& [phase, seconds] : json["phase_seconds"].members())
     file.record.phase_seconds[phase] = seconds.number();
   for (const JsonValue& device : json.required("devices").elements()) {

@@ -10,6 +10,14 @@
 
 namespace coopcheck {
 
+// One of several runs that share a selection between them.
+struct Shard {
+  uint32_t index = 1;  // From 1.
+  uint32_t count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
 // The options of `coopcheck run`.
 struct RunOptions {
   std::vector<std::string> devices;
@@ -24,6 +32,11 @@ struct RunOptions {
   bool validate = false;
   bool in_process = false;
   std::vector<std::string> baselines;  // Each is FILE or DEVICE=FILE.
+  Shard shard;
+  bool resume = false;
+  std::string skips;                      // A file, or empty.
+  std::string flakes;                     // Likewise.
+  std::vector<std::string> expectations;  // Each is a capability file, as FILE or DEVICE=FILE.
 
   bool operator==(const RunOptions&) const = default;
 };
@@ -32,8 +45,10 @@ struct RunDevice {
   std::string slug;      // Its name in results and file names.
   std::string selector;  // The --device that chooses it again.
   Capabilities capabilities;
-  uint64_t planned_cases = 0;
+  uint64_t planned_cases = 0;  // In this shard.
   uint64_t planned_pipelines = 0;
+  std::string plan_hash;   // Of the names of the whole selection, so all shards of one run have the same.
+  std::string lists_hash;  // Of the content of its baseline, skips, flakes and expected capabilities.
 
   bool operator==(const RunDevice&) const = default;
 };
@@ -46,6 +61,7 @@ struct RunRecord {
   bool complete = true;  // False if it stopped before every planned case had a result.
   double wall_seconds = 0;
   std::map<std::string, double> phase_seconds;  // Summed over all threads of all workers.
+  std::vector<std::string> notes;               // For the summary, a line each: what is amiss but fails no job.
 
   bool operator==(const RunRecord&) const = default;
 };
