@@ -1,0 +1,4 @@
+coopcheck_library(driver_engine . USES coopcheck_model PRIVATE fmt::fmt)
+# Only for the header spirv.hpp11: nothing of glslang is linked.
+target_include_directories(coopcheck_driver_engine SYSTEM PRIVATE
+  $<TARGET_PROPERTY:glslang::glslang,INTERFACE_INCLUDE_DIRECTORIES>)

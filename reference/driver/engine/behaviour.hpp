@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace coopcheck::driver {
+
+// A planted fault, or a legal variation.
+struct Trait {
+  std::string_view name;
+  std::string_view group;  // The group of families that it concerns, such as "khr" or "query".
+  std::string_view description;
+  bool needs_strict = false;  // A fault that only --strict can catch; a variation that --strict would reject.
+};
+
+// These include the traits of the API, which the ICD implements itself and asks about by name.
+std::span<const Trait> all_faults();
+std::span<const Trait> all_variations();
+
+// How the driver departs from an ordinary, precise and correct device.
+struct Behaviour {
+  std::vector<std::string_view> faults;  // They point into the tables above.
+  std::vector<std::string_view> variations;
+
+  // Each argument is a list of names, separated by commas. An unknown one throws UsageError, which lists the known.
+  static Behaviour parse(std::string_view fault_names, std::string_view variation_names);
+
+  [[nodiscard]] bool has_fault(std::string_view name) const;
+  [[nodiscard]] bool has_variation(std::string_view name) const;
+};
+
+}  // namespace coopcheck::driver
