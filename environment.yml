@@ -25,3 +25,5 @@ dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
   - ccache=4.14
+  - patchelf=0.19.2 # For `cmake --install`.
+  - libxml2=2.15.4 # The tests read junit.xml with its xmllint.

@@ -8,3 +8,4 @@ dependencies:
   - clang-22 # Has the headers that clang-tidy needs, such as stddef.h.
   - clang-format=22.1.0
   - shellcheck=0.11.0
+  - typescript=5.9.3
