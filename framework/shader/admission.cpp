@@ -68,6 +68,12 @@ bool allows(Capability capability, FeatureSet enabled, const Limits& limits) {
   return any_of && (any_of->empty() || any_of->without(enabled) != *any_of);
 }
 
+// SPIR-V 1.6 implies the flag that allows it.
+bool subgroup_size_may_vary(const Pipeline& pipeline) {
+  return pipeline.required_subgroup_size == 0 &&
+         (pipeline.allow_varying_subgroup_size || pipeline.spirv_minor_version >= 6);
+}
+
 // An advertised entry, and whether its sizes are granularities.
 struct Offer {
   Entry entry;
@@ -87,7 +93,7 @@ std::vector<Offer> offers_for(const Pipeline& pipeline, uint32_t invocations, co
   if (pipeline.features.has(Feature::nv2_flexible_dimensions)) {
     offer(device.flexible_entries, true);
   } else if (pipeline.features.has(Feature::maintenance1_properties2)) {
-    const bool is_default = pipeline.required_subgroup_size == 0 && pipeline.spirv_minor_version < 6;
+    const bool is_default = pipeline.required_subgroup_size == 0 && !subgroup_size_may_vary(pipeline);
     const uint32_t size = is_default ? device.limits.subgroup_size : pipeline.required_subgroup_size;
     for (const Properties2Query& query : device.properties2) {
       if (query.subgroup_size == size) offer(query.entries, false);
@@ -124,6 +130,21 @@ void require(bool holds, std::string_view problem) {
   if (!holds) throw SuiteError(fmt::format("the shader does not fit the device: {}", problem));
 }
 
+void check_creation(const ModuleInfo& module, const Pipeline& pipeline, FeatureSet enabled,
+                    const Capabilities& device) {
+  if (pipeline.required_subgroup_size != 0) {
+    require(device.can_require_subgroup_size(), "requiredSubgroupSizeStages");
+    require(std::has_single_bit(pipeline.required_subgroup_size), "the required subgroup size is no power of two");
+    require(!pipeline.allow_varying_subgroup_size, "a required subgroup size cannot also vary");
+  }
+  require(!pipeline.allow_varying_subgroup_size || enabled.has(Feature::subgroup_size_control), "subgroupSizeControl");
+  require(!pipeline.require_full_subgroups || enabled.has(Feature::compute_full_subgroups), "computeFullSubgroups");
+  require(pipeline.require_full_subgroups || pipeline.spirv_minor_version >= 6 || module.matrix_types.empty(),
+          "before SPIR-V 1.6, matrices need full subgroups");
+  const bool is_object = pipeline.route == Route::shader_object || pipeline.route == Route::shader_binary;
+  require(!is_object || enabled.has(Feature::shader_object), "shaderObject");
+}
+
 void check_workgroup(const ModuleInfo& module, const Pipeline& pipeline, uint32_t invocations, const Limits& limits) {
   for (size_t axis = 0; axis < 3; ++axis) {
     require(module.workgroup_size[axis] <= limits.max_compute_workgroup_size[axis], "maxComputeWorkGroupSize");
@@ -135,7 +156,7 @@ void check_workgroup(const ModuleInfo& module, const Pipeline& pipeline, uint32_
     require(subgroup >= limits.min_subgroup_size && subgroup <= limits.max_subgroup_size, "the required subgroup size");
     require(invocations / subgroup <= limits.max_compute_workgroup_subgroups, "maxComputeWorkgroupSubgroups");
   } else {
-    subgroup = pipeline.spirv_minor_version >= 6 ? limits.max_subgroup_size : limits.subgroup_size;
+    subgroup = subgroup_size_may_vary(pipeline) ? limits.max_subgroup_size : limits.subgroup_size;
   }
   require(module.workgroup_size[0] % subgroup == 0, "the workgroup's width is no multiple of the subgroup size");
 
@@ -158,6 +179,7 @@ void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, co
     require(allows(capability, enabled, device.limits), fmt::format("capability {}", CapabilityToString(capability)));
   }
   const uint32_t invocations = module.workgroup_size[0] * module.workgroup_size[1] * module.workgroup_size[2];
+  check_creation(module, pipeline, enabled, device);
   check_workgroup(module, pipeline, invocations, device.limits);
 
   const std::vector<Offer> offers = offers_for(pipeline, invocations, device);

@@ -11,7 +11,8 @@ Spirv translate(const Pipeline& pipeline) {
   const auto text = shader_source(pipeline.shader);
   if (!text) throw SuiteError("there is no shader shaders/" + pipeline.shader);
   const auto translator = pipeline.shader.ends_with(".spvasm") ? assemble : compile_glsl;
-  return translator(*text, pipeline.defines, pipeline.spirv_minor_version);
+  const Spirv module = translator(*text, pipeline.defines, pipeline.spirv_minor_version);
+  return pipeline.optimize ? optimized(module) : module;
 }
 
 ModuleInfo admit(const Spirv& module, const Pipeline& pipeline, const Capabilities& device) {

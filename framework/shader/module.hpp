@@ -7,7 +7,7 @@
 // From a pipeline key to a module that a driver may see. A failure throws SuiteError.
 namespace coopcheck {
 
-// Compiles or assembles the pipeline's shader.
+// Compiles or assembles the pipeline's shader, and optimizes it if the key says so.
 Spirv translate(const Pipeline& pipeline);
 
 // Validates the module, as it is and as specialized, and checks it against the device.

@@ -4,6 +4,7 @@
 
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
+#include <sstream>
 #include <unordered_map>
 
 #include "framework/model/errors.hpp"
@@ -20,7 +21,33 @@ spvtools::MessageConsumer append_to(std::string& log) {
   };
 }
 
-std::string substituted(std::string_view text, const std::map<std::string, std::string>& defines) {
+bool names_any(const std::string& names, const std::map<std::string, std::string>& defines) {
+  std::istringstream words(names);
+  for (std::string name; words >> name;) {
+    if (defines.contains(name)) return true;
+  }
+  return false;
+}
+
+std::string chosen_lines(std::string_view text, const std::map<std::string, std::string>& defines) {
+  std::string result;
+  while (true) {
+    const size_t start = text.find("\n#if ");
+    if (start == std::string_view::npos) return result.append(text);
+    const size_t body = text.find('\n', start + 1);
+    const size_t end = text.find("\n#endif", body);
+    if (end == std::string_view::npos) throw SuiteError("the shader has an #if without an #endif");
+    result.append(text.substr(0, start));
+    if (names_any(std::string(text.substr(start + 5, body - start - 5)), defines)) {
+      result.append(text.substr(body, end - body));
+    }
+    text.remove_prefix(end + 7);
+  }
+}
+
+std::string substituted(std::string_view source, const std::map<std::string, std::string>& defines) {
+  const std::string chosen = chosen_lines(source, defines);
+  std::string_view text = chosen;
   std::string result;
   for (size_t start = text.find("${"); start != std::string_view::npos; start = text.find("${")) {
     const size_t end = text.find('}', start);
@@ -33,6 +60,18 @@ std::string substituted(std::string_view text, const std::map<std::string, std::
     text.remove_prefix(end + 1);
   }
   return result.append(text);
+}
+
+Spirv run_passes(spvtools::Optimizer& optimizer, const Spirv& module, std::string_view purpose) {
+  std::string log;
+  optimizer.SetMessageConsumer(append_to(log));
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Spirv result;
+  if (!optimizer.Run(module.data(), module.size(), &result, options)) {
+    throw SuiteError(fmt::format("the shader cannot be {}:{}", purpose, log));
+  }
+  return result;
 }
 
 }  // namespace
@@ -65,22 +104,19 @@ void validate(const Spirv& module, bool scalar_block_layout) {
   if (!tools.Validate(module.data(), module.size(), options)) throw SuiteError("spirv-val rejects the shader:" + log);
 }
 
+Spirv optimized(const Spirv& module) {
+  spvtools::Optimizer optimizer(environment);
+  return run_passes(optimizer.RegisterPerformancePasses(), module, "optimized");
+}
+
 Spirv specialized(const Spirv& module, const std::map<uint32_t, uint32_t>& values) {
   std::unordered_map<uint32_t, std::vector<uint32_t>> patterns;
   for (const auto& [id, value] : values) patterns[id] = {value};
-  std::string log;
   spvtools::Optimizer optimizer(environment);
-  optimizer.SetMessageConsumer(append_to(log));
   optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(patterns))
       .RegisterPass(spvtools::CreateFreezeSpecConstantValuePass())
       .RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  Spirv result;
-  if (!optimizer.Run(module.data(), module.size(), &result, options)) {
-    throw SuiteError("the shader cannot be specialized:" + log);
-  }
-  return result;
+  return run_passes(optimizer, module, "specialized");
 }
 
 }  // namespace coopcheck

@@ -22,9 +22,12 @@ void for_each_instruction(const Spirv& module, Visit visit) {
 }
 
 // Replaces each ${NAME} by its definition, or by the file of that name under shaders/, then assembles.
+// Lines between `#if NAME...` and `#endif`, which do not nest, count only if one of the names is defined.
 Spirv assemble(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version);
 std::string disassemble(const Spirv& module);
 void validate(const Spirv& module, bool scalar_block_layout);
+// After spirv-opt's performance passes.
+Spirv optimized(const Spirv& module);
 // The module as a driver sees it once its specialization constants are known.
 Spirv specialized(const Spirv& module, const std::map<uint32_t, uint32_t>& values);
 

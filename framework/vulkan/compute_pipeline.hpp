@@ -1,16 +1,19 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 
 #include "framework/model/pipeline.hpp"
 #include "framework/vulkan/logical_device.hpp"
+#include "framework/vulkan/shader_object.hpp"
 
 namespace coopcheck {
 
 // Every device has at least this many.
 inline constexpr uint32_t push_constant_bytes = 128;
 
+// A pipeline or a shader object, as the key's route says.
 class ComputePipeline {
  public:
   // Throws PipelineRefused if the driver will not create it.
@@ -23,13 +26,20 @@ class ComputePipeline {
   [[nodiscard]] std::span<const VkDescriptorSetLayoutBinding> bindings() const { return bindings_; }
 
  private:
+  using OwnedPipeline = Owned<VkPipeline, &VolkDeviceTable::vkDestroyPipeline>;
+
   void create_layouts();
+  void create_pipeline(const Pipeline& key, std::span<const uint32_t> spirv, VkPipelineCache cache,
+                       OwnedPipeline& created) const;
+  [[nodiscard]] std::vector<uint8_t> cache_data(const Pipeline& key, std::span<const uint32_t> spirv) const;
+  void create_shader_object(const Pipeline& key, std::span<const uint32_t> spirv);
 
   const LogicalDevice* device_;
   std::vector<VkDescriptorSetLayoutBinding> bindings_;
   Owned<VkDescriptorSetLayout, &VolkDeviceTable::vkDestroyDescriptorSetLayout> set_layout_{*device_};
   Owned<VkPipelineLayout, &VolkDeviceTable::vkDestroyPipelineLayout> layout_{*device_};
-  Owned<VkPipeline, &VolkDeviceTable::vkDestroyPipeline> pipeline_{*device_};
+  OwnedPipeline pipeline_{*device_};
+  std::optional<ShaderObject> shader_;
 };
 
 }  // namespace coopcheck

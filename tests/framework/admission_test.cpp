@@ -45,6 +45,37 @@ TEST(Admission, ChecksCapabilitiesAndTheWorkgroup) {
   EXPECT_THAT(objection(pipeline, device), HasSubstr("capability Float16"));
 }
 
+TEST(Admission, ChecksHowThePipelineIsCreated) {
+  Capabilities device = device_with({f16_entry});
+  device.limits.max_subgroup_size = 64;
+  Pipeline pipeline = multiply_pipeline(device, f16_entry);
+  pipeline.spirv_minor_version = 5;
+  pipeline.allow_varying_subgroup_size = true;
+  EXPECT_THAT(objection(pipeline, device), HasSubstr("cannot also vary"));
+  pipeline.required_subgroup_size = 0;
+  EXPECT_THAT(objection(pipeline, device), HasSubstr("no multiple of the subgroup size"));
+  pipeline.allow_varying_subgroup_size = false;
+  EXPECT_EQ(objection(pipeline, device), "(admitted)");
+  pipeline.route = Route::shader_binary;
+  EXPECT_THAT(objection(pipeline, device), HasSubstr("shaderObject"));
+  EXPECT_EQ(objection(pipeline.require({Feature::shader_object}), device), "(admitted)");
+  pipeline.require_full_subgroups = false;
+  EXPECT_THAT(objection(pipeline, device), HasSubstr("need full subgroups"));
+}
+
+TEST(Translation, OptimizesOnlyWhenAsked) {
+  Pipeline pipeline = multiply_pipeline(device_with({f16_entry}), f16_entry);
+  EXPECT_THAT(disassemble(translate(pipeline)), HasSubstr("OpStore"));
+  pipeline.optimize = true;
+  EXPECT_THAT(disassemble(translate(pipeline)), testing::Not(HasSubstr("OpStore")));
+}
+
+TEST(Translation, AssemblyKeepsOnlyTheChosenLines) {
+  const std::string text = "\n#if A B\nOpCapability Int8\n#endif\n#if C\nOpCapability ${UNDEFINED}\n#endif\n";
+  EXPECT_EQ(assemble(text, {{"B", "1"}}, 6), assemble("OpCapability Int8", {}, 6));
+  EXPECT_THROW(assemble("\n#if A\nOpCapability Int8\n", {}, 6), SuiteError);
+}
+
 TEST(Admission, SeesSizesAsTheyAreSpecialized) {
   Entry entry = f16_entry;
   entry.c = entry.result = Component::f16;
