@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/unlisted.hpp"
 #include "framework/run/os.hpp"
 #include "framework/run/quick_tier.hpp"
 
@@ -60,6 +61,12 @@ std::vector<Case> Selection::cases_for(const Capabilities& device) {
     if (tier_ == Tier::quick) narrow_quick_tier(cases, family->traits.quick);
     for (Case& each : cases) {
       if (selects(each)) selected.push_back(std::move(each));
+    }
+  }
+  for (const Filter& filter : included_) {
+    std::optional<Case> built = built_case(device, filter.glob);
+    if (built && std::ranges::count(selected, built->name, &Case::name) == 0 && selects(*built)) {
+      selected.push_back(std::move(*built));
     }
   }
   selected_any_ = selected_any_ || !selected.empty();

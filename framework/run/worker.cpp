@@ -9,6 +9,7 @@
 #include "framework/files/capability_file.hpp"
 #include "framework/files/result_file.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/unlisted.hpp"
 #include "framework/run/case_runner.hpp"
 #include "framework/run/child.hpp"
 #include "framework/run/os.hpp"
@@ -43,6 +44,7 @@ class Inbox {
   // The same capabilities give the same cases as they gave the parent. Batches come family by family.
   Case case_named(const std::string& name) {
     const PhaseTimer timer(Phase::enumerate);
+    if (std::optional<Case> built = built_case(*device_, name)) return std::move(*built);
     const Family* const family = family_named(family_of(name));
     if (family != family_ && family != nullptr) {
       family_ = family;
