@@ -11,6 +11,7 @@ find_package(Eigen3 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(inja CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(reproc CONFIG REQUIRED)
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "framework/files/text.hpp"
@@ -39,13 +40,21 @@ std::vector<DeviceResults> results_by_device(const RunReport& report) {
   std::vector<DeviceResults> devices;
   for (auto& [slug, part] : by_slug) {
     part.slug = slug;
-    std::ranges::stable_sort(part.results, {}, &Result::name);
+    std::ranges::stable_sort(part.results, {}, [](const Result* r) {
+      return std::pair<std::string_view, std::string_view>(family_of(r->name), r->name);
+    });
     devices.push_back(std::move(part));
   }
   return devices;
 }
 
-std::vector<std::span<const Result* const>> by_family(const ResultList& results) {
+ResultList those(std::span<const Result* const> results, bool (*wanted)(const Result&)) {
+  ResultList chosen;
+  std::ranges::copy_if(results, std::back_inserter(chosen), [&](const Result* result) { return wanted(*result); });
+  return chosen;
+}
+
+std::vector<std::span<const Result* const>> by_family(std::span<const Result* const> results) {
   std::vector<std::span<const Result* const>> families;
   for (auto first = results.begin(); first != results.end();) {
     const std::string_view family = family_of((*first)->name);
@@ -54,6 +63,18 @@ std::vector<std::span<const Result* const>> by_family(const ResultList& results)
     first = end;
   }
   return families;
+}
+
+std::span<const Result* const> family_around(const DeviceResults& part, const Result& member) {
+  const auto family = [](const Result* result) { return family_of(result->name); };
+  return std::ranges::equal_range(part.results, family(&member), {}, family);
+}
+
+bool has_bundle(const Result& result) {
+  const std::string& path = result.verdict.bundle;
+  const auto leads_down = [](std::string_view step) { return !step.empty() && step != "." && step != ".."; };
+  return path.starts_with("failures/") && std::ranges::all_of(path, is_plain) &&
+         std::ranges::all_of(split(path, '/'), leads_down);
 }
 
 std::string rerun_command(const RunOptions& options, const RunDevice* device, const Result& result) {

@@ -22,8 +22,18 @@ struct DeviceResults {
 // Sorted by slug. A device without results is there too.
 std::vector<DeviceResults> results_by_device(const RunReport& report);
 
+ResultList those(std::span<const Result* const> results, bool (*wanted)(const Result&));
+
 // Cuts a list that is sorted by name where the family changes.
-std::vector<std::span<const Result* const>> by_family(const ResultList& results);
+std::vector<std::span<const Result* const>> by_family(std::span<const Result* const> results);
+
+// The results of the same family as `member` on this device.
+std::span<const Result* const> family_around(const DeviceResults& part, const Result& member);
+
+// Whether it names a bundle that lies in the run's folder of failures. A file that was read may name anything.
+bool has_bundle(const Result& result);
+// The file of a bundle that a link leads to.
+inline constexpr std::string_view bundle_cover = "bundle.json";
 
 // Empty for a result that no filter selects.
 std::string rerun_command(const RunOptions& options, const RunDevice* device, const Result& result);

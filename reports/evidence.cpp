@@ -44,7 +44,11 @@ struct Credit {
 
 class Ledger {
  public:
-  explicit Ledger(const Capabilities& device) : flexible_(device.flexible_entries) {
+  explicit Ledger(Evidence& evidence)
+      : flexible_(evidence.file->advertised.flexible_entries),
+        verified_(evidence.file->verified),
+        failures_(evidence.failures) {
+    const Capabilities& device = evidence.file->advertised;
     for (const Entry& entry : distinct_entries(device)) khr_.emplace(name_of(entry), entry);
     for (const Properties2Query& query : device.properties2) {
       for (const Entry& entry : query.entries) properties2_.emplace(name_of(entry), entry);
@@ -60,7 +64,7 @@ class Ledger {
 
   void add(const Result& result) {
     const std::string family_name(family_of(result.name));
-    verified_.families[family_name].add(result);
+    count(verified_.families[family_name], result);
     // A family that is unsupported as a whole says nothing of the features that the device does have.
     if (result.verdict.status == Status::unsupported) return;
 
@@ -73,15 +77,18 @@ class Ledger {
       for (Tally* tally : known->second.entries) add_distinct(all.entries, tally);
       all.features.add(known->second.features);
     }
-    for (Tally* tally : all.entries) tally->add(result);
+    for (Tally* tally : all.entries) count(*tally, result);
     for (const auto& [feature, tally] : features_) {
-      if (all.features.has(feature)) tally->add(result);
+      if (all.features.has(feature)) count(*tally, result);
     }
   }
 
-  [[nodiscard]] const Verified& verified() const { return verified_; }
-
  private:
+  void count(Tally& tally, const Result& result) {
+    tally.add(result);
+    if (result.verdict.status == Status::fail) failures_[&tally].push_back(&result);
+  }
+
   // The lists overlap. A shape counts for a later one only if the family turns that list on, or no earlier list has it.
   Credit credit_for(const std::string& part, FeatureSet needs) {
     Credit credit;
@@ -107,7 +114,8 @@ class Ledger {
   std::map<std::string, Entry> khr_;
   std::map<std::string, Entry> properties2_;
   std::vector<Entry> flexible_;
-  Verified verified_;
+  Verified& verified_;
+  std::map<const Tally*, ResultList>& failures_;
   std::vector<std::pair<Feature, Tally*>> features_;
   std::map<std::pair<FeatureSet, std::string>, Credit> credits_;  // A run has many cases, but few distinct parts.
 };
@@ -118,17 +126,17 @@ bool is_matrix_feature(const FeatureInfo& info) {
   return info.member.find("ooperativeMatrix") != std::string_view::npos;
 }
 
-CapabilityFile capability_file_of(const RunDevice& device, std::span<const Result* const> results) {
-  Ledger ledger(device.capabilities);
+Evidence evidence_of(const RunDevice& device, const ResultList& results) {
+  Evidence evidence{std::make_unique<CapabilityFile>(CapabilityFile{device.slug, device.capabilities})};
+  Ledger ledger(evidence);
   std::map<std::string, std::set<std::string>> measured;
   for (const Result* result : results) {
     if (names_a_case(*result)) ledger.add(*result);
     for (const auto& [key, value] : result->verdict.measurements) measured[key].insert(value);
   }
-  CapabilityFile file{.slug = device.slug, .advertised = device.capabilities, .verified = ledger.verified()};
   // Cases that disagree are all heard.
-  for (const auto& [key, values] : measured) file.measured[key] = fmt::format("{}", fmt::join(values, "; "));
-  return file;
+  for (const auto& [key, values] : measured) evidence.file->measured[key] = fmt::format("{}", fmt::join(values, "; "));
+  return evidence;
 }
 
 }  // namespace coopcheck

@@ -1,16 +1,23 @@
 #pragma once
 
-#include <span>
+#include <map>
+#include <memory>
 
 #include "framework/files/capability_file.hpp"
-#include "framework/model/run.hpp"
+#include "reports/device_results.hpp"
 
 namespace coopcheck {
 
 // Whether a feature is about cooperative matrices, rather than something that their shaders happen to need.
 bool is_matrix_feature(const FeatureInfo& info);
 
+// What one device's results show.
+struct Evidence {
+  std::unique_ptr<CapabilityFile> file;
+  std::map<const Tally*, ResultList> failures;  // Those behind each tally of `file`, sorted by name.
+};
+
 // Credits each result to its family, to the entries that its name holds, and to the features that those need.
-CapabilityFile capability_file_of(const RunDevice& device, std::span<const Result* const> results);
+Evidence evidence_of(const RunDevice& device, const ResultList& results);
 
 }  // namespace coopcheck

@@ -23,14 +23,6 @@ struct Detail {
 };
 constexpr auto details = std::to_array<Detail>({{SIZE_MAX, SIZE_MAX}, {1000, SIZE_MAX}, {0, 1000}, {0, 30}, {0, 1}});
 
-std::string clipped(std::string_view text, size_t max_bytes) {
-  if (text.size() <= max_bytes) return printable(text);
-  constexpr unsigned top_bits = 0xc0;
-  constexpr unsigned utf8_continuation = 0x80;
-  while (max_bytes > 0 && (static_cast<unsigned char>(text[max_bytes]) & top_bits) == utf8_continuation) --max_bytes;
-  return printable(text.substr(0, max_bytes)) + " ...";
-}
-
 // The child element that says how a test case ended; a pass has none.
 std::string_view element_of(const Result& result) {
   if (result.verdict.status == Status::error) return "error";
@@ -43,7 +35,7 @@ void set_seconds(pugi::xml_node node, double seconds) {
 }
 
 // GitLab shows only the text, and Jenkins the attribute too.
-void add_ending(pugi::xml_node test, const Result& result, const std::string& rerun) {
+void add_ending(pugi::xml_node test, const Result& result, const std::string& rerun, const std::filesystem::path& out) {
   const Verdict& verdict = result.verdict;
   const std::string_view element = element_of(result);
   if (!element.empty()) {
@@ -56,17 +48,25 @@ void add_ending(pugi::xml_node test, const Result& result, const std::string& re
   }
   std::string output = element.empty() ? verdict.message : "";
   if (!verdict.warning.empty()) output += (output.empty() ? "warning: " : "\nwarning: ") + verdict.warning;
-  if (!output.empty()) test.append_child("system-out").text() = clipped(output, max_text_bytes);
+  output = clipped(output, max_text_bytes);
+  // Both servers would take a driver's words in this form for a file to publish.
+  for (size_t at = 0; (at = output.find("[[", at)) != std::string::npos;) output.insert(++at, " ");
+  if (has_bundle(result)) {
+    output += fmt::format("{}[[ATTACHMENT|{}]]", output.empty() ? "" : "\n",
+                          printable_line((out / verdict.bundle / bundle_cover).lexically_normal().string(), "]"));
+  }
+  if (!output.empty()) test.append_child("system-out").text() = output;
 }
 
 // GitLab keeps only the first of two cases with the same names, so the device is part of the class.
-void add_case(pugi::xml_node suite, const Result& result, const std::string& rerun = "") {
+void add_case(pugi::xml_node suite, const Result& result, const std::string& rerun = "",
+              const std::filesystem::path& out = {}) {
   pugi::xml_node test = suite.append_child("testcase");
   const std::string_view slug = suite.attribute("name").value();
   test.append_attribute("classname") = fmt::format("{}.{}", slug, printable_line(group_of(result.name)));
   test.append_attribute("name") = printable_line(result.name);
   set_seconds(test, result.seconds);
-  add_ending(test, result, rerun);
+  add_ending(test, result, rerun, out);
 }
 
 Result stand_in_for(std::span<const Result* const> results) {
@@ -89,6 +89,7 @@ void add_family(pugi::xml_node suite, const RunOptions& options, const RunDevice
     ResultList folded;
   };
   std::map<std::pair<bool, std::string_view>, Alike> outcomes;
+  std::map<std::string_view, size_t> uses;
   for (const Result* result : results) {
     const bool unexpected = is_unexpected(*result);
     Alike& alike = outcomes[{unexpected, outcome_of(*result)}];
@@ -98,7 +99,11 @@ void add_family(pugi::xml_node suite, const RunOptions& options, const RunDevice
     }
     ++alike.listed;
     const bool worth_rerunning = unexpected || is_known_failure(*result);
-    add_case(suite, *result, worth_rerunning ? rerun_command(options, device, *result) : "");
+    add_case(suite, *result, worth_rerunning ? rerun_command(options, device, *result) : "", options.out);
+    // The runner's own results may share a name, and GitLab would show only the first.
+    if (const size_t use = names_a_case(*result) ? 1 : ++uses[result->name]; use > 1) {
+      suite.last_child().attribute("name") = fmt::format("{} ({})", printable_line(result->name), use);
+    }
   }
   for (const auto& [outcome, alike] : outcomes) {
     if (!alike.folded.empty()) add_case(suite, stand_in_for(alike.folded));

@@ -1,14 +1,14 @@
 #include "reports/matrix.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <set>
-
-#include "reports/evidence.hpp"
 
 namespace coopcheck {
 namespace {
 
-using Devices = std::span<const CapabilityFile>;
+using Devices = std::span<const Evidence>;
 using Part = Tallies Verified::*;
 
 Support support_of(const Tally& tally) {
@@ -20,10 +20,12 @@ Support support_of(const Tally& tally) {
 // A device has a tally for all that it advertises, but only for the families that were selected.
 CapabilityMatrix::Row row_of(const std::string& name, Devices devices, Part part) {
   CapabilityMatrix::Row row{.name = name};
-  for (const CapabilityFile& device : devices) {
-    const Tallies& tallies = device.verified.*part;
+  for (const Evidence& device : devices) {
+    const Tallies& tallies = device.file->verified.*part;
     if (const auto found = tallies.find(name); found != tallies.end()) {
       row.cells.push_back({support_of(found->second), found->second});
+      const auto failures = device.failures.find(&found->second);
+      if (failures != device.failures.end()) row.cells.back().failures = failures->second;
     } else {
       row.cells.push_back({.support = part == &Verified::families ? Support::not_tested : Support::not_advertised});
     }
@@ -33,8 +35,8 @@ CapabilityMatrix::Row row_of(const std::string& name, Devices devices, Part part
 
 std::vector<CapabilityMatrix::Row> rows_of(Devices devices, Part part) {
   std::set<std::string> names;
-  for (const CapabilityFile& device : devices) {
-    for (const auto& [name, tally] : device.verified.*part) names.insert(name);
+  for (const Evidence& device : devices) {
+    for (const auto& [name, tally] : device.file->verified.*part) names.insert(name);
   }
   std::vector<CapabilityMatrix::Row> rows;
   rows.reserve(names.size());
@@ -58,10 +60,23 @@ std::string_view name_of(Support support) {
   return names[static_cast<size_t>(support)];
 }
 
+std::string counts_of(const CapabilityMatrix::Cell& cell) {
+  const Tally& tally = cell.tally;
+  std::vector<std::string> details;
+  if (cell.support == Support::failing) details.push_back(fmt::format("{} of {}", tally.failures(), tally.judged()));
+  if (cell.support == Support::verified) details.push_back(fmt::format("{} passed", tally.passed));
+  if (tally.known_failures > 0) details.push_back(fmt::format("{} known", tally.known_failures));
+  if (tally.warnings > 0) details.push_back(fmt::format("{} with warnings", tally.warnings));
+  if (tally.errors > 0) details.push_back(fmt::format("{} in error", tally.errors));
+  return fmt::format("{}", fmt::join(details, ", "));
+}
+
 CapabilityMatrix matrix_of(Devices devices) {
   CapabilityMatrix matrix;
   if (devices.empty()) return matrix;
-  for (const CapabilityFile& device : devices) matrix.columns.push_back({device.slug, device.advertised.identity});
+  for (const Evidence& device : devices) {
+    matrix.columns.push_back({device.file->slug, device.file->advertised.identity, device.file->measured});
+  }
   matrix.sections = {
       {"Entries", "A_B_C_Result_MxNxK", rows_of(devices, &Verified::entries)},
       {"Entries with flexible dimensions", "Multiples of", rows_of(devices, &Verified::flexible_entries)},

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/files/capability_file.hpp"
+#include "reports/evidence.hpp"
 
 namespace coopcheck {
 
@@ -18,10 +18,12 @@ struct CapabilityMatrix {
   struct Column {
     std::string slug;
     Identity identity;
+    std::map<std::string, std::string> measured;
   };
   struct Cell {
     Support support = Support::not_advertised;
     Tally tally;
+    std::span<const Result* const> failures;  // It points into the evidence.
   };
   struct Row {
     std::string name;
@@ -37,10 +39,15 @@ struct CapabilityMatrix {
   std::vector<Section> sections;  // None is empty.
 };
 
-// One column for each file, in the order given.
-CapabilityMatrix matrix_of(std::span<const CapabilityFile> devices);
+// One column for each device, in the order given.
+CapabilityMatrix matrix_of(std::span<const Evidence> devices);
+
+// The counts behind a cell's state, such as "3 of 40, 1 known". It may be empty.
+std::string counts_of(const CapabilityMatrix::Cell& cell);
 
 // `complete` is false for a run that stopped early.
 std::string markdown_of(const CapabilityMatrix& matrix, bool complete);
+// index.html. `devices` are all of the run, the columns among them.
+std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std::span<const DeviceResults> devices);
 
 }  // namespace coopcheck

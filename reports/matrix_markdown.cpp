@@ -24,17 +24,10 @@ std::string table_head(const std::vector<std::string>& cells) {
 }
 
 std::string text_of(const CapabilityMatrix::Cell& cell) {
-  const Tally& tally = cell.tally;
-  const bool failing = cell.support == Support::failing;
-  std::vector<std::string> details;
-  if (failing) details.push_back(fmt::format("{} of {}", tally.failures(), tally.judged()));
-  if (cell.support == Support::verified) details.push_back(fmt::format("{} passed", tally.passed));
-  if (tally.known_failures > 0) details.push_back(fmt::format("{} known", tally.known_failures));
-  if (tally.warnings > 0) details.push_back(fmt::format("{} with warnings", tally.warnings));
-  if (tally.errors > 0) details.push_back(fmt::format("{} in error", tally.errors));
-
-  const std::string word = fmt::format("{0}{1}{0}", failing ? "**" : "", name_of(cell.support));
-  return details.empty() ? word : fmt::format("{} ({})", word, fmt::join(details, ", "));
+  const std::string counts = counts_of(cell);
+  const std::string word =
+      fmt::format("{0}{1}{0}", cell.support == Support::failing ? "**" : "", name_of(cell.support));
+  return counts.empty() ? word : fmt::format("{} ({})", word, counts);
 }
 
 }  // namespace
@@ -46,7 +39,7 @@ std::string markdown_of(const CapabilityMatrix& matrix, bool complete) {
 
   std::vector<std::string> headings{""};
   text += table_head({"Device", "Name", "Driver", "Kind"});
-  for (const auto& [slug, identity] : matrix.columns) {
+  for (const auto& [slug, identity, measured] : matrix.columns) {
     const std::string nature(identity.nature());
     text += table_line({code(slug), code(identity.device_name), code(driver_of(identity)), nature});
     headings.push_back(nature == "hardware" ? code(slug) : fmt::format("{} ({})", code(slug), nature));

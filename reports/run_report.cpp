@@ -28,22 +28,23 @@ void write_reports(const RunReport& report, const std::filesystem::path& out) {
   const std::vector<DeviceResults> devices = results_by_device(report);
   RunFile run{.record = report.record};
   std::ranges::sort(run.record.devices, {}, &RunDevice::slug);
-  std::vector<CapabilityFile> capability_files;
+  std::vector<Evidence> evidence;
   const Baseline no_baseline;
 
   for (const DeviceResults& part : devices) {
     run.totals[part.slug] = part.tally;
     if (part.device == nullptr) continue;
     if (!is_safe_slug(part.slug)) throw UsageError(fmt::format("the device {:?} cannot name a file", part.slug));
-    capability_files.push_back(capability_file_of(*part.device, part.results));
-    write_file_atomically(out / "capabilities" / (part.slug + ".json"),
-                          capability_file_to_json(capability_files.back()));
+    evidence.push_back(evidence_of(*part.device, part.results));
+    write_file_atomically(out / "capabilities" / (part.slug + ".json"), capability_file_to_json(*evidence.back().file));
     const auto given = report.baselines.find(part.slug);
     const Baseline& baseline = given == report.baselines.end() ? no_baseline : given->second;
     write_file_atomically(out / "baselines" / (part.slug + ".csv"), updated_baseline(baseline, part.results));
   }
   write_file_atomically(out / "junit.xml", junit_of(report.record, devices));
-  write_file_atomically(out / "matrix.md", markdown_of(matrix_of(capability_files), report.record.complete));
+  const CapabilityMatrix matrix = matrix_of(evidence);
+  write_file_atomically(out / "matrix.md", markdown_of(matrix, report.record.complete));
+  write_file_atomically(out / "index.html", html_of(matrix, report.record, devices));
   // Last, so that a reader who finds this run's run.json finds the rest too.
   write_file_atomically(out / "run.json", run_file_to_json(run));
 }

@@ -1,10 +1,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iterator>
 
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
+#include "reports/common_ground.hpp"
 #include "reports/device_results.hpp"
 
 namespace coopcheck {
@@ -12,16 +12,6 @@ namespace {
 
 constexpr size_t max_message_lines = 30;
 constexpr size_t line_width = 110;
-
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-ResultList those(const ResultList& results, bool (*wanted)(const Result&)) {
-  ResultList chosen;
-  std::ranges::copy_if(results, std::back_inserter(chosen), [&](const Result* result) { return wanted(*result); });
-  return chosen;
-}
 
 // The message keeps its own line breaks.
 std::string indented(std::string_view message) {
@@ -86,7 +76,7 @@ ResultList examples_of(std::span<const Result* const> family) {
   return {family[0], other == family.end() ? family[1] : *other};
 }
 
-std::string unexpected_in(std::span<const Result* const> family, const RunOptions& options, const RunDevice* device) {
+std::string unexpected_in(std::span<const Result* const> family, const RunOptions& options, const DeviceResults& part) {
   std::map<std::string_view, size_t> outcomes;
   for (const Result* result : family) ++outcomes[outcome_of(*result)];
   std::vector<std::string> counts;
@@ -94,13 +84,19 @@ std::string unexpected_in(std::span<const Result* const> family, const RunOption
   for (const auto& [outcome, count] : outcomes) counts.push_back(fmt::format("{} {}", count, outcome));
   std::string text = fmt::format("\n  {}: {} unexpected ({})\n", printable_line(family_of(family.front()->name)),
                                  family.size(), fmt::join(counts, ", "));
+  const std::string common = common_ground(family, part);
+  if (!common.empty()) text += fmt::format("    in common: {}\n", common);
 
   const ResultList examples = examples_of(family);
   for (const Result* result : examples) {
     text += fmt::format("    {} {}\n", tag_of(result->verdict.status), printable_line(result->name));
     text += indented(result->verdict.message);
-    const std::string rerun = rerun_command(options, device, *result);
+    const std::string rerun = rerun_command(options, part.device, *result);
     if (!rerun.empty()) text += fmt::format("      rerun: {}\n", rerun);
+    if (has_bundle(*result)) {
+      text += fmt::format("      bundle: {}\n",
+                          printable_line((std::filesystem::path(options.out) / result->verdict.bundle).string()));
+    }
   }
   if (family.size() > examples.size()) text += fmt::format("    and {} more\n", family.size() - examples.size());
   return text;
@@ -139,7 +135,7 @@ std::string summary_of(const DeviceResults& part, const RunOptions& options) {
   text += counts_by_family("Known failures", those(part.results, is_known_failure));
   text += counts_by_family("Warnings", those(part.results, passed_with_warning));
   const ResultList unexpected = those(part.results, is_unexpected);
-  for (const auto family : by_family(unexpected)) text += unexpected_in(family, options, part.device);
+  for (const auto family : by_family(unexpected)) text += unexpected_in(family, options, part);
   return text;
 }
 
@@ -164,12 +160,14 @@ std::string summary_of(const RunReport& report, const std::filesystem::path& out
     text += summary_of(part, report.record.options) + '\n';
     totals.add(part.tally);
   }
+  for (const std::string& note : report.record.notes) text += fmt::format("Note: {}\n", printable_line(note));
   if (!report.record.complete) text += "The run is incomplete: it stopped before every case had a result.\n";
   text += fmt::format("{} ({} in {:.1f} s)\n", conclusion_of(totals, report.record.complete),
                       counted(totals.total(), "result"), report.record.wall_seconds);
-  return text +
-         fmt::format("Reports are in {}: results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/\n",
-                     printable_line(out.string()));
+  return text + fmt::format(
+                    "Reports are in {}: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, "
+                    "baselines/\n",
+                    printable_line(out.string()));
 }
 
 }  // namespace coopcheck

@@ -21,6 +21,10 @@ endfunction()
 coopcheck_tests(reference coopcheck_reference rapidcheck)
 coopcheck_tests(files coopcheck_files rapidcheck)
 coopcheck_tests(reports coopcheck_reports pugixml::pugixml)
+find_program(COOPCHECK_XMLLINT xmllint REQUIRED)
+add_dependencies(reports_tests coopcheck)
+target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_XMLLINT}"
+  COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/reports")
 coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_run ${case_targets})
 
 # The real command line around families that misbehave on purpose.

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "framework/cli/commands.hpp"
+#include "framework/cli/report_commands.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/run/os.hpp"
 #include "framework/run/worker.hpp"
@@ -17,6 +18,7 @@ struct Arguments {
   std::string default_device = "all";
   std::string subfolder;
   bool json = false;
+  std::vector<std::string> run_folders;
 
   [[nodiscard]] RunOptions options() const {
     RunOptions options = run;
@@ -91,6 +93,11 @@ int run_command_line(int argc, char** argv) {
   add_selection(*list, arguments);
   CLI::App* const run = app.add_subcommand("run", "Run cases and write the reports");
   add_run_options(*run, arguments);
+  CLI::App* const report = app.add_subcommand("report", "Merge the folders of shards and devices into one");
+  report->add_option("RUN_DIR", arguments.run_folders, "The --out of a run")->required();
+  report->add_option("--out", arguments.run.out, "The folder for the merged reports")->required();
+  CLI::App* const diff = app.add_subcommand("diff", "Show what changed between two runs");
+  diff->add_option("DIR", arguments.run_folders, "The old run's folder, then the new one's")->required()->expected(2);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
@@ -99,6 +106,8 @@ int run_command_line(int argc, char** argv) {
   if (devices->parsed()) return devices_command(arguments.options(), arguments.json);
   if (list->parsed()) return list_command(arguments.options());
   if (run->parsed()) return run_command(arguments.options());
+  if (report->parsed()) return report_command(arguments.run_folders, arguments.run.out);
+  if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1));
   fmt::print(stderr, "{}", app.help());
   return exit_code::broken;
 }

@@ -54,4 +54,16 @@ std::string printable_line(std::string_view text, std::string_view reserved) {
   return line;
 }
 
+std::string clipped(std::string_view text, size_t max_bytes) {
+  if (text.size() <= max_bytes) return printable(text);
+  constexpr unsigned top_bits = 0xc0;
+  constexpr unsigned utf8_continuation = 0x80;
+  while (max_bytes > 0 && (static_cast<unsigned char>(text[max_bytes]) & top_bits) == utf8_continuation) --max_bytes;
+  return printable(text.substr(0, max_bytes)) + " ...";
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace coopcheck

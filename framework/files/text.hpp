@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,5 +16,10 @@ std::string_view trimmed(std::string_view text);
 std::string printable(std::string_view text);
 // The same on one line. The ASCII punctuation in `reserved` is spelled out too.
 std::string printable_line(std::string_view text, std::string_view reserved = "");
+// printable(), of no more than the first `max_bytes`.
+std::string clipped(std::string_view text, size_t max_bytes);
+
+// "1 case", "2 cases".
+std::string counted(uint64_t count, std::string_view noun);
 
 }  // namespace coopcheck

@@ -226,7 +226,7 @@ TEST_F(Reports, TheSummaryGroupsByFamily) {
     and 1 more
 
 FAILED: 3 unexpected results (8 results in 1.5 s)
-Reports are in out: results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/
+Reports are in out: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/
 )");
 }
 

@@ -1,0 +1,219 @@
+#include "reports/diff.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "framework/files/text.hpp"
+#include "reports/common_ground.hpp"
+#include "reports/evidence.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr size_t max_names_per_family = 10;
+constexpr size_t max_headline_bytes = 200;
+
+// In the order shown. Those before `fix` are regressions.
+enum class Change : uint8_t { new_failure, new_warning, lost_support, fix, new_support, measurement, added, dropped };
+
+std::string_view title_of(Change change) {
+  constexpr auto titles =
+      std::to_array<std::string_view>({"New failures", "New warnings", "Lost support", "Fixes", "New support",
+                                       "Changed fingerprints", "Added cases", "Cases that were not run again"});
+  return titles[static_cast<size_t>(change)];
+}
+
+bool went_wrong(const Result& result) {
+  return result.verdict.status == Status::fail || result.verdict.status == Status::error;
+}
+bool passed(const Result& result) { return result.verdict.status == Status::pass; }
+bool ran(const Result& result) { return passed(result) || went_wrong(result); }
+bool warned(const Result& result) { return passed(result) && !result.verdict.warning.empty(); }
+
+// Unlike outcome_of, it does not depend on a baseline.
+std::string_view ending_of(const Result& result) {
+  if (warned(result)) return "warning";
+  return result.verdict.kind == FailureKind::none ? name_of(result.verdict.status) : name_of(result.verdict.kind);
+}
+
+// The case's result, or else the one that says that its whole family is unsupported.
+const Result* result_for(const DeviceResults& part, const Result& other) {
+  const std::span<const Result* const> family = family_around(part, other);
+  if (family.empty()) return nullptr;
+  const auto found = std::ranges::lower_bound(family, other.name, {}, &Result::name);
+  if (found != family.end() && (*found)->name == other.name) return *found;
+  const Result* first = family.front();
+  return first->verdict.status == Status::unsupported && first->name == family_of(first->name) ? first : nullptr;
+}
+
+// The entries and features of a device, in words.
+std::set<std::string> offers_of(const Verified& verified) {
+  std::set<std::string> offers;
+  for (const auto& [noun, tallies] : {std::pair{"entry ", &verified.entries},
+                                      {"flexible entry ", &verified.flexible_entries},
+                                      {"properties2 entry ", &verified.properties2_entries},
+                                      {"feature ", &verified.features}}) {
+    for (const auto& [name, tally] : *tallies) offers.insert(noun + name);
+  }
+  return offers;
+}
+
+class DeviceDiff {
+ public:
+  DeviceDiff(const DeviceResults& before, const DeviceResults& after, bool same_suite)
+      : before_(before), after_(after) {
+    if (before.device != nullptr && after.device == nullptr) {
+      facts_[Change::lost_support].emplace_back("the device is gone");
+    } else {
+      compare_devices();
+      compare_results(same_suite);
+    }
+  }
+
+  [[nodiscard]] size_t count(Change change) const {
+    return (facts_.contains(change) ? facts_.at(change).size() : 0) +
+           (cases_.contains(change) ? cases_.at(change).size() : 0);
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string text;
+    for (auto change = Change::new_failure; change <= Change::dropped; change = Change(static_cast<int>(change) + 1)) {
+      if (count(change) == 0) continue;
+      text += fmt::format("  {} ({}):\n", title_of(change), count(change));
+      if (facts_.contains(change)) {
+        for (const std::string& fact : facts_.at(change)) text += fmt::format("    {}\n", printable_line(fact));
+      }
+      if (cases_.contains(change)) {
+        for (const auto family : by_family(cases_.at(change))) text += family_text(change, family);
+      }
+    }
+    return heading() + (text.empty() ? "  No change\n" : text);
+  }
+
+ private:
+  void compare_devices() {
+    if (after_.device == nullptr) return;
+    if (before_.device == nullptr) {
+      facts_[Change::new_support].emplace_back("the device is new");
+      return;
+    }
+    const Evidence old_evidence = evidence_of(*before_.device, before_.results);
+    const Evidence new_evidence = evidence_of(*after_.device, after_.results);
+    const std::set<std::string> old_offers = offers_of(old_evidence.file->verified);
+    const std::set<std::string> new_offers = offers_of(new_evidence.file->verified);
+    std::ranges::set_difference(old_offers, new_offers, std::back_inserter(facts_[Change::lost_support]));
+    std::ranges::set_difference(new_offers, old_offers, std::back_inserter(facts_[Change::new_support]));
+
+    for (const auto& [key, value] : new_evidence.file->measured) {
+      const auto old = old_evidence.file->measured.find(key);
+      if (old == old_evidence.file->measured.end() || old->second == value) continue;
+      facts_[Change::measurement].push_back(fmt::format("{}: {} -> {}", key, old->second, value));
+    }
+  }
+
+  void compare_results(bool same_suite) {
+    // A case without a past may be blamed on a newer coopcheck, unless the driver has begun to offer more.
+    const bool suite_may_have_added = !same_suite && count(Change::new_support) == 0;
+    for (const Result* now : after_.results) {
+      const Result* then = result_for(before_, *now);
+      if (then == nullptr && ran(*now) && names_a_case(*now) && (suite_may_have_added || ending_of(*now) == "pass")) {
+        cases_[Change::added].push_back(now);
+      } else if (const std::optional<Change> change = change_of(then, *now)) {
+        cases_[*change].push_back(now);
+      }
+    }
+    for (const Result* then : before_.results) {
+      if (!ran(*then) || !names_a_case(*then)) continue;
+      const Result* now = result_for(after_, *then);
+      if (now != nullptr && ran(*now)) continue;
+      const bool lost = now != nullptr && now->verdict.status == Status::unsupported;
+      cases_[lost ? Change::lost_support : Change::dropped].push_back(then);
+    }
+  }
+
+  static std::optional<Change> change_of(const Result* then, const Result& now) {
+    if (!ran(now) || (then != nullptr && ending_of(*then) == ending_of(now))) return std::nullopt;
+    if (went_wrong(now)) return Change::new_failure;
+    if (then != nullptr && went_wrong(*then)) return Change::fix;
+    if (warned(now)) return Change::new_warning;
+    if (then == nullptr) return std::nullopt;
+    if (warned(*then)) return Change::fix;
+    return then->verdict.status == Status::unsupported ? Change::new_support : Change::added;
+  }
+
+  [[nodiscard]] std::string heading() const {
+    const auto driver = [](const DeviceResults& part) {
+      return part.device == nullptr ? "none" : printable_line(driver_of(part.device->capabilities.identity));
+    };
+    const std::string& slug = after_.slug.empty() ? before_.slug : after_.slug;
+    const RunDevice* device = after_.device == nullptr ? before_.device : after_.device;
+    if (device == nullptr) return slug.empty() ? "The run itself\n" : printable_line(slug) + '\n';
+    return fmt::format("{} [{}], driver {} -> {}\n", printable_line(slug), device->capabilities.identity.nature(),
+                       driver(before_), driver(after_));
+  }
+
+  [[nodiscard]] std::string family_text(Change change, std::span<const Result* const> family) const {
+    const std::string common = change == Change::new_failure ? common_ground(family, after_) : "";
+    std::string text = fmt::format("    {}: {}{}\n", printable_line(family_of(family.front()->name)),
+                                   counted(family.size(), "case"), common.empty() ? "" : "; in common: " + common);
+    if (change == Change::new_support || change == Change::dropped) return text;
+    const ResultList listed = change == Change::added
+                                  ? those(family, [](const Result& r) { return ending_of(r) != "pass"; })
+                                  : ResultList(family.begin(), family.end());
+    for (const Result* result : std::span(listed).first(std::min(listed.size(), max_names_per_family))) {
+      text += case_line(*result);
+    }
+    if (listed.size() > max_names_per_family)
+      text += fmt::format("      and {} more\n", listed.size() - max_names_per_family);
+    return text;
+  }
+
+  [[nodiscard]] std::string case_line(const Result& either) const {
+    const Result* then = result_for(before_, either);
+    const Result& now = *result_for(after_, either);
+    const std::string_view why = passed(now) ? now.verdict.warning : now.verdict.message;
+    return fmt::format("      {}: {}{}{}{}\n", printable_line(either.name),
+                       then == nullptr ? "" : fmt::format("{} -> ", ending_of(*then)), ending_of(now),
+                       why.empty() ? "" : ": ", clipped(why.substr(0, why.find('\n')), max_headline_bytes));
+  }
+
+  const DeviceResults& before_;
+  const DeviceResults& after_;
+  std::map<Change, std::vector<std::string>> facts_;
+  std::map<Change, ResultList> cases_;
+};
+
+}  // namespace
+
+Difference difference_between(const RunReport& old_run, const RunReport& new_run) {
+  std::map<std::string, std::pair<DeviceResults, DeviceResults>> devices;
+  for (DeviceResults& part : results_by_device(old_run)) std::swap(devices[part.slug].first, part);
+  for (DeviceResults& part : results_by_device(new_run)) std::swap(devices[part.slug].second, part);
+
+  std::string text;
+  const bool same_suite = old_run.record.version == new_run.record.version;
+  if (!same_suite) {
+    text += fmt::format("coopcheck {} -> {}\n", printable_line(old_run.record.version),
+                        printable_line(new_run.record.version));
+  }
+  if (old_run.record.options.seed != new_run.record.options.seed) text += "The runs have different seeds.\n";
+  size_t failures = 0;
+  size_t warnings = 0;
+  size_t losses = 0;
+  for (const auto& [slug, runs] : devices) {
+    const DeviceDiff diff(runs.first, runs.second, same_suite);
+    text += diff.text() + '\n';
+    failures += diff.count(Change::new_failure);
+    warnings += diff.count(Change::new_warning);
+    losses += diff.count(Change::lost_support);
+  }
+  if (failures + warnings + losses == 0) return {text + "PASSED: no new failure, new warning or lost support\n"};
+  return {text + fmt::format("FAILED: {}, {}, {} of lost support\n", counted(failures, "new failure"),
+                             counted(warnings, "new warning"), counted(losses, "item")),
+          true};
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,81 @@
+#include "tests/support/saved_runs.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::HasSubstr;
+
+class Diff : public SavedRuns {
+ protected:
+  void expect_diff(const RunReport& before, const RunReport& after, int code, const std::string& words) const {
+    save("old", before);
+    save("new", after);
+    const Finished finished = coopcheck({"diff", "old", "new"});
+    EXPECT_EQ(finished.code, code) << finished.out << finished.err;
+    EXPECT_THAT(finished.out + finished.err, HasSubstr(words));
+  }
+
+  const RunReport good = run_of({passing("khr.a/x")});
+  const RunReport bad = run_of({failing("khr.a/x", "3 differ\nmore")});
+  const RunReport warned = run_of({{.name = "khr.a/x", .verdict = {.warning = "inexact"}}});
+  const RunReport unsupported = run_of({{.name = "khr.a", .verdict = unsupported_verdict("no feature")}});
+};
+
+TEST_F(Diff, NewFailuresAndWarningsAreRegressions) {
+  expect_diff(good, bad, 1, "New failures (1):\n    khr.a: 1 case\n      khr.a/x: pass -> mismatch: 3 differ\n");
+  expect_diff(good, warned, 1, "New warnings (1):\n    khr.a: 1 case\n      khr.a/x: pass -> warning: inexact\n");
+  expect_diff(unsupported, bad, 1, "unsupported -> mismatch");
+  RunReport known_crash = run_of({{.name = "khr.a/x", .verdict = failure(FailureKind::crash, "")}});
+  expect_diff(bad, known_crash, 1, "mismatch -> crash");
+  known_crash.results.push_back({"", "run.listing", failure(FailureKind::crash, "signal 11"), false});
+  expect_diff(run_of({known_crash.results[0]}), known_crash, 1, "run.listing: crash: signal 11");
+}
+
+TEST_F(Diff, LostSupportIsARegression) {
+  expect_diff(good, unsupported, 1,
+              "Lost support (1):\n    khr.a: 1 case\n      khr.a/x: pass -> unsupported: no feature");
+  expect_diff(good, run_of(good.results, "other"), 1, "Lost support (1):\n    the device is gone");
+  RunReport poorer = good;
+  Capabilities& device = poorer.record.devices[0].capabilities;
+  std::erase(device.entries, s8_entry);
+  expect_diff(good, poorer, 1, "Lost support (1):\n    entry s8_u8_s32_s32_16x16x32_sat\n");
+  device.features = {Feature::cooperative_matrix};
+  expect_diff(good, poorer, 1, "feature cooperativeMatrixReductions of VK_NV_cooperative_matrix2");
+  expect_diff(poorer, good, 0, "New support");
+}
+
+TEST_F(Diff, OtherChangesAreShownApart) {
+  expect_diff(bad, bad, 0, "No change");
+  expect_diff(bad, good, 0, "Fixes (1):\n    khr.a: 1 case\n      khr.a/x: mismatch -> pass\n");
+  expect_diff(warned, good, 0, "warning -> pass");
+  expect_diff(good, run_of({passing("khr.b/x")}), 0, "Cases that were not run again (1):\n    khr.a: 1 case");
+  const auto rounding = [](const char* way) {
+    return run_of({{.name = "khr.a/x", .verdict = {.measurements = {{"fingerprint/e/rounding", way}}}}});
+  };
+  expect_diff(rounding("up"), rounding("down"), 0, "Changed fingerprints (1):\n    fingerprint/e/rounding: up -> down");
+}
+
+TEST_F(Diff, ACaseThatANewerCoopcheckAddedIsNoRegression) {
+  RunReport more = run_of({passing("khr.a/x"), passing("khr.a/y"), failing("khr.a/z")});
+  expect_diff(good, more, 1, "New failures (1)");
+  more.record.version = "1.1";
+  expect_diff(good, more, 0, "Added cases (2):\n    khr.a: 2 cases\n      khr.a/z: mismatch: 3 differ\n");
+}
+
+TEST_F(Diff, ACaseOfANewlyAdvertisedEntryIsTheDriversWhateverTheVersion) {
+  RunReport poorer = good;
+  std::erase(poorer.record.devices[0].capabilities.entries, s8_entry);
+  RunReport more = run_of({passing("khr.a/x"), failing("khr.a/s8_u8_s32_s32_16x16x32_sat")});
+  more.record.version = "1.1";
+  expect_diff(poorer, more, 1, "New failures (1)");
+}
+
+TEST_F(Diff, AnIncompleteRunCannotPass) {
+  RunReport stopped = good;
+  stopped.record.complete = false;
+  expect_diff(good, stopped, 2, "new is incomplete");
+  expect_refusal({"diff", "old"}, "DIR");
+}
+
+}  // namespace
+}  // namespace coopcheck

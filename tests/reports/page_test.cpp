@@ -1,0 +1,79 @@
+#include <unistd.h>
+
+#include "framework/files/text.hpp"
+#include "tests/support/saved_runs.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::HasSubstr;
+
+class Page : public SavedRuns {
+ protected:
+  void SetUp() override {
+    const char* const search =
+        R"(command -v "${BROWSER_FOR_TESTS:-chromium}" || command -v chromium-browser || command -v google-chrome)";
+    browser_ = trimmed(run_program({"sh", "-c", search}, folder).out);
+    if (browser_.empty()) GTEST_SKIP() << "no chromium or google-chrome on PATH, and no BROWSER_FOR_TESTS";
+  }
+
+  // What visitor.js saw on the page.
+  [[nodiscard]] std::string visit(const std::string& page) const {
+    const std::string visitor = read_file(COOPCHECK_TEST_FOLDER "/visitor.js");
+    std::vector<std::string> command{
+        browser_,
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--user-data-dir=" + (folder / "browser").string(),
+        "--dump-dom",
+        file_with(read_file(folder / page) + "<script>" + visitor + "</script>", "visited.html")};
+    if (geteuid() == 0) command.emplace_back("--no-sandbox");  // It does not start as root otherwise.
+    const Finished finished = run_program(command, folder);
+    EXPECT_EQ(finished.code, 0) << finished.err;
+    return finished.out;
+  }
+
+ private:
+  std::string browser_;
+};
+
+TEST_F(Page, ItFiltersAndLeadsFromAFailingCellToItsPicture) {
+  const std::string markup = "</pre></script><script>document.write('<img src=x>')</script>{{ seed }}\x1b";
+  const std::string entry = "khr.a/s8_u8_s32_s32_16x16x32_sat";
+  Result wrong = failing(entry + "/col/pad1", markup);
+  wrong.verdict.picture = "##.#\n....\n.###\n";
+  const auto rounding = [](const char* way) -> Result {
+    return {.name = "khr.b/x", .verdict = {.measurements = {{"fingerprint/f16_f16_f32_f32_16x8x32/rounding", way}}}};
+  };
+  RunReport gpu = run_of({wrong, failing(entry + "/col/pad8"), passing(entry + "/row/pad1"), rounding("to zero")});
+  gpu.record.devices[0].capabilities.identity.device_name = "<img src=x>";
+  RunReport cpu = run_of({passing(entry + "/col/pad1"), rounding("to nearest")}, "soft");
+  cpu.record.devices[0].capabilities.identity.device_type = DeviceType::cpu;
+  std::erase(cpu.record.devices[0].capabilities.entries, bf16_entry);
+  save("a", gpu);
+  save("b", cpu);
+  ASSERT_EQ(coopcheck({"report", "a", "b", "--out", "all"}).code, 1);
+
+  const std::string seen = visit("all/index.html");
+  for (const char* line :
+       {"\ndevices: &lt;img src=x&gt; Acme 1.2.3 2 passed, 2 unexpected | Example GPU software Acme 1.2.3 2 passed\n",
+        "\nsigns: \"–\"\"○\"\"✓\"\"✕\"none\n", "\noutside: 0\n",
+        "\nwords: bf16_bf16_f32_f32_16x16x16 | not tested | not advertised\n",
+        "\nfingerprints: f16_f16_f32_f32_16x8x32 rounding | to zero | to nearest\n", "\ndifferent: khr.a\n",
+        "\nfailing: s8_u8_s32_s32_16x16x32_sat | cooperativeMatrix VK_KHR_cooperative_matrix | khr.a\n",
+        "\nclosed: 0\n",
+        "\npanel: In common: only col; no such case passed | khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 mismatch | ",
+        "&lt;/pre&gt;&lt;/script&gt;&lt;script&gt;document.write('&lt;img src=x&gt;')&lt;/script&gt;{{ seed }}\\x1b | ",
+        "coopcheck run --device gpu --seed 0 --filter khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 |",
+        "\npicture: ##.#/..../.###/\n", "\nescaped: 0\n", "\nunticked: 1 column, 0 rows\n"}) {
+    EXPECT_THAT(seen, HasSubstr(line));
+  }
+}
+
+}  // namespace
+}  // namespace coopcheck

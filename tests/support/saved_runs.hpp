@@ -1,0 +1,36 @@
+#pragma once
+
+#include "framework/files/result_file.hpp"
+#include "reports/run_report.hpp"
+#include "tests/support/command.hpp"
+
+namespace coopcheck {
+
+// For the commands that read runs' folders. The runs are made up, so that they can hold anything.
+class SavedRuns : public Command {
+ protected:
+  static RunReport run_of(std::vector<Result> results, const std::string& slug = "gpu") {
+    for (Result& result : results) result.device = slug;
+    return {.record = {.version = "1.0", .devices = {{slug, slug, example_capabilities()}}},
+            .results = std::move(results)};
+  }
+
+  static Result passing(std::string name) { return {.name = std::move(name)}; }
+  static Result failing(std::string name, std::string message = "3 differ") {
+    return {.name = std::move(name), .verdict = mismatch(std::move(message)), .expected = false};
+  }
+
+  void save(const std::string& name, const RunReport& run) const {
+    ResultLog log(folder / name / "results.jsonl");
+    for (const Result& result : run.results) log.append(result);
+    write_reports(run, folder / name);
+  }
+
+  void expect_refusal(const std::vector<std::string>& arguments, const std::string& words) const {
+    const Finished finished = coopcheck(arguments);
+    EXPECT_EQ(finished.code, 2) << words;
+    EXPECT_THAT(finished.err, testing::HasSubstr(words));
+  }
+};
+
+}  // namespace coopcheck
