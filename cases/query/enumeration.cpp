@@ -135,5 +135,22 @@ const Family flexible{"query.enumerate_flexible",
                                                                                         "VK_NV_cooperative_matrix2");
                       }};
 
+// Asks about subgroup scope at a varying size, which must have entries.
+void enumerate_properties2(const Capabilities& /*device*/, Cases& cases) {
+  for (const Capacity& capacity : capacities) {
+    cases.add_query({capacity.name}, [=](const PhysicalDevice& physical) {
+      const auto list = [&](uint32_t* count, auto* entries) {
+        return physical.list(Properties2Query{}, count, entries);
+      };
+      return Protocol<VkCooperativeMatrixProperties2EXT>(list).check(capacity.for_total);
+    });
+  }
+}
+
+const Family properties2{"query.enumerate_properties2",
+                         {.rule = "vkGetPhysicalDeviceCooperativeMatrixProperties2EXT",
+                          .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2}},
+                         enumerate_properties2};
+
 }  // namespace
 }  // namespace coopcheck

@@ -49,7 +49,7 @@ Dispatch arithmetic_dispatch(const MatrixType& type, Arithmetic operation, Opera
 }  // namespace
 
 void add_arithmetic(const Capabilities& device, Cases& cases, Params params, const MatrixType& type,
-                    Arithmetic operation, FeatureSet features) {
+                    Arithmetic operation, FeatureSet features, Tier tier) {
   if (!has_arithmetic(type.component)) return;
   const Pipeline pipeline = matrix_pipeline(device, "khr/arithmetic.comp", type)
                                 .define("EXPRESSION", expressions.at(static_cast<size_t>(operation)))
@@ -57,7 +57,8 @@ void add_arithmetic(const Capabilities& device, Cases& cases, Params params, con
   params.emplace_back("");
   const auto add = [&](const char* name, Operand operand) {
     params.back() = name;
-    cases.add(params, pipeline, [=](Random& random) { return arithmetic_dispatch(type, operation, operand, random); });
+    cases.add(
+        params, pipeline, [=](Random& random) { return arithmetic_dispatch(type, operation, operand, random); }, tier);
   };
   add("small", small_operand);
   if (is_float(type.component)) {

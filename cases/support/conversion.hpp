@@ -12,6 +12,6 @@ Matrix convertible_values(const MatrixType& from, Component to, Random& random);
 
 // Adds the cases of one conversion instruction, named by `params` and then the data.
 void add_conversion(const Capabilities& device, Cases& cases, Params params, const MatrixType& from,
-                    const MatrixType& to, FeatureSet features = {});
+                    const MatrixType& to, FeatureSet features = {}, Tier tier = Tier::quick);
 
 }  // namespace coopcheck

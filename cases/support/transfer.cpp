@@ -131,7 +131,7 @@ std::vector<Site> overlapped_sites(const Transfer& transfer) {
 }
 
 void add_transfers(const Capabilities& device, Cases& cases, Params params, const Transfer& transfer,
-                   const std::vector<Site>& sites, FeatureSet features) {
+                   const std::vector<Site>& sites, FeatureSet features, Tier tier) {
   constexpr size_t largest_buffer = size_t{16} << 20U;
   const bool shared = transfer.memory == Memory::shared;
   const size_t room = shared ? shared_bytes(device, transfer) : largest_buffer;
@@ -140,7 +140,9 @@ void add_transfers(const Capabilities& device, Cases& cases, Params params, cons
   const auto add = [&](const Site& site) {
     if (buffer_size(transfer, site) > room) return;
     params.back() = site.name;
-    cases.add(params, pipeline, [=](Random& random) { return transfer_dispatch(transfer, site, random); }, site.tier);
+    cases.add(
+        params, pipeline, [=](Random& random) { return transfer_dispatch(transfer, site, random); },
+        std::max(site.tier, tier));
   };
   std::ranges::for_each(sites, add);
   // A buffer always ends with its matrix; a shared array has a size of its own.

@@ -54,6 +54,6 @@ std::vector<Site> overlapped_sites(const Transfer& transfer);
 
 // Adds a case for each site that fits the memory, named by `params` and then the site.
 void add_transfers(const Capabilities& device, Cases& cases, Params params, const Transfer& transfer,
-                   const std::vector<Site>& sites, FeatureSet features = {});
+                   const std::vector<Site>& sites, FeatureSet features = {}, Tier tier = Tier::quick);
 
 }  // namespace coopcheck

@@ -9,6 +9,9 @@ layout(binding = 2) readonly buffer BufferC { C_T c_data[]; };
 layout(binding = 3) writeonly buffer BufferR { R_T r_data[]; };
 
 void main() {
+#ifdef FIRST_SUBGROUP_ONLY
+  if (gl_SubgroupID != 0) return;
+#endif
   A_MATRIX a;
   B_MATRIX b;
   C_MATRIX c;

@@ -1,0 +1,81 @@
+#include "cases/support/shapes.hpp"
+#include "cases/support/arithmetic.hpp"
+#include "cases/support/conversion.hpp"
+#include "cases/support/multiply.hpp"
+#include "cases/support/transfer.hpp"
+
+namespace coopcheck {
+namespace {
+
+// The KHR operations again, on multiples of the granularities: in subgroup scope, and at each workgroup size.
+
+template <Scope scope, Direction direction>
+void enumerate_transfers(const Capabilities& device, Cases& cases) {
+  for (const SizedType& type : flexible_types(device, scope)) {
+    const Layout layout = chosen(type.params, name_of(direction), layouts);
+    const Memory memory = chosen(type.params, name_of(direction), memories);
+    const Transfer transfer{direction, type.shape, layout, memory};
+    std::vector<Site> sites = padded_sites(transfer, device.limits);
+    // Very large strides would make buffers of many megabytes here, and the khr group has them.
+    std::erase_if(sites, [](const Site& site) { return site.name.ends_with("_stride"); });
+    if (direction == Direction::load) sites.push_back(overlapped_sites(transfer).front());
+    add_transfers(device, cases, type.with({layout, memory}), transfer, sites, type.features, type.tier);
+  }
+}
+
+template <Scope scope>
+void enumerate_multiplies(const Capabilities& device, Cases& cases) {
+  for (const Sized<Entry>& entry : flexible_entries(device, scope)) {
+    const OperandLayouts operands{chosen(entry.params, "a", layouts), chosen(entry.params, "b", layouts)};
+    const Pipeline pipeline = multiply_pipeline(device, entry.shape, operands).require(entry.features);
+    add_multiplies(cases, entry.with({operands}), pipeline, entry.shape, operands, entry.tier);
+  }
+}
+
+template <Scope scope>
+void enumerate_arithmetic(const Capabilities& device, Cases& cases) {
+  for (const SizedType& type : flexible_types(device, scope)) {
+    const Arithmetic operation = chosen(type.params, "operation", all_arithmetic);
+    add_arithmetic(device, cases, type.with({operation}), type.shape, operation, type.features, type.tier);
+  }
+}
+
+template <Scope scope>
+void enumerate_conversions(const Capabilities& device, Cases& cases) {
+  const TypeSupport support(device, true);
+  for (const SizedType& type : flexible_types(device, scope)) {
+    std::vector<MatrixType> targets;
+    for (const Component component : all_components) {
+      MatrixType to = type.shape;
+      to.component = component;
+      if (to != type.shape && support.needs(to)) targets.push_back(to);
+    }
+    if (targets.empty()) continue;
+    const MatrixType& to = chosen(type.params, "target", targets);
+    add_conversion(device, cases, type.with({"to_" + Param(to.component).text}), type.shape, to, type.features,
+                   type.tier);
+  }
+}
+
+constexpr FamilyTraits flexible{
+    .rule = "VK_NV_cooperative_matrix2: any multiple of a granularity behaves as a KHR matrix",
+    .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
+    .quick = Coverage::values};
+constexpr FamilyTraits workgroup{
+    .rule = "VK_NV_cooperative_matrix2: a matrix of workgroup scope behaves as a KHR matrix",
+    .needs = {Feature::cooperative_matrix, Feature::nv2_workgroup_scope, Feature::nv2_flexible_dimensions},
+    .quick = Coverage::values};
+
+const Family flexible_load{"nv2.flexible_load", flexible, enumerate_transfers<Scope::subgroup, Direction::load>};
+const Family flexible_store{"nv2.flexible_store", flexible, enumerate_transfers<Scope::subgroup, Direction::store>};
+const Family flexible_mul_add{"nv2.flexible_mul_add", flexible, enumerate_multiplies<Scope::subgroup>};
+const Family flexible_arithmetic{"nv2.flexible_arithmetic", flexible, enumerate_arithmetic<Scope::subgroup>};
+const Family flexible_convert{"nv2.flexible_convert", flexible, enumerate_conversions<Scope::subgroup>};
+const Family workgroup_load{"nv2.workgroup_load", workgroup, enumerate_transfers<Scope::workgroup, Direction::load>};
+const Family workgroup_store{"nv2.workgroup_store", workgroup, enumerate_transfers<Scope::workgroup, Direction::store>};
+const Family workgroup_mul_add{"nv2.workgroup_mul_add", workgroup, enumerate_multiplies<Scope::workgroup>};
+const Family workgroup_arithmetic{"nv2.workgroup_arithmetic", workgroup, enumerate_arithmetic<Scope::workgroup>};
+const Family workgroup_convert{"nv2.workgroup_convert", workgroup, enumerate_conversions<Scope::workgroup>};
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,55 @@
+#include "cases/support/tensor_access.hpp"
+
+namespace coopcheck {
+namespace {
+
+template <Direction direction>
+void enumerate_layouts(const Capabilities& device, Cases& cases) {
+  std::vector<NamedForm> forms;
+  for (uint32_t rank = 1; rank <= 5; ++rank) {
+    for (const ClampMode mode : all_clamp_modes) {
+      for (const Strides strides : {Strides::implied, Strides::given, Strides::aligned}) {
+        for (const Memory memory : memories) {
+          // Rank 2 is what applications use. The others' tensors would not fit in shared memory.
+          if (memory != Memory::buffer && (rank != 2 || (memory == Memory::shared && strides == Strides::aligned)))
+            continue;
+          forms.push_back({{numbered("rank", rank), mode, strides, memory}, {direction, rank, mode, strides, memory}});
+        }
+      }
+    }
+  }
+  add_tensor_accesses(device, cases, nv2_types(device), forms, 2);
+}
+
+template <Direction direction>
+void enumerate_views(const Capabilities& device, Cases& cases) {
+  const std::vector<std::vector<uint32_t>> permutations{{0},       {0, 1},    {1, 0},       {0, 2, 1},
+                                                        {1, 2, 0}, {2, 0, 1}, {3, 1, 0, 2}, {2, 4, 1, 0, 3}};
+  std::vector<NamedForm> forms;
+  for (const std::vector<uint32_t>& permutation : permutations) {
+    for (const Extents extents : {Extents::spans, Extents::dimensions, Extents::strided}) {
+      for (const bool clipped : {false, true}) {
+        const ViewForm view{permutation, extents, clipped};
+        Params params{name_of_view(view), extents, clipped ? "clipped" : "whole"};
+        // A view with dimensions of its own need not have the layout's rank.
+        const auto rank =
+            static_cast<uint32_t>(extents == Extents::spans ? permutation.size() : 1 + choice(params, "rank", 4));
+        const ClampMode mode = chosen(params, "mode", all_clamp_modes);
+        params.insert(params.end(), {numbered("rank", rank), mode});
+        forms.push_back({params, {.direction = direction, .rank = rank, .mode = mode, .view = view}});
+      }
+    }
+  }
+  add_tensor_accesses(device, cases, nv2_types(device), forms, 3);
+}
+
+constexpr FamilyTraits traits{.rule = "SPV_NV_cooperative_matrix2, Tensor Layout and View",
+                              .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing},
+                              .quick = Coverage::values};
+const Family tensor_load{"nv2.tensor_load", traits, enumerate_layouts<Direction::load>};
+const Family tensor_store{"nv2.tensor_store", traits, enumerate_layouts<Direction::store>};
+const Family view_load{"nv2.view_load", traits, enumerate_views<Direction::load>};
+const Family view_store{"nv2.view_store", traits, enumerate_views<Direction::store>};
+
+}  // namespace
+}  // namespace coopcheck

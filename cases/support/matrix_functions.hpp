@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cases/support/shapes.hpp"
+
+// Reductions, per-element operations, changes of use and transposes. NV2 and maintenance1 both have them, under other
+// names and features, and maintenance1 allows more.
+namespace coopcheck {
+
+enum class Dialect : uint8_t { nv2, maintenance1 };
+
+void add_reductions(const Capabilities& device, Cases& cases, Dialect dialect);
+void add_per_element_operations(const Capabilities& device, Cases& cases, Dialect dialect);
+void add_use_conversions(const Capabilities& device, Cases& cases, Dialect dialect);
+void add_transposes(const Capabilities& device, Cases& cases, Dialect dialect);
+
+}  // namespace coopcheck

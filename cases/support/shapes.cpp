@@ -1,0 +1,151 @@
+#include "cases/support/shapes.hpp"
+
+#include <fmt/format.h>
+
+#include "cases/support/pipelines.hpp"
+
+namespace coopcheck {
+namespace {
+
+struct Multiple {
+  uint32_t m;
+  uint32_t n;
+  uint32_t k = 1;
+
+  [[nodiscard]] uint32_t granules() const { return m * n * k; }
+};
+
+// One dimension and several, odd and large.
+constexpr std::array<Multiple, 12> type_multiples{
+    {{1, 1}, {2, 1}, {1, 2}, {2, 2}, {3, 1}, {1, 3}, {3, 2}, {3, 5}, {4, 4}, {16, 1}, {1, 16}, {8, 8}}};
+constexpr std::array<Multiple, 14> entry_multiples{{{1, 1, 1},
+                                                    {2, 1, 1},
+                                                    {1, 2, 1},
+                                                    {1, 1, 2},
+                                                    {3, 1, 1},
+                                                    {1, 3, 1},
+                                                    {1, 1, 3},
+                                                    {2, 2, 2},
+                                                    {3, 2, 1},
+                                                    {1, 1, 7},
+                                                    {3, 3, 3},
+                                                    {4, 4, 2},
+                                                    {1, 1, 16},
+                                                    {8, 4, 2}}};
+
+// Beyond this the registers of any GPU spill, which the `pressure` families test at less cost.
+bool fits_registers(const Capabilities& device, const MatrixType& type) {
+  const uint32_t invocations = type.scope == Scope::workgroup ? type.invocations : device.limits.subgroup_size;
+  return type.elements() <= 256 * invocations &&
+         std::max(type.rows, type.columns) <= device.limits.flexible_dimensions_max_dimension;
+}
+
+// Workgroup scope has as many granules again for each workgroup size, so each takes a third of the multiples.
+bool is_sampled(Scope scope, const Params& params, const Multiple& multiple) {
+  return scope == Scope::subgroup || multiple.granules() == 1 || choice(params, "sample", 3) == 0;
+}
+
+Params params_of(const MatrixType& granule, const Multiple& multiple) {
+  const std::string name = name_of(granule);
+  const size_t size = name.find('_', name.find('_') + 1);
+  return {name.substr(0, size), name.substr(size + 1), fmt::format("x{}x{}", multiple.m, multiple.n)};
+}
+
+std::vector<Entry> granules_in(const Capabilities& device, Scope scope) {
+  std::vector<Entry> granules;
+  for (const Entry& entry : device.flexible_entries) {
+    if (entry.scope == scope) add_distinct(granules, entry);
+  }
+  return granules;
+}
+
+constexpr FeatureSet flexible{Feature::nv2_flexible_dimensions};
+
+}  // namespace
+
+uint32_t affordable_multiplies(const Capabilities& device) {
+  return std::clamp(device.limits.subgroup_size * device.limits.subgroup_size / 8, 4U, 64U);
+}
+
+size_t choice(const Params& params, std::string_view salt, size_t count) {
+  std::string name(salt);
+  for (const Param& param : params) name.append("/").append(param.text);
+  return Random(name, 0).below(count);
+}
+
+std::vector<SizedType> listed_types(const Capabilities& device) {
+  std::vector<SizedType> types;
+  for (const MatrixType& type : matrix_types(device)) types.push_back({type, params_of(type, {1, 1})});
+  return types;
+}
+
+std::vector<SizedType> flexible_types(const Capabilities& device, Scope scope) {
+  std::vector<SizedType> types;
+  std::set<MatrixType> seen;
+  for (const MatrixType& granule : matrix_types(granules_in(device, scope))) {
+    for (const Multiple& multiple : type_multiples) {
+      MatrixType type = granule;
+      type.rows *= multiple.m;
+      type.columns *= multiple.n;
+      const Params params = params_of(granule, multiple);
+      if (multiple.granules() > 2 * affordable_multiplies(device) || !fits_registers(device, type)) continue;
+      if (!is_sampled(scope, params, multiple) || !seen.insert(type).second) continue;
+      types.push_back(
+          {type, params, flexible, multiple.granules() <= 6 ? Tier::quick : Tier::full, multiple.granules()});
+    }
+  }
+  return types;
+}
+
+std::vector<SizedType> nv2_types(const Capabilities& device) {
+  // NV2's instructions need SPIR-V 1.6, in which only a required size keeps the subgroup size from varying.
+  if (compute_pipeline(device, "").spirv_minor_version < 6) return {};
+  std::vector<SizedType> types = listed_types(device);
+  const std::vector<MatrixType> listed = matrix_types(device);
+  for (const Scope scope : {Scope::subgroup, Scope::workgroup}) {
+    for (SizedType& type : flexible_types(device, scope)) {
+      if (std::ranges::count(listed, type.shape) == 0) types.push_back(std::move(type));
+    }
+  }
+  return types;
+}
+
+std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, Scope scope) {
+  std::vector<Sized<Entry>> entries;
+  for (const Entry& granule : granules_in(device, scope)) {
+    for (const Multiple& multiple : entry_multiples) {
+      Entry entry = granule;
+      entry.m *= multiple.m;
+      entry.n *= multiple.n;
+      entry.k *= multiple.k;
+      const Params params{granule, fmt::format("x{}x{}x{}", multiple.m, multiple.n, multiple.k)};
+      const bool fits =
+          std::ranges::all_of(matrix_types({entry}), [&](const auto& x) { return fits_registers(device, x); });
+      if (multiple.granules() > affordable_multiplies(device) || !fits || !is_sampled(scope, params, multiple))
+        continue;
+      const bool cheap = multiple.granules() <= std::max(3U, affordable_multiplies(device) / 8);
+      entries.push_back({entry, params, flexible, cheap ? Tier::quick : Tier::full, multiple.granules()});
+    }
+  }
+  return entries;
+}
+
+TypeSupport::TypeSupport(const Capabilities& device, bool flexible_too)
+    : listed_(matrix_types(device)), max_dimension_(device.limits.flexible_dimensions_max_dimension) {
+  if (flexible_too) granules_ = matrix_types(device.flexible_entries);
+}
+
+std::optional<FeatureSet> TypeSupport::needs(const MatrixType& type) const {
+  if (std::ranges::count(listed_, type) > 0) return FeatureSet{};
+  const auto divides = [&](MatrixType granule) {
+    if (type.rows % granule.rows != 0 || type.columns % granule.columns != 0) return false;
+    granule.rows = type.rows;
+    granule.columns = type.columns;
+    return granule == type;
+  };
+  const bool sized = type.elements() > 0 && std::max(type.rows, type.columns) <= max_dimension_;
+  if (sized && std::ranges::any_of(granules_, divides)) return flexible;
+  return std::nullopt;
+}
+
+}  // namespace coopcheck

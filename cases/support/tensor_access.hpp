@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cases/support/shapes.hpp"
+#include "cases/support/tensor_form.hpp"
+
+namespace coopcheck {
+
+struct NamedForm {
+  Params params;
+  TensorForm form;
+};
+
+// Adds the cases of one pipeline: one for each overhang that the clamp mode allows, and some random geometries.
+void add_tensor_access(const Capabilities& device, Cases& cases, const SizedType& type, const NamedForm& named);
+
+// Does that for each form with two of the types, and for one type in `type_period` with one of the forms.
+void add_tensor_accesses(const Capabilities& device, Cases& cases, const std::vector<SizedType>& types,
+                         const std::vector<NamedForm>& forms, uint32_t type_period = 1);
+
+// Parts of names.
+std::string name_of_view(const std::optional<ViewForm>& view);    // no_view, p102
+std::string name_of_blocks(const std::vector<uint32_t>& blocks);  // block1x32
+
+}  // namespace coopcheck
