@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t max_text_bytes = 8192;
 constexpr size_t max_headline_bytes = 200;
+constexpr std::string_view shortest_case = R"(<testcase classname=".khr" name="" time="0.000" />)";
 
 // How many results of one family and one outcome get a test case of their own.
 struct Detail {
@@ -196,8 +197,14 @@ std::string junit_in_detail(const RunRecord& record, std::span<const DeviceResul
 }  // namespace
 
 std::string junit_of(const RunRecord& record, std::span<const DeviceResults> devices, size_t max_bytes) {
+  // Spare the attempt that cannot fit.
+  size_t least_bytes = 0;
+  for (const DeviceResults& part : devices) {
+    for (const Result* result : part.results)
+      least_bytes += shortest_case.size() + part.slug.size() + result->name.size();
+  }
   std::string text;
-  for (const Detail detail : details) {
+  for (const Detail detail : std::span(details).subspan(least_bytes > max_bytes ? 1 : 0)) {
     text = junit_in_detail(record, devices, detail);
     if (text.size() <= max_bytes) break;
   }

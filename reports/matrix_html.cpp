@@ -172,8 +172,11 @@ class Page {
     // A known failure must not crowd out a new one.
     const ResultList unexpected = those(family, is_unexpected);
     const ResultList examples = examples_of(unexpected.empty() ? family : unexpected, count);
-    const auto [common, is_new] = common_grounds_.try_emplace({family.begin(), family.end()});
-    if (is_new) common->second = common_ground(family, part);
+    // The cell is no part of the answer: all that fails in an entry's cell has that entry in common.
+    const Results whole = family_around(part, *family.front());
+    const auto [common, is_new] = common_grounds_.try_emplace({whole.front(), unexpected.empty()});
+    if (is_new)
+      common->second = common_ground(those(whole, unexpected.empty() ? is_known_failure : is_unexpected), part);
     Json json{{"name", printable_line(family_of(family.front()->name))},
               {"count", counted(family.size(), "case")},
               {"common", common->second},
@@ -214,7 +217,7 @@ class Page {
   Json panels_ = Json::array();
   Json pictures_ = Json::array();
   std::map<std::string_view, size_t> picture_numbers_;
-  std::map<ResultList, std::string> common_grounds_;  // Several cells hold the same failures.
+  std::map<std::pair<const Result*, bool>, std::string> common_grounds_;  // By family, and whether they are known.
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace coopcheck {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -22,6 +24,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   // fmt knows what is printable. It writes a string literal, whose quotes and harmless escapes are undone here.
   const std::string literal = fmt::format("{:?}", text);
   std::string result;
