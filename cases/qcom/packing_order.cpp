@@ -1,0 +1,28 @@
+// No specification orders the narrow values in a 32-bit word. Applications take the order of OpBitcast and of memory,
+// and only this family depends on it.
+#include "cases/qcom/bitcast.hpp"
+#include "cases/qcom/lines.hpp"
+
+namespace coopcheck {
+namespace {
+
+void enumerate(const Capabilities& device, Cases& cases) {
+  for (const Trip trip : {Trip::to_matrix, Trip::to_array}) {
+    for (const LineConversion& conversion : line_conversions(device, trip)) {
+      if (conversion.packs()) add_line_conversion(device, cases, {trip}, conversion, Packing::lowest_first);
+    }
+  }
+  for (const ArrayBitcast& bitcast : array_bitcasts()) {
+    if (bitcast.changes_width()) add_bitcast(device, cases, {"bitcast"}, bitcast, Packing::lowest_first);
+  }
+}
+
+const Family family{"qcom.packing_order",
+                    {.rule = "coopcheck's policy, since SPV_QCOM_cooperative_matrix_conversion states no order: as in "
+                             "OpBitcast, the first value of a word is in its lowest bits",
+                     .needs = qcom_features,
+                     .quick = Coverage::values},
+                    enumerate};
+
+}  // namespace
+}  // namespace coopcheck
