@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "cases/kernel/operands.hpp"
 #include "cases/support/family.hpp"
 #include "reference/product.hpp"
 
@@ -128,6 +127,13 @@ bool rejects_zeros(const Data& data) {
   return std::ranges::all_of(data.y, [](const Expected& y) { return coopcheck::rejects_zeros(y); });
 }
 
+// With a gap before the first row, after each row and after each batch.
+Batched spaced(uint32_t rows, size_t row_bytes, size_t gap, Reach reach) {
+  const size_t alignment = reach == Reach::tensors ? 16 : 1;
+  return {{.offset = round_up(gap, alignment), .stride = row_bytes + gap},
+          round_up((rows * (row_bytes + gap)) + gap, alignment)};
+}
+
 }  // namespace
 
 std::string name_of(const BlockProblem& problem) {
@@ -137,14 +143,13 @@ std::string name_of(const BlockProblem& problem) {
 
 std::vector<BlockProblem> block_problems(BlockFormat format, const Entry& arithmetic,
                                          const std::vector<uint32_t>& tokens, const std::vector<uint32_t>& rows) {
-  constexpr std::array paddings{0U, 1U, 6U};
   const uint32_t weights = info_of(format).weights;
   std::vector<BlockProblem> problems;
   for (const SweepPoint& at : output_sweep(tokens, rows, 2)) {
     // Few outputs have room for few blocks, if every k is to contribute.
     const uint32_t room = std::max(at.sizes.m * at.sizes.n * most_units(arithmetic) / weights, 1U);
     const Sizes sizes{at.sizes.m, at.sizes.n, std::min(at.sizes.k, room) * weights};
-    problems.push_back({.format = format, .sizes = sizes, .padding = paddings[at.third], .tier = at.tier});
+    problems.push_back({.format = format, .sizes = sizes, .padding = product_paddings[at.third], .tier = at.tier});
   }
   for (const auto& [w, x] : {std::pair{2U, 2U}, {1U, 3U}, {3U, 1U}, {2U, 4U}, {4U, 2U}}) {
     for (const uint32_t padding : {0U, 3U}) {
@@ -159,39 +164,47 @@ std::vector<BlockProblem> block_problems(BlockFormat format, const Entry& arithm
 }
 
 Dispatch block_dispatch(const BlockProblem& problem, const Entry& arithmetic, const std::array<uint32_t, 3>& workgroups,
-                        Random& random) {
+                        Random& random, Reach reach) {
   Data data = draw_telling([&] { return draw_data(problem, arithmetic, random); });
-  const auto [m, n, k] = problem.sizes;
-  const auto place = [&](uint32_t rows, size_t row_bytes, size_t word) {
-    const size_t gap = word * problem.padding;
-    return Batched{{.offset = gap, .stride = row_bytes + gap}, (rows * (row_bytes + gap)) + gap};
+  const uint32_t rows = problem.sizes.n;
+  const size_t row_bytes = data.w[0][0].size();
+  const size_t word = reach == Reach::tensors ? info_of(problem.format).bytes : 2;
+  const Batched place = spaced(rows, row_bytes, word * problem.padding, reach);
+  const auto start_of = [&](uint32_t batch, uint32_t row) {
+    return place.batch(batch).offset + (row * place.first.stride);
   };
-  const Batched w_place = place(n, data.w[0][0].size(), 2);
-  const Batched x_place = place(m, 4 * k, 4);
-  const Batched y_place = place(m, 4 * n, 4);
 
   // The gaps read as NaN, and the buffer is whole 32-bit words.
-  const size_t w_end = w_place.batch(problem.weight_batches).offset - (4 * problem.padding);
-  Buffer w = poisoned("w", Component::f16, round_up(w_end, 4));
+  Buffer w = poisoned("w", Component::f16, round_up(start_of(problem.weight_batches - 1, rows - 1) + row_bytes, 4));
   for (uint32_t batch = 0; batch < problem.weight_batches; ++batch) {
-    for (uint32_t row = 0; row < n; ++row) {
-      std::ranges::copy(data.w[batch][row], &w.bytes[w_place.batch(batch).offset + (row * w_place.first.stride)]);
-    }
+    for (uint32_t row = 0; row < rows; ++row) std::ranges::copy(data.w[batch][row], &w.bytes[start_of(batch, row)]);
   }
-  Buffer x{.name = "x"};
-  for (uint32_t batch = 0; batch < problem.activation_batches; ++batch) {
-    put(x, encode(Component::f32, data.x[batch]), addresses_of(Component::f32, m, k, x_place.batch(batch)));
+  Dispatch dispatch = product_dispatch({std::move(w.bytes), place, problem.weight_batches}, data.x, std::move(data.y),
+                                       problem.padding, reach);
+  dispatch.workgroups = workgroups;
+  return dispatch;
+}
+
+Dispatch product_dispatch(PlacedWeights w, const std::vector<Reals>& x, std::vector<Expected> y, uint32_t padding,
+                          Reach reach) {
+  const auto [m, n, k] = Sizes{x[0].rows, y[0].ideal.columns(), x[0].columns};
+  const Batched x_place = spaced(m, 4 * k, 4 * padding, reach);
+  const Batched y_place = spaced(m, 4 * n, 4 * padding, reach);
+  Buffer x_buffer{.name = "x"};
+  for (uint32_t batch = 0; batch < x.size(); ++batch) {
+    put(x_buffer, encode(Component::f32, x[batch]), addresses_of(Component::f32, m, k, x_place.batch(batch)));
   }
-  Buffer y{.name = "y"};
-  for (uint32_t batch = 0; batch < problem.batches(); ++batch) {
-    expect(y, numbered("y", batch), std::move(data.y[batch]), addresses_of(Component::f32, m, n, y_place.batch(batch)));
+  Buffer y_buffer{.name = "y"};
+  for (uint32_t batch = 0; batch < y.size(); ++batch) {
+    expect(y_buffer, numbered("y", batch), std::move(y[batch]),
+           addresses_of(Component::f32, m, n, y_place.batch(batch)));
   }
-  return {.buffers = buffers(std::move(w), std::move(x), std::move(y)),
-          .push_constants = words({m, n, k, problem.weight_batches, problem.activation_batches,     //
-                                   w_place.first.offset, w_place.first.stride, w_place.stride,      //
-                                   x_place.first.offset / 4, x_place.first.stride, x_place.stride,  //
-                                   y_place.first.offset / 4, y_place.first.stride, y_place.stride}),
-          .workgroups = workgroups};
+  return {
+      .buffers = buffers(Buffer{.name = "w", .bytes = std::move(w.bytes)}, std::move(x_buffer), std::move(y_buffer)),
+      .push_constants = words({m, n, k, w.batches, x.size(),                                    //
+                               w.place.first.offset, w.place.first.stride, w.place.stride,      //
+                               x_place.first.offset / 4, x_place.first.stride, x_place.stride,  //
+                               y_place.first.offset / 4, y_place.first.stride, y_place.stride})};
 }
 
 }  // namespace coopcheck

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "cases/kernel/sweep.hpp"
+#include "cases/kernel/operands.hpp"
 #include "reference/block_formats.hpp"
 
 // The host's side of Y (m×n) = X (m×k) · Wᵀ, where X and Y are f32 and each row of W is a run of quantised blocks.
-// It serves any shader with the bindings and push constants of shaders/kernel/q6k_operands.glsl.
+// It serves any shader with the bindings and push constants of shaders/kernel/product_operands.glsl.
 namespace coopcheck {
+
+// What the sweeps take turns at.
+inline constexpr std::array product_paddings{0U, 1U, 6U};
 
 struct BlockProblem {
   BlockFormat format{};
@@ -27,7 +30,22 @@ std::string name_of(const BlockProblem& problem);  // sparse/m1_n9_k256/w2_x1/pa
 std::vector<BlockProblem> block_problems(BlockFormat format, const Entry& arithmetic,
                                          const std::vector<uint32_t>& tokens, const std::vector<uint32_t>& rows);
 
+// How a shader reaches its operands. Through tensors, each batch starts on a multiple of 16 bytes, and the gap after a
+// row of weights is whole blocks.
+enum class Reach : uint8_t { elements, tensors };
+
 Dispatch block_dispatch(const BlockProblem& problem, const Entry& arithmetic, const std::array<uint32_t, 3>& workgroups,
-                        Random& random);
+                        Random& random, Reach reach = Reach::elements);
+
+// Weights of any format, already in their buffer.
+struct PlacedWeights {
+  Bytes bytes;
+  Batched place;
+  uint32_t batches = 1;
+};
+
+// `x` and `y` have one element for each batch. The caller sets the workgroups.
+Dispatch product_dispatch(PlacedWeights w, const std::vector<Reals>& x, std::vector<Expected> y, uint32_t padding,
+                          Reach reach);
 
 }  // namespace coopcheck

@@ -8,7 +8,6 @@
 #include "reference/product.hpp"
 
 namespace coopcheck {
-namespace {
 
 std::vector<uint32_t> permutation(uint32_t size, Random& random) {
   std::vector<uint32_t> order(size);
@@ -16,8 +15,6 @@ std::vector<uint32_t> permutation(uint32_t size, Random& random) {
   random.shuffle(order);
   return order;
 }
-
-}  // namespace
 
 Sparsity deal_terms(const Sizes& sizes, uint32_t wanted, uint32_t most, Random& random) {
   // The rows of X fall into p classes and those of W into q, and each k is dealt to one pair of classes.
@@ -44,6 +41,23 @@ Reals one_hot(uint32_t size, Random& random) {
   Reals matrix(size, size);
   for (uint32_t row = 0; row < size; ++row) matrix(row, columns[row]) = values(0, row);
   return matrix;
+}
+
+Matrix zero_padded(const Matrix& matrix, const MatrixType& tile) {
+  const uint32_t rows = tiles_in(matrix.rows(), tile.rows) * tile.rows;
+  const uint32_t columns = tiles_in(matrix.columns(), tile.columns) * tile.columns;
+  return {matrix.type, tabulate(rows, columns, [&](uint32_t i, uint32_t j) {
+            return i < matrix.rows() && j < matrix.columns() ? matrix.bits(i, j) : 0;
+          })};
+}
+
+Matrix first_row_repeated(const Matrix& matrix, uint32_t rows) {
+  return {matrix.type, tabulate(rows, matrix.columns(), [&](uint32_t, uint32_t j) { return matrix.bits(0, j); })};
+}
+
+bool multiplies_f16(const Entry& entry) {
+  return entry.a == Component::f16 && entry.b == Component::f16 && entry.c == entry.result &&
+         (entry.c == Component::f32 || entry.c == Component::f16) && !entry.saturating;
 }
 
 bool has_structure_data(const Entry& entry) {

@@ -7,6 +7,9 @@
 // What the kernels' data has in common.
 namespace coopcheck {
 
+// The numbers below `size`, in any order.
+std::vector<uint32_t> permutation(uint32_t size, Random& random);
+
 // Which elements of X (m×k) and W (n×k) are not zero, in a sparse product X·Wᵀ.
 struct Sparsity {
   Grid<uint8_t> x;
@@ -23,6 +26,12 @@ Reals masked(const Reals& values, const Grid<uint8_t>& kept);
 // A square f32 matrix with one value in each row and column, so that each output of a product shows one weight.
 Reals one_hot(uint32_t size, Random& random);
 
+// Grown with zeros to whole tiles.
+Matrix zero_padded(const Matrix& matrix, const MatrixType& tile);
+Matrix first_row_repeated(const Matrix& matrix, uint32_t rows);
+
+// Whether the entry multiplies f16 operands, and accumulates in f16 or in f32 throughout.
+bool multiplies_f16(const Entry& entry);
 // Whether structure_multiply can make every k count at the entry's sizes.
 bool has_structure_data(const Entry& entry);
 // Whether the precision bound of dense data is tight enough to tell a result from zero.

@@ -12,18 +12,6 @@ bool fits(const Entry& entry) {
          lines_may_abut(entry.b_type(), Layout::row_major);
 }
 
-Matrix zero_padded(const Matrix& matrix, const MatrixType& tile) {
-  const uint32_t rows = tiles_in(matrix.rows(), tile.rows) * tile.rows;
-  const uint32_t columns = tiles_in(matrix.columns(), tile.columns) * tile.columns;
-  return {matrix.type, tabulate(rows, columns, [&](uint32_t i, uint32_t j) {
-            return i < matrix.rows() && j < matrix.columns() ? matrix.bits(i, j) : 0;
-          })};
-}
-
-Matrix first_row_repeated(const Matrix& matrix, uint32_t rows) {
-  return {matrix.type, tabulate(rows, matrix.columns(), [&](uint32_t, uint32_t j) { return matrix.bits(0, j); })};
-}
-
 Buffer packed_tiles(std::string name, const Matrix& matrix, const MatrixType& tile) {
   const Addresses addresses = tabulate(matrix.rows(), matrix.columns(), [&](size_t i, size_t j) {
     const size_t index = (i / tile.rows * (matrix.columns() / tile.columns)) + (j / tile.columns);

@@ -14,9 +14,7 @@ namespace {
 uint32_t depth_of(const Entry& entry) { return tiles_in(32, entry.k) * entry.k; }
 
 bool can_stage(const Entry& entry) {
-  return entry.a == Component::f16 && entry.b == Component::f16 && entry.c == entry.result &&
-         (entry.c == Component::f32 || entry.c == Component::f16) && !entry.saturating &&
-         entry.scope == Scope::subgroup && lines_may_abut(entry.a_type(), Layout::row_major) &&
+  return multiplies_f16(entry) && entry.scope == Scope::subgroup && lines_may_abut(entry.a_type(), Layout::row_major) &&
          lines_may_abut(entry.result_type(), Layout::row_major);
 }
 

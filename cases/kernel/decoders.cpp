@@ -1,0 +1,158 @@
+// Y = X·Wᵀ, where tensor loads decode the quantised W: one weight a call, or several.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "cases/kernel/block_product.hpp"
+#include "cases/kernel/nv2_tiles.hpp"
+#include "cases/kernel/q4_data.hpp"
+#include "cases/support/family.hpp"
+
+namespace coopcheck {
+namespace {
+
+// No block format stands for the 4-bit planes, whose tensor is the plane of nibbles.
+using Format = std::optional<BlockFormat>;
+constexpr BlockInfo nibble_plane{.name = "q4_planes", .weights = q4_group_size, .bytes = q4_group_size / 2};
+
+struct Kernel {
+  Entry tile;
+  Format format;
+  Use weights{};       // A, or B through a transposing view.
+  uint32_t lanes = 1;  // Of the vector decoder, if there is one.
+
+  [[nodiscard]] const BlockInfo& block() const { return format ? info_of(*format) : nibble_plane; }
+  [[nodiscard]] uint32_t tokens() const { return weights == Use::a ? tile.n : tile.m; }
+  [[nodiscard]] uint32_t rows() const { return weights == Use::a ? tile.m : tile.n; }
+  [[nodiscard]] std::array<uint32_t, 3> workgroups(const Sizes& sizes, uint32_t batches) const {
+    return {tiles_in(sizes.n, rows()), tiles_in(sizes.m, tokens()), batches};
+  }
+  [[nodiscard]] Params named(std::string problem) const {
+    Params params{block().name, tile, weights};
+    if (lanes > 1) params.emplace_back(numbered("v", lanes));
+    params.emplace_back(std::move(problem));
+    return params;
+  }
+};
+
+std::vector<Entry> tiles_of(const Capabilities& device) {
+  // A workgroup's K overhangs an odd number of the small blocks.
+  const std::vector<Entry> flexible = flexible_tiles(device, [](const Entry& granules) {
+    const uint32_t scale = granules.scope == Scope::workgroup ? 2 : 1;
+    return Sizes{scale * granules.m, granules.n, 2 * scale * granules.k};
+  });
+  return flexible.empty() ? convertible_entries(distinct_entries(device)) : flexible;
+}
+
+void define_kernel(Pipeline& pipeline, const Kernel& kernel) {
+  const BlockInfo& block = kernel.block();
+  define_matrix(pipeline, "Y", with_f32_accumulators(kernel.tile).result_type());
+  pipeline.require(scalar_features(Component::u8)).require({Feature::buffer_device_address});
+  pipeline.define(std::string("FORMAT_").append(block.name)).define("BLOCK_WEIGHTS", block.weights);
+  pipeline.define("BLOCK_BYTES", block.bytes).define("BLOCK_ALIGNMENT", std::gcd(block.bytes, 16U));
+  if (kernel.weights == Use::a) pipeline.define("WEIGHTS_ARE_A");
+  if (kernel.lanes == 1) return;
+  const bool is_long = kernel.lanes > 4;
+  pipeline.define("LANES", kernel.lanes);
+  pipeline.define("VECTOR", is_long ? fmt::format("vector<float16_t, {}>", kernel.lanes)
+                                    : glsl_vector(Component::f16, kernel.lanes));
+  if (is_long) pipeline.require({Feature::long_vector});
+}
+
+void add_blocks(Cases& cases, const Pipeline& pipeline, const Kernel& kernel, BlockFormat format) {
+  for (const BlockProblem& problem :
+       block_problems(format, kernel.tile, edges_around({kernel.tokens()}), edges_around({kernel.rows()}))) {
+    const auto prepare = [=](Random& random) {
+      const std::array workgroups = kernel.workgroups(problem.sizes, problem.batches());
+      return block_dispatch(problem, kernel.tile, workgroups, random, Reach::tensors);
+    };
+    cases.add(kernel.named(name_of(problem)), pipeline, prepare, problem.tier);
+  }
+}
+
+void add_planes(Cases& cases, const Pipeline& pipeline, const Kernel& kernel) {
+  const auto add = [&](bool one_hot, uint32_t tokens, uint32_t rows, uint32_t groups, uint32_t padding, Tier tier) {
+    const Sizes sizes{tokens, rows, groups * q4_group_size};
+    const auto prepare = [=](Random& random) {
+      const auto make_data = one_hot ? q4_one_hot_data : q4_structure_data;
+      Q4Data data = draw_telling([&] { return make_data(kernel.tile, sizes, random); });
+      PlacedWeights w{std::move(data.planes), {{.stride = size_t{groups} * nibble_plane.bytes}}};
+      Dispatch dispatch = product_dispatch(std::move(w), {data.x}, {data.result}, padding, Reach::tensors);
+      dispatch.workgroups = kernel.workgroups(sizes, 1);
+      return dispatch;
+    };
+    const std::string problem = fmt::format("{}/{}/pad{}", one_hot ? "one_hot" : "sparse", name_of(sizes), padding);
+    cases.add(kernel.named(problem), pipeline, prepare, tier);
+  };
+
+  for (const SweepPoint& at : output_sweep(edges_around({kernel.tokens()}), edges_around({kernel.rows()}), 3)) {
+    add(false, at.sizes.m, at.sizes.n, q4_groups(kernel.tile, at.sizes), product_paddings[at.third], at.tier);
+  }
+  // The codes of nine groups straddle bytes at every phase.
+  add(false, 5, 5, 9, 0, Tier::quick);
+  add(true, 2 * q4_group_size, 3, 2, 0, Tier::quick);
+  add(true, 9 * q4_group_size, 3, 9, 1, Tier::full);
+}
+
+void add_kernel(const Capabilities& device, Cases& cases, const Kernel& kernel) {
+  std::optional<Pipeline> pipeline = nv2_pipeline(device, cases, "kernel/decoded_product.comp", {kernel.tile});
+  if (!pipeline) return;
+  define_kernel(*pipeline, kernel);
+  if (kernel.format) {
+    add_blocks(cases, *pipeline, kernel, *kernel.format);
+  } else {
+    add_planes(cases, *pipeline, kernel);
+  }
+}
+
+// Q6_K has families of its own, since it alone has a control.
+std::vector<Format> formats_of(bool q6k) {
+  return q6k ? std::vector<Format>{BlockFormat::q6k}
+             : std::vector<Format>{BlockFormat::q4_0, BlockFormat::q8_0, std::nullopt};
+}
+
+template <bool q6k>
+void enumerate_scalar(const Capabilities& device, Cases& cases) {
+  for (const Format format : formats_of(q6k)) {
+    for (const Entry& tile : tiles_of(device)) {
+      for (const Use use : {Use::a, Use::b}) add_kernel(device, cases, {tile, format, use});
+    }
+  }
+}
+
+// The uses take turns, so that each meets every tile and every width.
+template <bool q6k>
+void enumerate_vector(const Capabilities& device, Cases& cases) {
+  uint32_t turn = 0;
+  for (const Format format : formats_of(q6k)) {
+    for (const Entry& tile : tiles_of(device)) {
+      for (const uint32_t lanes : {2U, 4U, 8U}) {
+        add_kernel(device, cases, {tile, format, turn++ % 2 == 0 ? Use::a : Use::b, lanes});
+      }
+    }
+  }
+}
+
+constexpr FamilyTraits traits_of(bool vector, std::string_view control = {}) {
+  FamilyTraits traits{.rule =
+                          "SPV_NV_cooperative_matrix2, OpCooperativeMatrixLoadTensorNV with a DecodeFunc; the float "
+                          "bounds are coopcheck's policy",
+                      .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing, Feature::nv2_block_loads},
+                      .quick = Coverage::values,
+                      .control = control};
+  if (vector) {
+    traits.rule =
+        "SPV_NV_cooperative_matrix_decode_vector, OpCooperativeMatrixLoadTensorNV with a DecodeVectorFunc; "
+        "the float bounds are coopcheck's policy";
+    traits.needs.add(Feature::decode_vector);
+  }
+  return traits;
+}
+
+const Family q6k_scalar{"kernel.q6k_decoder", traits_of(false, "kernel.q6k_control"), enumerate_scalar<true>};
+const Family q6k_vector{"kernel.q6k_vector_decoder", traits_of(true, "kernel.q6k_control"), enumerate_vector<true>};
+const Family scalar{"kernel.decoder", traits_of(false), enumerate_scalar<false>};
+const Family vector{"kernel.vector_decoder", traits_of(true), enumerate_vector<false>};
+
+}  // namespace
+}  // namespace coopcheck
