@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 
 #include "framework/model/errors.hpp"
 #include "reference/driver/engine/api_traits.hpp"
+#include "reference/driver/engine/fault.hpp"
 
 namespace coopcheck::driver {
 namespace {
@@ -26,10 +28,24 @@ std::vector<std::string_view> look_up(std::string_view names, std::span<const Tr
   return found;
 }
 
+template <class Table, class Member>
+std::vector<Trait> joined(const Table& of_engine, Member trait, std::span<const Trait> of_api) {
+  std::vector<Trait> all(of_api.begin(), of_api.end());
+  for (const auto& row : of_engine) all.push_back(std::invoke(trait, row));
+  return all;
+}
+
 }  // namespace
 
-std::span<const Trait> all_faults() { return api_faults(); }
-std::span<const Trait> all_variations() { return api_variations(); }
+std::span<const Trait> all_faults() {
+  static const std::vector<Trait> all = joined(engine_faults(), &Fault::trait, api_faults());
+  return all;
+}
+
+std::span<const Trait> all_variations() {
+  static const std::vector<Trait> all = joined(engine_variations(), &Variation::trait, api_variations());
+  return all;
+}
 
 Behaviour Behaviour::parse(std::string_view fault_names, std::string_view variation_names) {
   return {look_up(fault_names, all_faults(), "fault"), look_up(variation_names, all_variations(), "variation")};

@@ -1,0 +1,56 @@
+#include "reference/driver/engine/admission.hpp"
+#include "reference/driver/engine/decoder.hpp"
+#include "reference/driver/engine/fault.hpp"
+
+namespace coopcheck::driver {
+namespace {
+
+// Runs a phase of decoding, and names the instruction in what it diagnoses.
+template <class Phase>
+void with_decoder(const Module& module, const Request& request, Program& program, Phase phase) {
+  Decoder decoder(module, request, program);
+  try {
+    decode_declarations(decoder);
+    phase(decoder);
+  } catch (Violation& violation) {
+    if (const Source* at = decoder.current) violation.message.insert(0, describe(at->op, at->id, at->word) + ": ");
+    throw;
+  }
+}
+
+std::shared_ptr<const Program> decode_module(const Module& module, const Request& request) {
+  check_capabilities(module, request);
+  const uint32_t required = request.options.required_subgroup_size;
+  const uint32_t subgroup_size = required != 0 ? required : request.profile.limits.subgroup_size;
+  if (!std::has_single_bit(subgroup_size) || subgroup_size > most_lanes) {
+    violate(rule::not_implemented, "subgroups of {} invocations", subgroup_size);
+  }
+
+  // Matrix types depend on the workgroup, whose size may be a constant that follows them. So the declarations are read
+  // once just to learn it.
+  Program draft{.style = style_of(request.behaviour), .geometry = {.subgroup_size = subgroup_size}};
+  auto program = std::make_shared<Program>(Program{.style = draft.style});
+  with_decoder(module, request, draft, [&](Decoder& decoder) { program->geometry = choose_geometry(decoder); });
+
+  program->robust_matrices = request.enabled.has(Feature::matrix_robust_buffer_access);
+  with_decoder(module, request, *program, [&](Decoder& decoder) {
+    check_declarations(decoder);
+    decoder.faults = faults_of(request.behaviour);
+    decode_functions(decoder);
+  });
+  return program;
+}
+
+}  // namespace
+
+std::shared_ptr<const Program> compile(const Capabilities& profile, FeatureSet enabled, const Behaviour& behaviour,
+                                       std::span<const uint32_t> spirv, std::string_view entry_point,
+                                       const Specialization& specialization, const StageOptions& options) {
+  try {
+    return decode_module(Module(spirv, entry_point), {profile, enabled, behaviour, specialization, options});
+  } catch (const Violation& violation) {
+    throw Diagnosis(violation.rule, violation.message);
+  }
+}
+
+}  // namespace coopcheck::driver

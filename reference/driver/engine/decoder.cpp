@@ -1,0 +1,162 @@
+#include "reference/driver/engine/decoder.hpp"
+
+#include <algorithm>
+
+namespace coopcheck::driver {
+namespace {
+
+constexpr uint32_t most_slots = 1U << 22U;
+
+void run_copy(Subgroup& s, const Instruction& i) { s.copy(i.result, i.a, i.count); }
+
+void run_broadcast(Subgroup& s, const Instruction& i) {
+  for (uint32_t k = 0; k < i.count; ++k) s.copy(i.result + k, i.a, 1);
+}
+
+void run_fill(Subgroup& s, const Instruction& i) {
+  for (uint32_t k = 0; k < i.count; ++k) s.fill(i.result + k, i.literal);
+}
+
+void run_undefine(Subgroup& s, const Instruction& i) {
+  for (uint32_t k = 0; k < i.count; ++k) s.undefined[i.result + k] |= s.active;
+}
+
+void check_uniform(Team team, const Instruction& i) {
+  // An undefined scalar makes an undefined matrix, which is diagnosed only where it matters.
+  if (team[0].undefined[i.a] == 0) uniform(team, i.a, "the operand that is no matrix");
+}
+
+bool has_mode(const Module& module, spv::ExecutionMode mode) { return module.execution_mode(mode) != nullptr; }
+
+}  // namespace
+
+const Value& Decoder::value(uint32_t id) const {
+  if (id >= values.size() || values[id].type == nullptr) {
+    violate(rule::invalid_module, "%{} is used before its definition", id);
+  }
+  return values[id];
+}
+
+Cell Decoder::constant(uint32_t id) const {
+  if (!value(id).constant) violate(rule::invalid_module, "%{} is no constant", id);
+  return program.constants.at(value(id).slot);
+}
+
+Slot Decoder::slot(uint32_t id) {
+  const Value& known = value(id);
+  return known.fixed ? literal(*known.fixed) : known.slot;
+}
+
+Slot Decoder::define() {
+  define_as(allocate(result_type().slots));
+  return values[current->id].slot;
+}
+
+void Decoder::define_as(Slot slot) {
+  const Type& type = result_type();
+  values[current->id] = {.type = &type, .slot = slot, .constant = folding, .pointee = type.element};
+}
+
+Slot Decoder::allocate(uint32_t count) {
+  const Slot first = program.slots;
+  if (count > most_slots - first) violate(rule::not_implemented, "an invocation has over {} scalars", most_slots);
+  program.slots += count;
+  if (folding) {
+    program.constants.resize(program.slots);
+    program.undefined_constants.resize(program.slots);
+  }
+  return first;
+}
+
+uint32_t Decoder::function(uint32_t id) {
+  const auto known = std::ranges::find(callees, id, &Callee::id);
+  if (known != callees.end()) return static_cast<uint32_t>(known - callees.begin());
+  const Source* source = &module.definition(id);
+  if (source->op != Op::OpFunction) violate(rule::invalid_module, "%{} is no function", id);
+  Function& declared = program.functions.emplace_back();
+  declared.result = {&type_of(source->type_id), allocate(type_of(source->type_id).slots)};
+  while (++source != module.sources.data() + module.sources.size() && source->op == Op::OpFunctionParameter) {
+    const Type& type = type_of(source->type_id);
+    declared.parameters.push_back({&type, allocate(type.slots)});
+    values[source->id] = {.type = &type, .slot = declared.parameters.back().slot, .pointee = type.element};
+  }
+  callees.push_back({id});
+  return static_cast<uint32_t>(callees.size() - 1);
+}
+
+uint32_t Decoder::callback(uint32_t id) {
+  const uint32_t number = function(id);
+  callees[number].is_callback = true;
+  return number;
+}
+
+Instruction& Decoder::emit(Instruction instruction) {
+  instruction.op = current->op;
+  instruction.id = current->id;
+  instruction.word = current->word;
+  return program.code.emplace_back(std::move(instruction));
+}
+
+void Decoder::emit_copy(Slot to, Slot from, uint32_t count) {
+  if (count != 0) emit({.run = run_copy, .result = to, .a = from, .count = count});
+}
+
+void Decoder::emit_broadcast(Slot to, Slot from, uint32_t count) {
+  emit({.run = run_broadcast, .result = to, .a = from, .count = count});
+}
+
+void Decoder::emit_fill(Slot to, Cell cell, uint32_t count) {
+  emit({.run = run_fill, .result = to, .count = count, .literal = cell});
+}
+
+void Decoder::emit_undefine(Slot to, uint32_t count) { emit({.run = run_undefine, .result = to, .count = count}); }
+
+Slot Decoder::literal(Cell cell) {
+  const Slot place = allocate(1);
+  emit_fill(place, cell, 1);
+  return place;
+}
+
+void Decoder::emit_together(const Type& matrix, Instruction instruction) {
+  if (matrix.kind != Kind::matrix || folding) violate(rule::invalid_module, "it needs a matrix, within a function");
+  instruction.run = matrix.matrix.scope == Scope::workgroup ? meet_in_workgroup : meet_in_subgroup;
+  emit(std::move(instruction));
+  note_tangled();
+}
+
+void Decoder::require_whole_scope(const Type& type, std::optional<Slot> uniform_slot) {
+  if (type.kind != Kind::matrix || folding) return;
+  emit_together(type, {.a = uniform_slot.value_or(0), .together = uniform_slot ? check_uniform : nullptr});
+}
+
+void Decoder::note_tangled() { callees.at(current_function).tangled = current; }
+
+void Decoder::require_feature(Feature feature, std::string_view rule, std::string_view purpose) const {
+  if (!request.enabled.has(feature)) violate(rule, "{} needs {}, which is not enabled", purpose, describe(feature));
+}
+
+Arithmetic Decoder::arithmetic(const Type& from, const Type& to) const {
+  using Mode = spv::ExecutionMode;
+  FloatMode mode = program.style.floats;
+  if (has_mode(module, Mode::RoundingModeRTE)) mode.rounding = Rounding::nearest_even;
+  if (has_mode(module, Mode::DenormPreserve) || is_float8(from.component)) mode.flush = false;
+  if (const auto asked = module.decoration(current->id, spv::Decoration::FPRoundingMode)) {
+    const bool truncates = static_cast<spv::FPRoundingMode>(*asked) == spv::FPRoundingMode::RTZ;
+    mode.rounding = truncates ? Rounding::toward_zero : Rounding::nearest_even;
+  }
+  mode.saturate =
+      module.decoration(current->id, spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT).has_value();
+  return {from.component, to.component, static_cast<uint8_t>(from.bits), static_cast<uint8_t>(to.bits), mode};
+}
+
+void Decoder::decode(const Source& source) {
+  for (const auto family :
+       {decode_memory, decode_composite, decode_arithmetic, decode_matrix_transfer, decode_multiply, decode_matrix,
+        decode_extended, decode_subgroup, decode_linear_algebra, decode_synchronization, decode_tensor_state,
+        decode_tensor_transfer, decode_array_conversion}) {
+    if (family(*this, source)) return;
+  }
+  violate(rule::not_implemented, "the reference driver lacks this instruction");
+}
+
+}  // namespace coopcheck::driver

@@ -1,0 +1,36 @@
+#include "reference/driver/engine/shared_memory.hpp"
+
+#include "reference/driver/engine/violation.hpp"
+
+namespace coopcheck::driver {
+
+SharedMemoryWatch::SharedMemoryWatch(const Program& program)
+    : finds_races_(program.finds_races),
+      shift_(std::countr_zero(program.shared_grain)),
+      grains_(program.shared_bytes >> shift_),
+      subgroup_barriers_(program.geometry.subgroups()) {}
+
+bool SharedMemoryWatch::access_atomically(uint64_t offset, uint32_t bytes, Agent agent, bool reads, bool writes) {
+  bool defined = true;
+  for (uint64_t at = offset >> shift_; at << shift_ < offset + bytes; ++at) {
+    Grain& grain = grains_[at];
+    const bool after_write = precedes(grain.write, agent);
+    if (!after_write && !grain.atomic) race(at, "atomic access", "write", grain.write.agent);
+    defined = defined && grain.defined && grain.write.time >= started_;
+    if (!writes) continue;
+    if (!precedes(grain.read, agent)) race(at, "atomic write", "read", grain.read.agent);
+    grain.write = {now_, after_write ? agent : either(grain.write.agent, agent)};
+    grain.defined = defined || !reads;
+    grain.atomic = true;
+  }
+  return defined;
+}
+
+void SharedMemoryWatch::race(uint64_t grain, const char* access, const char* earlier_access, Agent earlier) const {
+  if (!finds_races_) return;
+  const char* who = earlier.lane == Agent::anyone ? "a matrix access or several invocations" : "an invocation";
+  violate(rule::data_race, "no barrier orders this {} of byte {} of shared memory after its {} by {}", access,
+          grain << shift_, earlier_access, who);
+}
+
+}  // namespace coopcheck::driver
