@@ -13,6 +13,7 @@ find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(inja CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
+find_package(re2 CONFIG REQUIRED)
 find_package(reproc CONFIG REQUIRED)
 
 # conda's libraries, lavapipe among them, need the C++ runtime of their prefix, which may be newer than the compiler's.

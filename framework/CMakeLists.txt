@@ -8,7 +8,7 @@ coopcheck_library(shader shader USES coopcheck_model
 coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
 
 coopcheck_library(run run USES coopcheck_model
-  PRIVATE coopcheck_files coopcheck_judge coopcheck_shader coopcheck_vulkan reproc fmt::fmt Threads::Threads)
+  PRIVATE coopcheck_files coopcheck_judge coopcheck_shader coopcheck_vulkan re2::re2 reproc fmt::fmt Threads::Threads)
 set_property(SOURCE run/driver_source.cpp PROPERTY COMPILE_DEFINITIONS
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}"
   COOPCHECK_BUNDLED_BASELINE="${PROJECT_SOURCE_DIR}/reports/baselines/lavapipe.csv"

@@ -150,6 +150,18 @@ Comparison compare(const Baseline& baseline, const Result& result) {
   return {.expected = false};
 }
 
+constexpr std::string_view flake_note = "known flake: ";
+
+bool is_flake(const Result& result) {
+  return result.expected && split(result.verdict.message, '\n').back().starts_with(flake_note);
+}
+
+void add_note(Result& result, std::string_view note) {
+  std::string& message = result.verdict.message;
+  if (!message.empty() && !message.ends_with('\n')) message += '\n';
+  message += note;
+}
+
 }  // namespace
 
 Baseline read_baseline(const std::filesystem::path& path) {
@@ -163,17 +175,19 @@ Baseline read_baseline(const std::filesystem::path& path) {
 void apply_baseline(const Baseline& baseline, Result& result) {
   const Comparison comparison = compare(baseline, result);
   result.expected = comparison.expected;
-  if (comparison.note.empty()) return;
-  std::string& message = result.verdict.message;
-  if (!message.empty() && !message.ends_with('\n')) message += '\n';
-  message += comparison.note;
+  if (!comparison.note.empty()) add_note(result, comparison.note);
+}
+
+void apply_flake(std::string_view place, Result& result) {
+  result.expected = true;
+  add_note(result, std::string(flake_note) + printable_line(place));
 }
 
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results) {
   std::vector<std::optional<std::string>> lines(baseline.lines.begin(), baseline.lines.end());
   for (const Result* result : results) {
     const Status status = result->verdict.status;
-    if (status == Status::error || compare(baseline, *result).expected) continue;
+    if (status == Status::error || compare(baseline, *result).expected || is_flake(*result)) continue;
     const Baseline::Case* listed = find_case(baseline, result->name);
     if (status == Status::unsupported) {
       for (const size_t line : lines_that_lost_support(baseline, result->name)) lines[line].reset();

@@ -33,6 +33,9 @@ Baseline read_baseline(const std::filesystem::path& path);
 // Sets `expected`, and adds to the message what the baseline has to do with the result. Call it once for each.
 void apply_baseline(const Baseline& baseline, Result& result);
 
+// In place of apply_baseline, for a pass or a failure that the line `place` of a flake list matches.
+void apply_flake(std::string_view place, Result& result);
+
 // The text of a baseline under which one device's `results` are expected. Other lines and comments stay as they are,
 // and new failures follow in the order given.
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results);

@@ -182,7 +182,7 @@ std::string junit_in_detail(const RunRecord& record, std::span<const DeviceResul
     for (const auto family : by_family(part.results)) add_family(suite, record.options, part.device, family, detail);
     has_results = has_results || !part.results.empty();
   }
-  if (!record.complete || !has_results) {
+  if (!record.complete || (!has_results && record.options.shard.count == 1)) {
     const char* cause = record.complete ? "the run has no results" : "the run stopped before every case had a result";
     add_case(add_suite(root, ""),
              {.name = "run.incomplete", .verdict = failure(FailureKind::none, cause), .expected = false});

@@ -18,7 +18,8 @@ int exit_code_of(const RunReport& report) {
   Tally totals;
   for (const Result& result : report.results) totals.add(result);
   const bool stopped_on_purpose = report.record.options.fail_fast && totals.unexpected > 0;
-  if (totals.errors > 0 || totals.total() == 0) return exit_code::broken;
+  // There may be more shards than pipelines.
+  if (totals.errors > 0 || (totals.total() == 0 && report.record.options.shard.count == 1)) return exit_code::broken;
   if (!report.record.complete && !stopped_on_purpose) return exit_code::broken;
   if (totals.unexpected > 0) return exit_code::unexpected;
   return totals.judged() == 0 ? exit_code::nothing_ran : exit_code::success;

@@ -139,13 +139,14 @@ std::string summary_of(const DeviceResults& part, const RunOptions& options) {
   return text;
 }
 
-std::string conclusion_of(const Tally& totals, bool complete) {
+std::string conclusion_of(const Tally& totals, const RunRecord& record) {
   if (totals.errors > 0) {
     return fmt::format("BROKEN: {}, with {} of coopcheck or its toolchain",
                        counted(totals.unexpected, "unexpected result"), counted(totals.errors, "error"));
   }
   if (totals.unexpected > 0) return "FAILED: " + counted(totals.unexpected, "unexpected result");
-  if (!complete) return "INCOMPLETE: nothing unexpected so far";
+  if (!record.complete) return "INCOMPLETE: nothing unexpected so far";
+  if (totals.total() == 0 && record.options.shard.count > 1) return "NOTHING RAN: no case fell to this shard";
   if (totals.total() == 0) return "BROKEN: no case was selected";
   if (totals.judged() == 0) return "NOTHING RAN: every selected case was unsupported or skipped";
   return "PASSED: nothing unexpected";
@@ -162,8 +163,8 @@ std::string summary_of(const RunReport& report, const std::filesystem::path& out
   }
   for (const std::string& note : report.record.notes) text += fmt::format("Note: {}\n", printable_line(note));
   if (!report.record.complete) text += "The run is incomplete: it stopped before every case had a result.\n";
-  text += fmt::format("{} ({} in {:.1f} s)\n", conclusion_of(totals, report.record.complete),
-                      counted(totals.total(), "result"), report.record.wall_seconds);
+  text += fmt::format("{} ({} in {:.1f} s)\n", conclusion_of(totals, report.record), counted(totals.total(), "result"),
+                      report.record.wall_seconds);
   return text + fmt::format(
                     "Reports are in {}: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, "
                     "baselines/\n",

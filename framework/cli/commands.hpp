@@ -8,7 +8,10 @@ namespace coopcheck {
 int devices_command(const RunOptions& options, bool as_json);
 int list_command(const RunOptions& options);
 int run_command(const RunOptions& options);
-// Every case as a GoogleTest test, in this process. GoogleTest reads the arguments.
-int gtest_command(const RunOptions& options, int argc, char** argv);
+int replay_command(RunOptions options);
+// Lets GoogleTest take its own options out of the arguments, and gives the rest.
+std::vector<std::string> take_gtest_options(int argc, char** argv);
+// Every case as a GoogleTest test, in this process.
+int gtest_command(RunOptions options);
 
 }  // namespace coopcheck

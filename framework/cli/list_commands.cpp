@@ -7,7 +7,7 @@
 #include "framework/cli/setup.hpp"
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
-#include "framework/run/selection.hpp"
+#include "framework/run/shard.hpp"
 
 namespace coopcheck {
 namespace {
@@ -64,7 +64,7 @@ int list_command(const RunOptions& options) {
   std::unordered_set<std::string> listed;
   std::string text;
   for (const Target& target : targets) {
-    for (const Case& test : selection.cases_for(target.capabilities)) {
+    for (const Case& test : cases_of_shard(selection.cases_for(target.capabilities), options.shard)) {
       if (targets.size() == 1 || listed.insert(test.name).second) text.append(test.name).push_back('\n');
     }
   }

@@ -6,6 +6,7 @@
 #include "framework/cli/report_commands.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/run/os.hpp"
+#include "framework/run/shard.hpp"
 #include "framework/run/worker.hpp"
 
 namespace coopcheck {
@@ -15,6 +16,7 @@ namespace {
 struct Arguments {
   RunOptions run{.jobs = os::usable_cores()};
   std::string tier = "quick";
+  std::string shard = "1/1";
   std::string default_device = "all";
   std::string subfolder;
   bool json = false;
@@ -24,6 +26,7 @@ struct Arguments {
     RunOptions options = run;
     if (tier != "quick" && tier != "full") throw UsageError(fmt::format("the tier is quick or full, not '{}'", tier));
     options.tier = tier == "full" ? Tier::full : Tier::quick;
+    options.shard = shard_named(shard);
     if (options.devices.empty()) options.devices = {default_device};
     if (!subfolder.empty()) options.out = (std::filesystem::path(options.out) / subfolder).string();
     return options;
@@ -42,42 +45,80 @@ void add_device(CLI::App& command, Arguments& arguments) {
       ->envname("COOPCHECK_DEVICE");
 }
 
-void add_selection(CLI::App& command, Arguments& arguments) {
-  add_device(command, arguments);
+void add_tier(CLI::App& command, Arguments& arguments) {
   // CLI11 would pass over a bad value from the environment if a validator rejected it, so options() checks this one.
   command.add_option("--tier", arguments.tier, "quick (the default) or full")->envname("COOPCHECK_TIER");
+}
+
+void add_selection(CLI::App& command, Arguments& arguments) {
+  add_device(command, arguments);
+  add_tier(command, arguments);
   add_list(command, "--filter", arguments.run.filters, "A glob over case names; a leading ! excludes");
+  command.add_option("--shard", arguments.shard, "I/N: the I-th of N even parts, from 1");
+}
+
+void add_validate(CLI::App& command, RunOptions& run) {
+  command.add_flag("--validate", run.validate, "Run under the Khronos validation layer");
+}
+
+void add_isolation(CLI::App& command, RunOptions& run) {
+  command.add_option("--timeout", run.timeout_seconds, "Seconds that one case may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+  command.add_flag("--in-process", run.in_process, "Use no worker processes, for debuggers");
+}
+
+// What decides whether a result is expected.
+void add_gating(CLI::App& command, RunOptions& run) {
+  command.add_option("--seed", run.seed, "Chooses the input data")->envname("COOPCHECK_SEED")->capture_default_str();
+  command.add_flag("--strict", run.strict, "Make warnings failures")->envname("COOPCHECK_STRICT");
+  add_validate(command, run);
+  add_list(command, "--baseline", run.baselines, "[DEVICE=]FILE of known failures, in deqp-runner's format")
+      ->envname("COOPCHECK_BASELINE");
+  command.add_option("--skips", run.skips, "A file of patterns, one a line, for cases that must not run")
+      ->envname("COOPCHECK_SKIPS");
+  command.add_option("--flakes", run.flakes, "A file of patterns, one a line, for cases that may pass or fail")
+      ->envname("COOPCHECK_FLAKES");
+  add_list(command, "--expect", run.expectations, "[DEVICE=]FILE of capabilities that must all still be there")
+      ->envname("COOPCHECK_EXPECT");
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments) {
   RunOptions& run = arguments.run;
   add_selection(command, arguments);
+  add_gating(command, run);
+  add_isolation(command, run);
   command.add_option("--out", run.out, "The folder for the reports")->envname("COOPCHECK_OUT")->capture_default_str();
   command.add_option("--jobs", run.jobs, "How many cases run at once")
       ->check(CLI::Range(1, 1024))
       ->capture_default_str();
-  command.add_option("--timeout", run.timeout_seconds, "Seconds that one case may take")
-      ->check(CLI::Range(0.001, 1e6))
-      ->capture_default_str();
-  command.add_option("--seed", run.seed, "Chooses the input data")->envname("COOPCHECK_SEED")->capture_default_str();
-  command.add_flag("--strict", run.strict, "Make warnings failures");
   command.add_flag("--fail-fast", run.fail_fast, "Stop at the first unexpected result");
-  command.add_flag("--validate", run.validate, "Run under the Khronos validation layer");
-  command.add_flag("--in-process", run.in_process, "Use no worker processes, for debuggers");
-  add_list(command, "--baseline", run.baselines, "[DEVICE=]FILE of known failures, in deqp-runner's format")
-      ->envname("COOPCHECK_BASELINE");
+  command.add_flag("--resume", run.resume, "Continue the run in --out, if there is one");
   // For ctest's entries, which cannot give a default for a variable that the user may set.
   command.add_option("--default-device", arguments.default_device)->group("");
   command.add_option("--subfolder", arguments.subfolder)->group("");
 }
 
+void add_replay_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("BUNDLE_DIR", arguments.run.bundle, "A folder under a run's failures/")
+      ->required()
+      ->check(CLI::ExistingDirectory);
+  add_device(command, arguments);
+  add_validate(command, arguments.run);
+  add_isolation(command, arguments.run);
+}
+
 int run_gtest(int argc, char** argv) {
   Arguments arguments;
-  CLI::App environment;
-  add_run_options(environment, arguments);
-  environment.parse(std::vector<std::string>{});
-  arguments.run.in_process = true;
-  return gtest_command(arguments.options(), argc, argv);
+  CLI::App app;
+  app.set_help_flag();
+  add_device(app, arguments);
+  add_tier(app, arguments);
+  add_gating(app, arguments.run);
+  std::vector<std::string> rest = take_gtest_options(argc, argv);
+  std::ranges::reverse(rest);  // As CLI11 wants them.
+  app.parse(rest);
+  return gtest_command(arguments.options());
 }
 
 int run_command_line(int argc, char** argv) {
@@ -98,6 +139,8 @@ int run_command_line(int argc, char** argv) {
   report->add_option("--out", arguments.run.out, "The folder for the merged reports")->required();
   CLI::App* const diff = app.add_subcommand("diff", "Show what changed between two runs");
   diff->add_option("DIR", arguments.run_folders, "The old run's folder, then the new one's")->required()->expected(2);
+  CLI::App* const replay = app.add_subcommand("replay", "Run a failure's bundle again, on any device");
+  add_replay_options(*replay, arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
@@ -108,6 +151,7 @@ int run_command_line(int argc, char** argv) {
   if (run->parsed()) return run_command(arguments.options());
   if (report->parsed()) return report_command(arguments.run_folders, arguments.run.out);
   if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1));
+  if (replay->parsed()) return replay_command(arguments.options());
   fmt::print(stderr, "{}", app.help());
   return exit_code::broken;
 }
@@ -117,10 +161,14 @@ int run_command_line(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace coopcheck;
-  const bool gtest = argc > 1 && std::string_view(argv[1]).starts_with("--gtest_");
+  const bool gtest =
+      std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word.starts_with("--gtest_"); });
   try {
     if (const auto code = serve_as_child({argv + 1, argv + argc})) return *code;
-    return gtest ? run_gtest(argc, argv) : run_command_line(argc, argv);
+    const int code = gtest ? run_gtest(argc, argv) : run_command_line(argc, argv);
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write standard output");
+    return code;
   } catch (const std::exception& problem) {
     std::fprintf(stderr, "coopcheck: %s\n", problem.what());
     return gtest ? exit_code::unexpected : exit_code::broken;

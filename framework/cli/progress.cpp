@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include "framework/run/os.hpp"
+#include "framework/run/shard.hpp"
 
 namespace coopcheck {
 namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
-// Roughly how many cases take as long as one pipeline.
-constexpr double pipeline_weight = 50;
 // The summary groups the rest.
 constexpr size_t most_announced = 20;
 
@@ -45,10 +44,8 @@ void Progress::tick() {
 }
 
 std::string Progress::status() const {
-  const auto work = [](size_t cases, size_t pipelines) {
-    return static_cast<double>(cases) + (pipeline_weight * static_cast<double>(pipelines));
-  };
-  const double done = work(finished_, pipelines_seen_.size()) / work(cases_, pipelines_);
+  const double done = static_cast<double>(cost_of(finished_, pipelines_seen_.size())) /
+                      static_cast<double>(cost_of(cases_, pipelines_));
   std::string text = fmt::format("{} of {} cases, {} unexpected", finished_, cases_, unexpected_);
   if (done > 0.02) text += fmt::format(", about {:.0f} s left", seconds_since(start_) * (1 - done) / done);
   return text;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/cli/out_folder.hpp"
 #include "reports/diff.hpp"
 #include "reports/finished_run.hpp"
 #include "reports/merge.hpp"
@@ -10,6 +11,8 @@ namespace coopcheck {
 
 int report_command(const std::vector<std::string>& folders, const std::string& out) {
   const MergedRuns merged = merge_runs(std::vector<std::filesystem::path>(folders.begin(), folders.end()), out);
+  claim_out_folder(out);
+  clear_earlier_run(merged.report.record, {});
   write_merged(merged);
   fmt::print("{}", summary_of(merged.report, out));
   return exit_code_of(merged.report);

@@ -1,9 +1,16 @@
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "framework/cli/commands.hpp"
+#include "framework/cli/out_folder.hpp"
+#include "framework/cli/plan.hpp"
 #include "framework/cli/progress.hpp"
-#include "framework/cli/setup.hpp"
+#include "framework/cli/resume.hpp"
 #include "framework/files/result_file.hpp"
+#include "framework/files/run_file.hpp"
+#include "framework/model/errors.hpp"
+#include "framework/run/bundler.hpp"
 #include "framework/run/os.hpp"
 #include "framework/run/phases.hpp"
 #include "framework/run/supervisor.hpp"
@@ -12,89 +19,139 @@
 namespace coopcheck {
 namespace {
 
-struct DevicePlan {
-  Target target;
-  std::vector<Case> cases;
-};
+// What a power cut can cost.
+constexpr double seconds_between_syncs = 1;
 
-std::vector<DevicePlan> plan_run(const RunOptions& options, const std::vector<Target>& targets) {
-  const PhaseTimer timer(Phase::enumerate);
-  Selection selection(options.tier, options.filters);
-  std::vector<DevicePlan> plans;
-  plans.reserve(targets.size());
-  for (const Target& target : targets) {
-    plans.push_back({target, target.listing_crash ? std::vector<Case>{} : selection.cases_for(target.capabilities)});
-  }
-  // The filters may have been meant for a device that could not be listed.
-  if (std::ranges::none_of(targets, [](const Target& target) { return target.listing_crash.has_value(); })) {
-    selection.require_matches();
-  }
-  return plans;
+// Makes --out this run's, and gives the results that it starts with.
+RunReport begin_report(const RunOptions& options, const Plan& plan) {
+  claim_out_folder(options.out);
+  RunReport report{.record = {.version = COOPCHECK_VERSION, .options = options, .complete = false, .notes = plan.notes},
+                   .baselines = plan.baselines};
+  for (const DevicePlan& device : plan.devices) report.record.devices.push_back(device.record);
+  if (options.resume) report.results = resumed_results(report.record);
+  // The plan has these again if they still hold.
+  std::erase_if(report.results, [](const Result& x) { return x.name == "run.listing" || x.name == "run.expect"; });
+  if (options.resume) fmt::print(stderr, "coopcheck: resuming with {} results\n", report.results.size());
+  clear_earlier_run(report.record, report.results);
+  return report;
 }
 
 class Run {
  public:
-  Run(const RunOptions& options, std::map<std::string, Baseline> baselines)
-      : report_{.record = {.version = COOPCHECK_VERSION, .options = options}, .baselines = std::move(baselines)},
-        log_(std::filesystem::path(options.out) / "results.jsonl") {}
-
-  void run_device(const DevicePlan& plan) {
-    const Target& target = plan.target;
-    const RunOptions& options = report_.record.options;
-    if (target.listing_crash) record(target, {.name = "run.listing", .verdict = *target.listing_crash});
-    std::vector<Batch> batches = batches_of(plan.cases);
-    const auto pipelines =
-        std::ranges::count_if(batches, [](const Batch& x) { return x.front()->pipeline != nullptr; });
-    report_.record.devices.push_back(
-        {target.slug, target.selector, target.capabilities, plan.cases.size(), static_cast<uint64_t>(pipelines)});
-
-    size_t finished = std::erase_if(batches, [&](const Batch& batch) {
-      const Case& test = *batch.front();
-      if (!test.unsupported.empty())
-        record(target, {.name = test.name, .verdict = unsupported_verdict(test.unsupported)});
-      return !test.unsupported.empty();
-    });
-    if (!batches.empty() && !stopping()) {
-      Progress progress(target.slug, batches);
-      const auto accept = [&](const Case* test, Result result) {
-        progress.count(test, record(target, std::move(result)));
-        finished += test != nullptr ? 1 : 0;
-      };
-      const auto wants_to_stop = [&] {
-        progress.tick();
-        return stopping();
-      };
-      const auto run = options.in_process ? run_in_this_process : run_in_workers;
-      run(target, batches, options, {accept, wants_to_stop, &report_.record.phase_seconds});
-    }
-    if (finished < plan.cases.size()) report_.record.complete = false;
+  Run(const RunOptions& options, const Plan& plan)
+      : options_(&options),
+        plan_(&plan),
+        report_(begin_report(options, plan)),
+        log_(std::filesystem::path(options.out) / "results.jsonl", report_.results),
+        bundler_(options),
+        any_unexpected_(std::ranges::any_of(report_.results, is_unexpected)) {
+    // What the run is goes to disk before any new result does, so that --resume can always tell.
+    log_.sync();
+    write_file_atomically(std::filesystem::path(options.out) / "run.json", run_file_to_json({report_.record}));
   }
 
-  RunReport finish(double wall_seconds) && {
+  void run_all() {
+    for (const Result& finding : plan_->findings) keep(finding);
+    bool complete = true;
+    for (const DevicePlan& device : plan_->devices) complete = run_device(device) && complete;
+    report_.record.complete = complete;
+  }
+
+  RunReport finish(Clock::time_point start) && {
     RunRecord& record = report_.record;
-    record.wall_seconds = wall_seconds;
+    log_.sync();
+    if (const auto note = bundler_.finish()) record.notes.push_back(*note);
+    record.wall_seconds += seconds_since(start);
     for (const auto& [name, seconds] : phase_seconds(record.options.in_process ? "driver" : "supervise")) {
       record.phase_seconds[name] += seconds;
     }
+    write_reports(report_, options_->out);
     return std::move(report_);
   }
 
  private:
-  const Result& record(const Target& target, Result result) {
+  // Settles the cases that need not run, and gives the others.
+  std::vector<Batch> batches_left(const DevicePlan& device) {
+    std::unordered_map<std::string, size_t> resumed;
+    for (size_t i = 0; i < report_.results.size(); ++i) {
+      if (report_.results[i].device == device.target.slug) resumed.emplace(report_.results[i].name, i);
+    }
+    std::vector<Batch> batches;
+    for (const Batch& batch : batches_of(device.cases)) {
+      Batch left;
+      for (const Case* test : batch) {
+        if (const auto found = resumed.find(test->name); found != resumed.end()) {
+          bundler_.recall(*test, report_.results[found->second]);
+        } else if (const std::optional<Verdict> verdict = plan_->foregone(*test)) {
+          record(device.target, test, {.name = test->name, .verdict = *verdict});
+        } else {
+          left.push_back(test);
+        }
+      }
+      if (!left.empty()) batches.push_back(std::move(left));
+    }
+    return batches;
+  }
+
+  // Returns whether every case has a result.
+  bool run_device(const DevicePlan& device) {
+    const std::vector<Batch> batches = batches_left(device);
+    size_t left = 0;
+    for (const Batch& batch : batches) left += batch.size();
+    if (left == 0 || stopping()) return left == 0;
+
+    Progress progress(device.target.slug, batches);
+    const auto accept = [&](const Case* test, Result result) {
+      // The signal may have gone to the workers too.
+      if (os::interruption() != 0 && result.verdict.status != Status::pass) return;
+      progress.count(test, record(device.target, test, std::move(result)));
+      left -= test != nullptr ? 1 : 0;
+    };
+    const auto wants_to_stop = [&] {
+      progress.tick();
+      sync_now_and_then();
+      return stopping();
+    };
+    const auto accept_changes = [&](const Case* test, std::string changes) { changes_[test] = std::move(changes); };
+    const auto run = options_->in_process ? run_in_this_process : run_in_workers;
+    run(device.target, batches, *options_, {accept, wants_to_stop, &report_.record.phase_seconds, accept_changes});
+    return left == 0;
+  }
+
+  const Result& record(const Target& target, const Case* test, Result result) {
     result.device = target.slug;
-    apply_baseline(report_.baselines.at(target.slug), result);
+    plan_->weigh(result);
+    const auto changes = changes_.extract(test);
+    if (test != nullptr) bundler_.offer(target, *test, result, changes ? std::move(changes.mapped()) : "");
+    return keep(std::move(result));
+  }
+
+  const Result& keep(Result result) {
     any_unexpected_ = any_unexpected_ || !result.expected;
     log_.append(result);
     return report_.results.emplace_back(std::move(result));
   }
 
-  [[nodiscard]] bool stopping() const {
-    return os::interruption() != 0 || (report_.record.options.fail_fast && any_unexpected_);
+  // On another thread, since a slow disk must not keep the supervisor from its workers' clocks.
+  void sync_now_and_then() {
+    if (seconds_since(last_sync_) < seconds_between_syncs) return;
+    if (sync_.valid() && sync_.wait_for(Clock::duration::zero()) != std::future_status::ready) return;
+    if (sync_.valid()) sync_.get();
+    last_sync_ = Clock::now();
+    sync_ = std::async(std::launch::async, &ResultLog::sync, &log_);
   }
 
+  [[nodiscard]] bool stopping() const { return os::interruption() != 0 || (options_->fail_fast && any_unexpected_); }
+
+  const RunOptions* options_;
+  const Plan* plan_;
   RunReport report_;
   ResultLog log_;
-  bool any_unexpected_ = false;
+  Bundler bundler_;
+  bool any_unexpected_;
+  std::map<const Case*, std::string> changes_;  // Of the cases whose result is about to come.
+  Clock::time_point last_sync_ = Clock::now();
+  std::future<void> sync_;
 };
 
 // A kernel that fails while the same work without matrices passes points at the matrix path.
@@ -121,13 +178,20 @@ int run_command(const RunOptions& options) {
   os::catch_interruptions();
   const std::vector<Target> targets = chosen_targets(options);
   if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
-  const std::vector<DevicePlan> plans = plan_run(options, targets);
+  const Plan plan = plan_run(options, targets);
+  // The filters may have been meant for what is lost, or for a device that could not be listed.
+  if (plan.findings.empty()) plan.selection.require_matches();
 
-  Run run(options, chosen_baselines(options, targets));
-  for (const DevicePlan& plan : plans) run.run_device(plan);
-  const RunReport report = std::move(run).finish(seconds_since(start));
-
-  write_reports(report, options.out);
+  Run run(options, plan);
+  try {
+    run.run_all();
+  } catch (const UsageError& problem) {
+    // Such as a device that has gone, or a full disk, which may well stop the reports too.
+    fmt::print(stderr, "coopcheck: {}\ncoopcheck: the run is incomplete; --resume continues it\n", problem.what());
+    std::move(run).finish(start);
+    return exit_code::broken;
+  }
+  const RunReport report = std::move(run).finish(start);
   print_control_notes(report);
   fmt::print("{}", summary_of(report, options.out));
   return os::interruption() != 0 ? exit_code::signal_base + os::interruption() : exit_code_of(report);

@@ -18,14 +18,28 @@ std::vector<Target> chosen_targets(const RunOptions& options) {
   return targets;
 }
 
+std::pair<std::string, std::string> device_and_file(const std::string& argument) {
+  std::error_code unreadable;
+  const size_t equals = argument.find('=');
+  if (equals == std::string::npos || std::filesystem::exists(argument, unreadable)) return {"", argument};
+  return {argument.substr(0, equals), argument.substr(equals + 1)};
+}
+
+std::vector<Expectation> chosen_expectations(const RunOptions& options) {
+  std::vector<Expectation> expectations;
+  for (const std::string& argument : options.expectations) {
+    const auto [device, file] = device_and_file(argument);
+    expectations.push_back({device, file, read_capability_file(file)});
+  }
+  return expectations;
+}
+
 std::map<std::string, Baseline> chosen_baselines(const RunOptions& options, const std::vector<Target>& targets) {
   // By slug; the empty one is for devices that have none of their own.
   std::map<std::string, std::filesystem::path> files;
   for (const std::string& argument : options.baselines) {
-    std::error_code unreadable;
-    const size_t equals = std::filesystem::exists(argument, unreadable) ? std::string::npos : argument.find('=');
-    const std::string slug = equals == std::string::npos ? "" : target_named(targets, argument.substr(0, equals)).slug;
-    if (!files.emplace(slug, argument.substr(equals + 1)).second) {
+    const auto [device, file] = device_and_file(argument);
+    if (!files.emplace(device.empty() ? "" : target_named(targets, device).slug, file).second) {
       throw UsageError(fmt::format("--baseline {}: a device can have only one baseline", argument));
     }
   }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "framework/model/run.hpp"
+#include "framework/run/expectation.hpp"
 #include "framework/run/targets.hpp"
 #include "reports/baseline.hpp"
 
@@ -11,6 +12,11 @@ namespace coopcheck {
 
 // Resolves --device, and prints any notes on standard error.
 std::vector<Target> chosen_targets(const RunOptions& options);
+
+// The parts of [DEVICE=]FILE.
+std::pair<std::string, std::string> device_and_file(const std::string& argument);
+
+std::vector<Expectation> chosen_expectations(const RunOptions& options);
 
 // Each target's baseline, by slug. The bundled lavapipe has its own unless another is given.
 std::map<std::string, Baseline> chosen_baselines(const RunOptions& options, const std::vector<Target>& targets);

@@ -12,7 +12,17 @@ namespace {
 
 constexpr size_t max_result_file_bytes = 1024 * mebibyte;
 
+OutputFile starting_with(const std::filesystem::path& path, const std::vector<Result>& results) {
+  std::string text;
+  for (const Result& result : results) text.append(result_to_json(result)).push_back('\n');
+  if (!text.empty()) write_file_atomically(path, text);
+  return OutputFile(path, !text.empty());
+}
+
 }  // namespace
+
+ResultLog::ResultLog(const std::filesystem::path& path, const std::vector<Result>& earlier)
+    : file_(starting_with(path, earlier)) {}
 
 std::string result_to_json(const Result& result) {
   Json json = new_document();
@@ -52,7 +62,9 @@ ResultFile read_result_file(const std::filesystem::path& path) {
   const std::string content = read_file(path, max_result_file_bytes);
   const std::string name = path.string();
   ResultFile file;
-  std::string_view rest = content;
+  // After a power cut, blocks that never reached the disk read as zeros.
+  std::string_view rest = std::string_view(content).substr(0, content.find('\0'));
+  const bool has_hole = rest.size() < content.size();
   for (size_t number = 1; !rest.empty(); ++number) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     const bool has_newline = line.size() < rest.size();
@@ -61,6 +73,7 @@ ResultFile read_result_file(const std::filesystem::path& path) {
     file.torn = !has_newline && !is_complete_json(line);
     if (!file.torn) file.results.push_back(result_from_json(line, fmt::format("{}:{}", name, number)));
   }
+  file.torn = file.torn || has_hole;
   return file;
 }
 

@@ -14,10 +14,12 @@ namespace coopcheck {
 std::string result_to_json(const Result& result);
 Result result_from_json(std::string_view line, std::string_view origin);
 
-// Writes results.jsonl from its start. A result that was appended survives a crash of this process.
+// Writes results.jsonl. A result that was appended survives a crash of this process, and after sync() a power cut.
 class ResultLog {
  public:
-  explicit ResultLog(const std::filesystem::path& path) : file_(path) {}
+  // The file starts with `earlier`, and never holds fewer of those than it did.
+  explicit ResultLog(const std::filesystem::path& path, const std::vector<Result>& earlier = {});
+  void sync() { file_.sync(); }
   void append(const Result& result) { file_.write(result_to_json(result) + '\n'); }
 
  private:

@@ -1,6 +1,7 @@
 #include "framework/files/text_file.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -30,6 +31,9 @@ void create_parent_folders(const fs::path& path) {
 bool write_through(std::FILE* file, std::string_view content) {
   return (content.empty() || std::fwrite(content.data(), content.size(), 1, file) == 1) && std::fflush(file) == 0;
 }
+
+// Some file systems, and devices, have nothing to sync.
+bool sync_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP; }
 
 }  // namespace
 
@@ -66,7 +70,7 @@ void write_file_atomically(const fs::path& path, std::string_view content) {
   if (!file) cannot("write", path, last_error());
 
   std::error_code cause;
-  if (!write_through(file.get(), content)) cause = last_error();
+  if (!write_through(file.get(), content) || !sync_to_disk(file.get())) cause = last_error();
   // A network file system may report a full disk only on closing.
   if (std::fclose(file.release()) != 0 && !cause) cause = last_error();
   if (!cause) fs::rename(temporary, path, cause);
@@ -75,16 +79,22 @@ void write_file_atomically(const fs::path& path, std::string_view content) {
     fs::remove(temporary, ignored);
     cannot("write", path, cause);
   }
+  // The new name is a part of the folder.
+  if (const File folder{std::fopen(fs::absolute(path).parent_path().string().c_str(), "r")}) sync_to_disk(folder.get());
 }
 
-OutputFile::OutputFile(const fs::path& path) : path_(path) {
+OutputFile::OutputFile(const fs::path& path, bool keep_old_content) : path_(path) {
   create_parent_folders(path);
-  file_.reset(std::fopen(path.string().c_str(), "wb"));
+  file_.reset(std::fopen(path.string().c_str(), keep_old_content ? "ab" : "wb"));
   if (!file_) cannot("write", path, last_error());
 }
 
 void OutputFile::write(std::string_view content) {
   if (!write_through(file_.get(), content)) cannot("write", path_, last_error());
+}
+
+void OutputFile::sync() {
+  if (!sync_to_disk(file_.get())) cannot("write", path_, last_error());
 }
 
 }  // namespace coopcheck

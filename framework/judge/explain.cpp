@@ -132,4 +132,35 @@ std::string explain_stray_writes(const Buffer& buffer, std::span<const uint8_t> 
                      region_in_words(buffer, first), before[first], after[first]);
 }
 
+std::string picture_of(const Grid<Grade>& grades) {
+  constexpr uint32_t longest_side = 128;
+  const uint32_t height = ((grades.rows - 1) / longest_side) + 1;
+  const uint32_t width = ((grades.columns - 1) / longest_side) + 1;
+  std::vector<std::string> lines(((grades.rows - 1) / height) + 1,
+                                 std::string(((grades.columns - 1) / width) + 1, '.'));
+  for (const size_t index : indices_of(grades, Grade::wrong)) {
+    lines[index / grades.columns / height][index % grades.columns / width] = '#';
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::string element_table(const Check& check, std::span<const uint8_t> range) {
+  constexpr std::array<std::string_view, 3> grade_names{"right", "doubtful", "wrong"};
+  const Matrix& ideal = check.expected.ideal;
+  std::string table;
+  for (size_t i = 0; i < ideal.bits.values.size(); ++i) {
+    const size_t address = check.addresses.values[i];
+    if (address == nowhere) continue;
+    std::string outcome = ",";
+    if (!range.empty()) {
+      const uint64_t bits = read_bits(range, address, bytes_of(ideal.type));
+      outcome = fmt::format("{},{}", show(ideal.type, bits),
+                            grade_names.at(static_cast<size_t>(grade(check.expected, i, bits))));
+    }
+    table += fmt::format("\"{}\",{},{},{},{},{}\n", check.label, i / ideal.columns(), i % ideal.columns(), address,
+                         show(ideal.type, ideal.bits.values[i]), outcome);
+  }
+  return table;
+}
+
 }  // namespace coopcheck

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "framework/judge/explain.hpp"
+#include "framework/judge/stride.hpp"
 #include "framework/model/random.hpp"
 
 namespace coopcheck {
@@ -28,18 +29,20 @@ Bytes framed(const Buffer& buffer) {
   return frame;
 }
 
-std::span<uint8_t> range_of(const Buffer& buffer, Bytes& frame) {
+auto range_of(const Buffer& buffer, auto& frame) {
   return std::span(frame).subspan(buffer.range_in_frame(), buffer.bytes.size());
 }
 
 struct Findings {
   std::vector<std::string> faults;
   std::vector<std::string> doubts;
+  std::string picture;
 };
 
 // Also copies the checked elements into `reference`, so that whatever still differs afterwards is a stray write.
-void judge_check(const Buffer& buffer, const Check& check, std::span<const uint8_t> range, std::span<uint8_t> reference,
-                 Findings& findings) {
+void judge_check(const Dispatch& dispatch, const Buffer& buffer, const Check& check, const Bytes& frame,
+                 std::span<uint8_t> reference, Findings& findings) {
+  const std::span<const uint8_t> range = range_of(buffer, frame);
   const uint32_t size = bytes_of(check.expected.ideal.type);
   Grid<uint64_t> actual = check.expected.ideal.bits;
   Grid<Grade> grades(actual.rows, actual.columns, Grade::right);
@@ -53,14 +56,21 @@ void judge_check(const Buffer& buffer, const Check& check, std::span<const uint8
     worst = std::max(worst, grades.values[i]);
   }
   if (worst == Grade::wrong) findings.faults.push_back(explain_wrong_elements(buffer, check, actual, grades));
+  if (worst == Grade::wrong && findings.picture.empty()) {
+    findings.picture = picture_of(grades);
+    const std::string stride =
+        explain_stride(dispatch, check, actual, std::span(frame).subspan(buffer.range_in_frame()));
+    if (!stride.empty()) findings.faults.back() += '\n' + stride;
+  }
   if (worst == Grade::doubtful) findings.doubts.push_back(explain_doubtful_elements(check, actual, grades));
 }
 
-void judge_buffer(const Buffer& buffer, Bytes& frame, Findings& findings) {
+void judge_buffer(const Dispatch& dispatch, const Buffer& buffer, const Bytes& frame, Findings& findings) {
   Bytes reference = framed(buffer);
-  const std::span<uint8_t> range = range_of(buffer, frame);
-  for (const Check& check : buffer.checks) judge_check(buffer, check, range, range_of(buffer, reference), findings);
-  if (buffer.exempt == Exempt::range) std::ranges::copy(range, range_of(buffer, reference).begin());
+  for (const Check& check : buffer.checks) {
+    judge_check(dispatch, buffer, check, frame, range_of(buffer, reference), findings);
+  }
+  if (buffer.exempt == Exempt::range) std::ranges::copy(range_of(buffer, frame), range_of(buffer, reference).begin());
   if (buffer.exempt != Exempt::frame && frame != reference) {
     findings.faults.push_back(explain_stray_writes(buffer, reference, frame));
   }
@@ -75,10 +85,10 @@ std::string first_few(std::vector<std::string> texts) {
   return fmt::format("{}", fmt::join(texts, "\n"));
 }
 
-Verdict inspected(const Dispatch& dispatch, std::vector<Bytes>& frames) {
+Verdict inspected(const Dispatch& dispatch, const std::vector<Bytes>& frames) {
   std::vector<Bytes> ranges;
   for (size_t i = 0; i < frames.size(); ++i) {
-    const std::span<uint8_t> range = range_of(dispatch.buffers[i], frames[i]);
+    const std::span<const uint8_t> range = range_of(dispatch.buffers[i], frames[i]);
     ranges.emplace_back(range.begin(), range.end());
   }
   return dispatch.inspect(ranges);
@@ -93,10 +103,14 @@ std::vector<Bytes> framed_buffers(const Dispatch& dispatch) {
   return frames;
 }
 
-Verdict judge(const Dispatch& dispatch, std::vector<Bytes> frames) {
+Verdict judge(const Dispatch& dispatch, const std::vector<Bytes>& frames) {
   Findings findings;
-  for (size_t i = 0; i < frames.size(); ++i) judge_buffer(dispatch.buffers[i], frames[i], findings);
-  if (!findings.faults.empty()) return mismatch(first_few(findings.faults));
+  for (size_t i = 0; i < frames.size(); ++i) judge_buffer(dispatch, dispatch.buffers[i], frames[i], findings);
+  if (!findings.faults.empty()) {
+    Verdict verdict = mismatch(first_few(findings.faults));
+    verdict.picture = findings.picture;
+    return verdict;
+  }
   Verdict verdict = dispatch.inspect ? inspected(dispatch, frames) : Verdict{};
   if (verdict.status == Status::pass && verdict.warning.empty()) verdict.warning = first_few(findings.doubts);
   return verdict;

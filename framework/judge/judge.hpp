@@ -8,6 +8,6 @@ namespace coopcheck {
 std::vector<Bytes> framed_buffers(const Dispatch& dispatch);
 
 // Judges the frames that came back: every checked element, and that no other byte changed.
-Verdict judge(const Dispatch& dispatch, std::vector<Bytes> frames);
+Verdict judge(const Dispatch& dispatch, const std::vector<Bytes>& frames);
 
 }  // namespace coopcheck

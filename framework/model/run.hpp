@@ -37,6 +37,7 @@ struct RunOptions {
   std::string skips;                      // A file, or empty.
   std::string flakes;                     // Likewise.
   std::vector<std::string> expectations;  // Each is a capability file, as FILE or DEVICE=FILE.
+  std::string bundle;                     // Only for `replay`: the folder of the one case to run.
 
   bool operator==(const RunOptions&) const = default;
 };

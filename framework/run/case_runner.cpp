@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "framework/files/bundle_file.hpp"
 #include "framework/judge/judge.hpp"
 #include "framework/judge/soundness.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/run/changes.hpp"
 #include "framework/run/phases.hpp"
 #include "framework/shader/module.hpp"
 #include "framework/vulkan/executor.hpp"
@@ -37,19 +39,22 @@ Verdict guarded(Work work) {
 }  // namespace
 
 CaseRunner::CaseRunner(OpenDevice& device, const RunOptions& options, StageListener on_stage)
-    : device_(&device), seed_(options.seed), strict_(options.strict), on_stage_(std::move(on_stage)) {}
+    : device_(&device), seed_(options.seed), strict_(options.strict), on_stage_(std::move(on_stage)) {
+  if (!options.bundle.empty()) replayed_module_ = read_bundle(options.bundle).spirv;
+}
 
 CaseRunner::~CaseRunner() = default;
 
 Verdict CaseRunner::run(const Case& test) {
   if (!test.unsupported.empty()) return unsupported_verdict(test.unsupported);
+  changes_.clear();
   Verdict verdict = guarded([&] { return attempt(test); });
   if (strict_ && verdict.status == Status::pass && !verdict.warning.empty()) {
     verdict.status = Status::fail;
     verdict.kind = FailureKind::mismatch;
     verdict.message = verdict.warning + "\nthis is a warning, which --strict makes a failure";
   }
-  if (verdict.kind == FailureKind::mismatch || verdict.kind == FailureKind::refused) {
+  if (test.family != nullptr && (verdict.kind == FailureKind::mismatch || verdict.kind == FailureKind::refused)) {
     verdict.message += fmt::format("\nrule: {}", test.family->traits.rule);
   }
   return verdict;
@@ -85,14 +90,20 @@ Verdict CaseRunner::dispatch(const Case& test) {
   on_stage_(Stage::dispatching);
   executor->run(*pipeline_, work, frames);
   on_stage_(Stage::suite);
-  return timed(Phase::judge, [&] { return judge(work, std::move(frames)); });
+  const PhaseTimer timer(Phase::judge);
+  Verdict verdict = judge(work, frames);
+  if (verdict.status == Status::fail || (strict_ && !verdict.warning.empty())) {
+    changes_ = changes_between(framed_buffers(work), frames);
+  }
+  return verdict;
 }
 
 void CaseRunner::build_pipeline(const std::shared_ptr<const Pipeline>& key, const LogicalDevice& device) {
   key_ = key;
   const Verdict verdict = guarded([&] {
     on_stage_(Stage::suite);
-    const Spirv spirv = timed(Phase::glslang, [&] { return translate(*key); });
+    const Spirv spirv =
+        timed(Phase::glslang, [&] { return replayed_module_.empty() ? translate(*key) : replayed_module_; });
     const ModuleInfo info =
         timed(Phase::spirv_tools, [&] { return admit(spirv, *key, device_->target().capabilities); });
     on_stage_(Stage::creating_pipeline);

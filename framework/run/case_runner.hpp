@@ -26,6 +26,8 @@ class CaseRunner {
 
   // After a `device_lost` failure, nothing more can run on the device. Throws only UsageError.
   Verdict run(const Case& test);
+  // After a mismatch, what its dispatch wrote (changes.hpp).
+  [[nodiscard]] const std::string& changes() const { return changes_; }
   void release_pipeline();
 
  private:
@@ -36,7 +38,9 @@ class CaseRunner {
   OpenDevice* device_;
   uint64_t seed_;
   bool strict_;
+  std::vector<uint32_t> replayed_module_;  // It stands in for the pipeline's shader, unless it is empty.
   StageListener on_stage_;
+  std::string changes_;
   std::map<const LogicalDevice*, std::unique_ptr<Executor>> executors_;
   std::shared_ptr<const Pipeline> key_;
   std::unique_ptr<ComputePipeline> pipeline_;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 #include <sched.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -64,9 +65,29 @@ void set_environment(const std::string& name, const std::optional<std::string>& 
   }
 }
 
+bool claim_folder(const std::filesystem::path& folder) {
+  // The lock lasts as long as the descriptor. Where there are no locks, the run goes on without.
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+DivertedOutput::DivertedOutput() : standard_output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
+  std::fflush(stdout);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+DivertedOutput::~DivertedOutput() {
+  std::fflush(stdout);
+  dup2(standard_output_, STDOUT_FILENO);
+  close(standard_output_);
+}
+
 void catch_interruptions() {
-  for (const int number : {SIGINT, SIGTERM}) handle(number, [](int caught) { caught_signal = caught; });
-  handle(SIGPIPE, SIG_IGN);
+  const auto note = [](int caught) { caught_signal = caught; };
+  for (const int number : {SIGINT, SIGTERM}) handle(number, note);
+  // Under nohup, it stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) handle(SIGHUP, note);
+  for (const int number : {SIGPIPE, SIGXFSZ}) handle(number, SIG_IGN);
 }
 
 int interruption() { return caught_signal; }

@@ -21,7 +21,23 @@ std::optional<std::string> environment(const std::string& name);
 // nullopt unsets it.
 void set_environment(const std::string& name, const std::optional<std::string>& value);
 
-// In the parent: SIGINT and SIGTERM are noted instead of fatal, and so is writing to a worker that has died.
+// Claims a folder until this process ends. False if another process has claimed it.
+bool claim_folder(const std::filesystem::path& folder);
+
+// While one lives, whatever this process prints goes to standard error.
+class DivertedOutput {
+ public:
+  DivertedOutput();
+  DivertedOutput(const DivertedOutput&) = delete;
+  DivertedOutput& operator=(const DivertedOutput&) = delete;
+  ~DivertedOutput();
+
+ private:
+  int standard_output_;
+};
+
+// In the parent: SIGINT, SIGTERM and SIGHUP are noted instead of fatal. Writing to a worker that has died, or past
+// the limit of a file's size, is only an error.
 void catch_interruptions();
 // The signal that was caught, or 0.
 int interruption();

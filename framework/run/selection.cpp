@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "framework/model/errors.hpp"
@@ -15,6 +16,23 @@ namespace {
 
 bool matches(const std::string& glob, const std::string& name) {
   return os::glob_matches(glob, name) || os::glob_matches(glob, std::string(family_of(name)));
+}
+
+// The listed names of a family that none of its cases has.
+std::set<std::string_view> absent_names(const ListedNames& listed, const Family& family,
+                                        const std::vector<Case>& cases) {
+  std::set<std::string_view> names;
+  for (auto i = listed.lower_bound(family.name); i != listed.end() && i->first.starts_with(family.name); ++i) {
+    if (family_of(i->first) == family.name) names.insert(i->first);
+  }
+  for (const Case& each : cases) names.erase(each.name);
+  return names;
+}
+
+Case lost_case(std::string_view name, const Family& family) {
+  return {.name = std::string(name),
+          .family = &family,
+          .unsupported = "the device has no such case, even in the full tier: it lost support, or the name is wrong"};
 }
 
 }  // namespace
@@ -43,7 +61,8 @@ bool Selection::selects(const Case& candidate) {
   for (Filter& filter : included_) {
     // One result stands for all of an unsupported family, so a filter that looks inside that family finds it.
     const bool stands_in = !candidate.unsupported.empty() && family_of(filter.glob) == candidate.name;
-    if (!stands_in && !matches(filter.glob, candidate.name)) continue;
+    const bool names_it = filter.glob == candidate.name || filter.glob == candidate.family->name;
+    if (!stands_in && !(filter.is_literal ? names_it : matches(filter.glob, candidate.name))) continue;
     filter.matched_in_full_tier = true;
     if (tier_ == Tier::full || candidate.tier == Tier::quick || filter.glob == candidate.name) {
       filter.matched = true;
@@ -54,13 +73,33 @@ bool Selection::selects(const Case& candidate) {
 }
 
 std::vector<Case> Selection::cases_for(const Capabilities& device) {
+  std::vector<std::string> unknown;
+  return cases_for(device, {}, unknown);
+}
+
+std::vector<Case> Selection::cases_for(const Capabilities& device, const ListedNames& listed,
+                                       std::vector<std::string>& unknown) {
+  for (const auto& [name, runs] : listed) {
+    if (family_named(family_of(name)) == nullptr) unknown.push_back(name);
+  }
   std::vector<Case> selected;
   for (const Family* family : all_families()) {
     if (!may_select(*family)) continue;
     std::vector<Case> cases = family->cases(device);
     if (tier_ == Tier::quick) narrow_quick_tier(cases, family->traits.quick);
+    const std::set<std::string_view> absent = absent_names(listed, *family, cases);
     for (Case& each : cases) {
       if (selects(each)) selected.push_back(std::move(each));
+    }
+    // The result of a family that is unsupported as a whole speaks for all of its names.
+    if (!selected.empty() && selected.back().name == family->name) continue;
+    for (const std::string_view name : absent) {
+      if (built_case(device, name)) continue;
+      if (Case lost = lost_case(name, *family); listed.find(name)->second && selects(lost)) {
+        selected.push_back(std::move(lost));
+      } else {
+        unknown.emplace_back(name);
+      }
     }
   }
   for (const Filter& filter : included_) {

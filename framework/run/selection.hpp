@@ -1,11 +1,15 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "framework/model/family.hpp"
 
 namespace coopcheck {
+
+// The names in a baseline, each with whether it says that the case runs.
+using ListedNames = std::map<std::string, bool, std::less<>>;
 
 // Chooses cases by tier and --filter, for one device after another.
 class Selection {
@@ -14,12 +18,17 @@ class Selection {
   Selection(Tier tier, const std::vector<std::string>& filters);
 
   std::vector<Case> cases_for(const Capabilities& device);
+  // Also checks `listed`, as far as that needs no further family enumerated. A case that should run and that the
+  // filters select, but that the device does not have, is selected as unsupported. Other names of no case go to
+  // `unknown`.
+  std::vector<Case> cases_for(const Capabilities& device, const ListedNames& listed, std::vector<std::string>& unknown);
   // Throws UsageError if a filter has matched nothing on any device so far, or nothing is left.
   void require_matches() const;
 
  private:
   struct Filter {
     std::string glob;
+    bool is_literal = glob.find_first_of("*?[\\") == std::string::npos;
     bool matched = false;
     bool matched_in_full_tier = false;
   };

@@ -151,6 +151,7 @@ void run_in_this_process(const Target& target, const std::vector<Batch>& batches
       if (sink.wants_to_stop()) return;
       const Clock::time_point start = Clock::now();
       const Verdict verdict = runner.run(*test);
+      if (!runner.changes().empty()) sink.accept_changes(test, runner.changes());
       sink.accept(test, {.name = test->name, .verdict = verdict, .seconds = seconds_since(start)});
       if (verdict.kind == FailureKind::device_lost) return;
     }

@@ -14,6 +14,7 @@
 #include "framework/run/child.hpp"
 #include "framework/run/os.hpp"
 #include "framework/run/phases.hpp"
+#include "framework/run/replay.hpp"
 
 namespace coopcheck {
 namespace {
@@ -27,7 +28,7 @@ namespace {
 // Hands out the parent's batches to the threads.
 class Inbox {
  public:
-  explicit Inbox(const Capabilities& device) : device_(&device) {}
+  Inbox(const Capabilities& device, std::string bundle) : device_(&device), bundle_(std::move(bundle)) {}
 
   // Empty at the end of the input.
   std::vector<Case> next_batch() {
@@ -44,6 +45,7 @@ class Inbox {
   // The same capabilities give the same cases as they gave the parent. Batches come family by family.
   Case case_named(const std::string& name) {
     const PhaseTimer timer(Phase::enumerate);
+    if (!bundle_.empty()) return replayed_case(read_bundle(bundle_), *device_);
     if (std::optional<Case> built = built_case(*device_, name)) return std::move(*built);
     const Family* const family = family_named(family_of(name));
     if (family != family_ && family != nullptr) {
@@ -57,6 +59,7 @@ class Inbox {
   }
 
   const Capabilities* device_;
+  std::string bundle_;
   std::mutex mutex_;
   const Family* family_ = nullptr;
   std::vector<Case> cases_;
@@ -76,6 +79,7 @@ void run_batches(Inbox& inbox, OpenDevice& device, const RunOptions& options) {
       // Within the last case, so that a crash here has a case to be charged to.
       if (&test == &batch.back()) runner.release_pipeline();
       result.seconds = seconds_since(start);
+      if (!runner.changes().empty()) tell_parent("wrote", current + " " + runner.changes());
       tell_parent("result", result_to_json(result));
     }
   }
@@ -83,15 +87,17 @@ void run_batches(Inbox& inbox, OpenDevice& device, const RunOptions& options) {
 
 void serve_cases(const std::vector<std::string>& arguments) {
   Target target{.source = {arguments.at(1)}, .index = static_cast<uint32_t>(std::stoul(arguments.at(2)))};
-  const RunOptions options{
-      .seed = std::stoull(arguments.at(4)), .strict = arguments.at(5) == "true", .validate = arguments.at(6) == "true"};
+  const RunOptions options{.seed = std::stoull(arguments.at(4)),
+                           .strict = arguments.at(5) == "true",
+                           .validate = arguments.at(6) == "true",
+                           .bundle = arguments.at(7)};
   std::ios::sync_with_stdio(false);
   std::string line;
   std::getline(std::cin, line);
   target.capabilities = capabilities_from_json(line, "the parent process");
 
   OpenDevice device(target, options.validate);
-  Inbox inbox(target.capabilities);
+  Inbox inbox(target.capabilities, options.bundle);
   std::vector<std::jthread> threads(std::stoul(arguments.at(3)));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
@@ -115,7 +121,8 @@ std::vector<std::string> worker_arguments(const Target& target, const RunOptions
           fmt::to_string(threads),
           fmt::to_string(options.seed),
           fmt::to_string(options.strict),
-          fmt::to_string(options.validate)};
+          fmt::to_string(options.validate),
+          options.bundle};
 }
 
 std::optional<int> serve_as_child(const std::vector<std::string>& arguments) {

@@ -12,6 +12,7 @@
 // spaces. It ends when that input does. It tells its parent:
 //   begin NAME           a case has started
 //   stage NAME NUMBER    where that case now is (Stage)
+//   wrote NAME CHANGES   before the result of a mismatch (changes.hpp)
 //   result JSON          the case has ended
 //   lost NAME MESSAGE    the device was lost; the worker exits
 //   phase NAME SECONDS   before it exits

@@ -65,6 +65,10 @@ void WorkerHandle::hear(const Message& message, const ResultSink& sink) {
     if (!active.stage || active.stage == Stage::starting_driver) active.since = last_heard_;
     active.stage = message.kind == "begin" ? Stage::suite : static_cast<Stage>(std::stoi(rest));
   }
+  if (message.kind == "wrote") {
+    const Active& active = *active_at(name);
+    sink.accept_changes(active.work.cases[active.next], rest);
+  }
   if (message.kind == "result") {
     Result result = result_from_json(message.text, "a worker");
     const auto active = active_at(result.name);

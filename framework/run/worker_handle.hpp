@@ -14,6 +14,8 @@ struct ResultSink {
   std::function<void(const Case* test, Result)> accept;  // `test` is null for a result of the run itself.
   std::function<bool()> wants_to_stop;                   // Asked several times a second.
   std::map<std::string, double>* phase_seconds = nullptr;
+  // Before the result of a mismatch, what its dispatch wrote (changes.hpp).
+  std::function<void(const Case* test, std::string)> accept_changes = [](const Case*, const std::string&) {};
 };
 
 struct Assignment {

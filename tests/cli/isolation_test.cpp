@@ -1,19 +1,12 @@
-#include "tests/support/command.hpp"
+#include "tests/support/troubled.hpp"
 
 namespace coopcheck {
 namespace {
 
 using testing::HasSubstr;
 
-class Isolation : public Command {
+class Isolation : public Troubled {
  protected:
-  Isolation() { program = COOPCHECK_TROUBLED_PROGRAM; }
-
-  [[nodiscard]] Finished run(const std::string& filter, std::vector<std::string> more = {}) const {
-    more.insert(more.begin(), {"run", "--device", "bundled", "--filter", filter});
-    return coopcheck(more);
-  }
-
   // The culprit's verdict, having checked that it cost no other case.
   [[nodiscard]] Verdict only_culprit_fails(const std::string& family, const std::vector<std::string>& more = {}) const {
     EXPECT_EQ(run(family, more).code, 1);

@@ -1,9 +1,12 @@
+#include <unistd.h>
+
 #include <csignal>
 #include <fstream>
 #include <thread>
 
 #include "cases/support/family.hpp"
 #include "cases/support/multiply.hpp"
+#include "cases/support/transfer.hpp"
 #include "framework/vulkan/api.hpp"
 
 namespace coopcheck {
@@ -35,9 +38,21 @@ Verdict crash_once(const PhysicalDevice& device) {
 }
 
 Verdict chatter(const PhysicalDevice& /*device*/) {
-  std::puts("result this is no result");
+  std::puts("result this is no result\n[ VUID-0 ] nor this");
   std::fflush(stdout);
   return {};
+}
+
+// Sends the run the signal that TROUBLE_SIGNAL names, at a known point, and leaves the worker's id in a file.
+Verdict interrupt(const PhysicalDevice& device) {
+  const char* const number = std::getenv("TROUBLE_SIGNAL");
+  if (number == nullptr) return {};
+  std::ofstream("worker") << getpid();
+  // Until the result before this one is on disk.
+  while (std::ifstream("results/results.jsonl").get() == EOF)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  kill(getppid(), std::stoi(number));
+  return hang(device);
 }
 
 Verdict warn(const PhysicalDevice& /*device*/) { return {.warning = "a little imprecise"}; }
@@ -58,6 +73,7 @@ const Family hanging{"trouble.hang", traits, among_innocents<hang>};
 const Family losing{"trouble.lost", traits, among_innocents<lose_device>};
 const Family flaky{"trouble.once", traits, among_innocents<crash_once>};
 const Family chatty{"trouble.chatter", traits, among_innocents<chatter>};
+const Family interrupting{"trouble.interrupt", traits, among_innocents<interrupt>};
 const Family warning{"trouble.warning", traits, among_innocents<warn>};
 const Family differing{"trouble.mismatch", traits, among_innocents<differ>};
 
@@ -77,6 +93,25 @@ void enumerate_mistakes(const Capabilities& device, Cases& cases) {
 }
 
 const Family mistakes{"trouble.mistake", traits, enumerate_mistakes};
+
+// Loads and stores whose shader gets another stride than the case expects, as if the driver had its own idea of it.
+void enumerate_strides(const Capabilities& device, Cases& cases) {
+  for (const Direction direction : {Direction::load, Direction::store}) {
+    const Transfer transfer{direction, {Component::f32, Use::accumulator, 8, 8}, Layout::column_major};
+    Cases honest(mistakes, device);
+    add_transfers(device, honest, {}, transfer, {{"pad4", 0, 48, 256}});
+    const Case test = std::move(honest).finish().front();
+    for (const uint32_t stride : {8, 12, 16}) {
+      cases.add({direction, numbered("stride", stride)}, *test.pipeline, [=](Random& random) {
+        Dispatch dispatch = test.prepare(random);
+        write_bits(dispatch.push_constants, 12, 4, stride);
+        return dispatch;
+      });
+    }
+  }
+}
+
+const Family strides{"trouble.stride", traits, enumerate_strides};
 
 }  // namespace
 }  // namespace coopcheck

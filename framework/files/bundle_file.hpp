@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+
+#include "framework/model/dispatch.hpp"
+#include "framework/model/pipeline.hpp"
+
+namespace coopcheck {
+
+// All that it takes to run a failed case again, without the family that made it.
+struct Bundle {
+  std::string name;
+  std::string device;  // The slug of the device that failed.
+  std::string driver;
+  std::string rule;
+  FailureKind kind = FailureKind::none;
+  std::string message;
+  uint64_t seed = 0;
+  bool strict = false;
+  // That device's default, least and greatest, which a shader that requires no size was written for.
+  std::array<uint32_t, 3> subgroup_sizes{};
+  Pipeline pipeline;
+  std::vector<uint32_t> spirv;
+  Dispatch dispatch;
+  bool inspected = false;  // The case has a Dispatch::inspect, which is code and so cannot be stored.
+};
+
+// Where a case's bundle goes, from the run's folder.
+std::string bundle_path(std::string_view slug, std::string_view name);
+
+// `for_people` holds further files, by their paths in the folder. Nothing reads those back.
+void write_bundle(const std::filesystem::path& folder, const Bundle& bundle,
+                  std::map<std::string, std::string> for_people);
+// Trusts nothing in the folder: it opens only plain files with fixed names, and checks every size and offset.
+Bundle read_bundle(const std::filesystem::path& folder);
+
+// Removes the files that runs wrote under `out`/failures, but for the bundles in `kept`, and no other file.
+void remove_bundles(const std::filesystem::path& out, const std::set<std::string>& kept);
+
+}  // namespace coopcheck
