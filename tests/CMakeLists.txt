@@ -19,6 +19,7 @@ function(coopcheck_tests folder)
 endfunction()
 
 coopcheck_tests(reference coopcheck_reference rapidcheck)
+coopcheck_tests(engine coopcheck_driver_engine coopcheck_shader)
 coopcheck_tests(files coopcheck_files rapidcheck)
 coopcheck_tests(reports coopcheck_reports pugixml::pugixml)
 find_program(COOPCHECK_XMLLINT xmllint REQUIRED)

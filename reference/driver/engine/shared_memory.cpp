@@ -19,8 +19,10 @@ bool SharedMemoryWatch::access_atomically(uint64_t offset, uint32_t bytes, Agent
     defined = defined && grain.defined && grain.write.time >= started_;
     if (!writes) continue;
     if (!precedes(grain.read, agent)) race(at, "atomic write", "read", grain.read.agent);
-    grain.write = {now_, after_write ? agent : either(grain.write.agent, agent)};
     grain.defined = defined || !reads;
+    // A recent plain write stays on record, since it still races with the atomics of other invocations.
+    if (!grain.atomic && grain.write.time >= workgroup_barrier_) continue;
+    grain.write = {now_, after_write ? agent : either(grain.write.agent, agent)};
     grain.atomic = true;
   }
   return defined;
