@@ -17,6 +17,7 @@ add_subdirectory(cases)
 add_executable(coopcheck $<TARGET_OBJECTS:coopcheck_cli>)
 target_link_libraries(coopcheck PRIVATE coopcheck_cli ${case_targets})
 add_dependencies(coopcheck coopcheck_reference_icd)
+include(cmake/Package.cmake)
 
 if(COOPCHECK_SELF_TESTS)
   add_subdirectory(tests)

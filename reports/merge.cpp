@@ -189,8 +189,7 @@ MergedRuns merge_runs(std::span<const fs::path> folders, const fs::path& out) {
 
 void write_merged(const MergedRuns& merged) {
   const fs::path out = merged.report.record.options.out;
-  ResultLog log(out / "results.jsonl");
-  for (const Result& result : merged.report.results) log.append(result);
+  ResultLog(out / "results.jsonl", merged.report.results).sync();
   for (const auto& [target, source] : merged.bundles) copy_bundle(source, out / target);
   write_reports(merged.report, out);
 }

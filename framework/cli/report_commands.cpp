@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/cli/out_folder.hpp"
+#include "framework/model/errors.hpp"
 #include "reports/diff.hpp"
 #include "reports/finished_run.hpp"
 #include "reports/merge.hpp"
@@ -20,7 +21,11 @@ int report_command(const std::vector<std::string>& folders, const std::string& o
 
 int diff_command(const std::string& old_folder, const std::string& new_folder) {
   const RunReport old_run = read_finished_run(old_folder);
-  const Difference difference = difference_between(old_run, read_finished_run(new_folder));
+  const RunReport new_run = read_finished_run(new_folder);
+  if (old_run.record.options.shard != new_run.record.options.shard) {
+    throw UsageError("the runs are not the same shard; merge the shards with `coopcheck report` first");
+  }
+  const Difference difference = difference_between(old_run, new_run);
   fmt::print("{}", difference.text);
   return difference.regressed ? exit_code::unexpected : exit_code::success;
 }

@@ -34,6 +34,13 @@ std::optional<std::filesystem::path> if_present(const std::filesystem::path& pat
   return path;
 }
 
+std::filesystem::path own_lib_folder() { return os::own_executable().parent_path().parent_path() / "lib"; }
+
+// A package never reaches back to where it was built, even if that place still exists.
+std::optional<std::filesystem::path> from_build_environment(const std::filesystem::path& path) {
+  return if_present(own_lib_folder() / "coopcheck") ? std::nullopt : if_present(path);
+}
+
 }  // namespace
 
 std::optional<DriverSource> own_source(const std::string& selector) {
@@ -44,8 +51,8 @@ std::optional<DriverSource> own_source(const std::string& selector) {
 }
 
 std::optional<std::filesystem::path> manifest_of(const DriverSource& source) {
-  if (source.is_bundled()) return if_present(COOPCHECK_BUNDLED_MANIFEST);
-  return if_present(os::own_executable().parent_path().parent_path() / "lib" / "coopcheck_reference_icd.json");
+  if (source.is_bundled()) return from_build_environment(COOPCHECK_BUNDLED_MANIFEST);
+  return if_present(own_lib_folder() / "coopcheck_reference_icd.json");
 }
 
 std::filesystem::path bundled_baseline() { return COOPCHECK_BUNDLED_BASELINE; }
@@ -68,7 +75,7 @@ std::shared_ptr<Instance> open_drivers(const DriverSource& source, bool validate
     environment.set("VK_DRIVER_FILES", manifest->string());
   }
   if (source.is_reference()) environment.set("COOPCHECK_PROFILE", source.name.substr(source.name.find(':') + 1));
-  if (validate && !os::environment("VK_ADD_LAYER_PATH") && if_present(COOPCHECK_LAYER_FOLDER)) {
+  if (validate && !os::environment("VK_ADD_LAYER_PATH") && from_build_environment(COOPCHECK_LAYER_FOLDER)) {
     environment.set("VK_ADD_LAYER_PATH", COOPCHECK_LAYER_FOLDER);
   }
   return std::make_shared<Instance>(validate);

@@ -70,10 +70,13 @@ TEST_F(Diff, ACaseOfANewlyAdvertisedEntryIsTheDriversWhateverTheVersion) {
   expect_diff(poorer, more, 1, "New failures (1)");
 }
 
-TEST_F(Diff, AnIncompleteRunCannotPass) {
+TEST_F(Diff, APartOfARunCannotPass) {
   RunReport stopped = good;
   stopped.record.complete = false;
   expect_diff(good, stopped, 2, "new is incomplete");
+  RunReport half = good;
+  half.record.options.shard = {1, 2};
+  expect_diff(good, half, 2, "not the same shard");
   expect_refusal({"diff", "old"}, "DIR");
 }
 

@@ -11,7 +11,8 @@ using testing::HasSubstr;
 class Junit : public SavedRuns {
  protected:
   [[nodiscard]] Finished validate(const std::string& file) const {
-    return run_program({COOPCHECK_XMLLINT, "--noout", "--schema", COOPCHECK_TEST_FOLDER "/junit.xsd", file}, folder);
+    const std::string schema = COOPCHECK_TEST_FOLDER "/junit.xsd";
+    return run_program({COOPCHECK_XMLLINT, "--noout", "--schema", schema, file}, folder);
   }
   [[nodiscard]] std::string evaluate(const std::string& xpath) const {
     return run_program({COOPCHECK_XMLLINT, "--xpath", xpath, "all/junit.xml"}, folder).out;

@@ -88,6 +88,17 @@ TEST_F(Merge, AMismatchedOrIncompleteShardIsRefused) {
   EXPECT_FALSE(fs::exists(folder / "all"));
 }
 
+TEST_F(Merge, AnEarlierReportGoesAndAUsersFileStays) {
+  save("a", run_of({passing("khr.a/x")}));
+  save("b", run_of({passing("khr.a/x")}, "other"));
+  write_file_atomically(folder / "site/index.html", "mine");
+  expect_refusal({"report", "a", "--out", "site"}, "is not from a run of coopcheck");
+  EXPECT_EQ(read_file(folder / "site/index.html"), "mine");
+  EXPECT_EQ(merge().code, 0);
+  EXPECT_EQ(coopcheck({"report", "a", "--out", "all"}).code, 0);
+  EXPECT_FALSE(fs::exists(folder / "all/capabilities/other.json"));
+}
+
 TEST_F(Merge, TheBaselineKeepsItsCommentsAndGetsEveryShardsChanges) {
   const Baseline given =
       read_baseline(file_with("# one\nkhr.a/p,Fail\n# two\nkhr.a/q,Fail\nkhr.a/r,Fail\nkhr.z/z,Crash\n"));

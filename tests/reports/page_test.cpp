@@ -66,8 +66,7 @@ TEST_F(Page, ItFiltersAndLeadsFromAFailingCellToItsPicture) {
         "\nwords: bf16_bf16_f32_f32_16x16x16 | not tested | not advertised\n",
         "\nfingerprints: f16_f16_f32_f32_16x8x32 rounding | to zero | to nearest\n", "\ndifferent: khr.a\n",
         "\nfailing: s8_u8_s32_s32_16x16x32_sat | cooperativeMatrix VK_KHR_cooperative_matrix | khr.a\n",
-        "\nclosed: 0\n",
-        "\npanel: In common across the family: only col; no such case passed | "
+        "\nclosed: 0\n", "\npanel: In common across the family: only col; no such case passed | ",
         "khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 mismatch | ",
         "&lt;/pre&gt;&lt;/script&gt;&lt;script&gt;document.write('&lt;img src=x&gt;')&lt;/script&gt;{{ seed }}\\x1b | ",
         "coopcheck run --device gpu --seed 0 --filter khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 |",

@@ -21,8 +21,7 @@ class SavedRuns : public Command {
   }
 
   void save(const std::string& name, const RunReport& run) const {
-    ResultLog log(folder / name / "results.jsonl");
-    for (const Result& result : run.results) log.append(result);
+    const ResultLog log(folder / name / "results.jsonl", run.results);
     write_reports(run, folder / name);
   }
 

@@ -1,0 +1,30 @@
+# `cmake --install` and CPack: a tree that can be moved to a machine with nothing but a Vulkan driver.
+# The layout is fixed, because the program finds the reference driver in ../lib.
+
+find_program(COOPCHECK_PATCHELF patchelf DOC "patchelf 0.18 or later, which `cmake --install` needs")
+
+install(TARGETS coopcheck RUNTIME DESTINATION bin)
+install(TARGETS coopcheck_reference_icd LIBRARY DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/lib/coopcheck_reference_icd.json DESTINATION lib)
+install(DIRECTORY docs reports/baselines reports/devices DESTINATION share/coopcheck)
+install(FILES README.md DESTINATION share/coopcheck)
+
+list(TRANSFORM case_targets REPLACE "^coopcheck_cases_" "" OUTPUT_VARIABLE groups)
+list(JOIN groups " " groups)
+configure_file(cmake/PackageTests.cmake.in package/CTestTestfile.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/CTestTestfile.cmake DESTINATION .)
+
+find_library(COOPCHECK_VULKAN_LOADER vulkan REQUIRED)
+install(CODE "
+  set(built_program [[$<TARGET_FILE:coopcheck>]])
+  set(built_driver [[$<TARGET_FILE:coopcheck_reference_icd>]])
+  set(loader [[${COOPCHECK_VULKAN_LOADER}]])
+  set(patchelf [[${COOPCHECK_PATCHELF}]])
+  set(nm [[${CMAKE_NM}]])
+  set(strip [[${CMAKE_STRIP}]])
+  set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
+  include([[${CMAKE_CURRENT_LIST_DIR}/PrivateLibraries.cmake]])")
+
+set(CPACK_GENERATOR TXZ)
+set(CPACK_PACKAGE_FILE_NAME coopcheck-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+include(CPack)

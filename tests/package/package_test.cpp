@@ -1,0 +1,120 @@
+#include "framework/files/text.hpp"
+#include "tests/support/command.hpp"
+
+namespace coopcheck {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+// Installed once, and then moved.
+class Package : public Command {
+ protected:
+  static void SetUpTestSuite() {
+    fs::create_directories(home);
+    installing = run_program({COOPCHECK_CMAKE, "--install", COOPCHECK_BUILD_FOLDER, "--prefix", "first"}, home);
+    if (installing.code == 0) fs::rename(home / "first", root);
+  }
+  static void TearDownTestSuite() { fs::remove_all(home); }
+
+  void SetUp() override {
+    ASSERT_EQ(installing.code, 0) << installing.err;
+    program = root / "bin/coopcheck";
+  }
+
+  [[nodiscard]] Variables driver(const std::string& library) const {
+    const std::string manifest =
+        R"({"file_format_version": "1.0.0", "ICD": {"api_version": "1.3.0", "library_path": ")";
+    return {{"VK_DRIVER_FILES", file_with(manifest + library + "\"}}", "icd.json")}};
+  }
+
+  static inline const fs::path home =
+      fs::temp_directory_path() / ("coopcheck package " + std::to_string(std::random_device{}()));
+  static inline const fs::path root = home / "moved";
+  static inline Finished installing;
+};
+
+TEST_F(Package, ItRunsOnItsOwnLibrariesAndTheSystemsAlone) {
+  const Finished finished =
+      coopcheck({"run", "--device", "reference", "--filter", "khr.construct/f32*"},
+                {{"LD_BIND_NOW", "1"}, {"LD_DEBUG", "libs"}, {"LD_DEBUG_OUTPUT", folder / "linker"}});
+  EXPECT_EQ(finished.code, 0) << finished.out << finished.err;
+  EXPECT_THAT(read_file(folder / "results/index.html"), HasSubstr("simulated"));
+
+  // The dynamic linker does not so much as try a file in the build tree or in conda's prefix.
+  std::string log;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().stem() == "linker") log += read_file(entry.path());
+  }
+  EXPECT_THAT(log, AllOf(HasSubstr("lib/coopcheck/libvulkan.so.1"), HasSubstr("coopcheck-libstdc++")));
+  for (const std::string_view line : split(log, '\n')) {
+    if (line.find("trying file=") == std::string_view::npos || line.find(root.string()) != std::string_view::npos)
+      continue;
+    EXPECT_THAT(std::string(line), testing::ContainsRegex("file=(/usr)?/lib"));
+  }
+}
+
+TEST_F(Package, ItHasNoBundledDriver) {
+  const Finished finished = coopcheck({"run", "--device", "bundled"});
+  EXPECT_EQ(finished.code, 2);
+  EXPECT_THAT(finished.err, HasSubstr("there is no bundled lavapipe"));
+}
+
+TEST_F(Package, ItsCtestFileTestsTheLoadersDevices) {
+  const std::vector<std::string> ctest{COOPCHECK_CTEST, "--test-dir", root, "-R", "query", "--no-tests=error"};
+  const Finished finished =
+      run_program(ctest, folder, {{"VK_DRIVER_FILES", COOPCHECK_BUNDLED_MANIFEST}, {"COOPCHECK_OUT", folder}});
+  EXPECT_EQ(finished.code, 0) << finished.out << finished.err;
+  EXPECT_EQ(results("query").at("query.enumerate/exact").device, "llvmpipe");
+  EXPECT_THAT(read_file(folder / "query/run.json"), testing::ContainsRegex(R"("devices": \[\s*"all")"));
+}
+
+TEST_F(Package, ADriverGetsItsOwnLibraries) {
+  const auto probe = [&] {
+    EXPECT_EQ(coopcheck({"devices"}, driver(COOPCHECK_PROBE_DRIVER)).code, 2);
+    return read_file(folder / "probe.txt");
+  };
+  EXPECT_THAT(probe(),
+              AllOf(HasSubstr("SPIRV-Tools: the driver's own"), HasSubstr("/libstdc++.so.6"), Not(HasSubstr(root))));
+  // The probe can tell: in the build tree, it does get ours.
+  program = COOPCHECK_PROGRAM;
+  EXPECT_THAT(probe(), Not(HasSubstr("own\n")));
+}
+
+TEST_F(Package, EverySymbolThatADriverCouldSeeIsPrivate) {
+  std::vector<std::string> nm{COOPCHECK_NM, "--dynamic", "--defined-only", "--portability", program};
+  for (const auto& entry : fs::directory_iterator(root / "lib/coopcheck")) {
+    if (entry.path().filename() != "libvulkan.so.1") nm.push_back(entry.path());
+  }
+  const std::string listing = run_program(nm, folder).out;
+  EXPECT_THAT(listing, HasSubstr("\ncoopcheck___cxa_throw"));
+  for (const std::string_view line : split(listing, '\n')) {
+    if (line.empty() || line.starts_with('/') || line.starts_with("coopcheck_")) continue;
+    // A version's name, the program's copy of a variable of the C library, or a mark that the linker sets.
+    ASSERT_THAT(std::string(line), testing::ContainsRegex(" A |@GLIBC_|^(_init|_fini|_end|_edata|__bss_start) "));
+  }
+}
+
+// This one brings LLVM, SPIRV-Tools and a C++ runtime of its own, and compiles and runs shaders with them.
+TEST_F(Package, ItTestsARealDriver) {
+  const Finished finished =
+      coopcheck({"run", "--filter", "khr.construct/f32*"}, {{"VK_DRIVER_FILES", COOPCHECK_BUNDLED_MANIFEST}});
+  EXPECT_EQ(finished.code, 0) << finished.out << finished.err;
+}
+
+TEST_F(Package, ItLoadsADistributionsMesa) {
+  if (!fs::exists(COOPCHECK_DISTRIBUTION_MESA)) GTEST_SKIP() << ".ci/run has not unpacked Debian's mesa-vulkan-drivers";
+  const Variables mesa = driver(COOPCHECK_DISTRIBUTION_MESA);
+  const Finished listing = coopcheck({"devices"}, mesa);
+  EXPECT_THAT(listing.out, HasSubstr("llvmpipe")) << listing.err;
+  const Finished finished = coopcheck({"run", "--filter", "khr.construct"}, mesa);
+  // Debian 12's has no cooperative matrices, and a later one may.
+  const bool has_matrices =
+      read_file(folder / "results/run.json").find("\"VK_KHR_cooperative_matrix\"") != std::string::npos;
+  EXPECT_EQ(finished.code, has_matrices ? 0 : 77) << finished.out << finished.err;
+}
+
+}  // namespace
+}  // namespace coopcheck
