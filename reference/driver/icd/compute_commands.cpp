@@ -84,20 +84,28 @@ void push_constants(VkCommandBuffer commands, VkPipelineLayout /*layout*/, VkSha
   });
 }
 
-// Buffers may overlap, and then the one that reaches furthest counts.
-std::function<std::span<std::byte>(uint64_t)> address_finder(VkDevice device) {
+// A shader may hold an address that the application asked for, or one that a tensor load derived from a descriptor.
+std::vector<std::span<std::byte>> addressable_buffers(VkDevice device, const std::vector<BufferBinding>& bound) {
+  std::vector<std::span<std::byte>> buffers;
+  for (const BufferBinding& binding : bound) {
+    if (binding.addressable) buffers.push_back(binding.buffer);
+  }
   const std::scoped_lock lock(device->mutex);
-  return [buffers = device->addressed](uint64_t address) {
-    std::span<std::byte> found;
-    uint64_t most_left = 0;
-    for (const auto& [handle, buffer] : buffers) {
-      const uint64_t offset = address - reinterpret_cast<uintptr_t>(buffer.start.get());
-      if (offset >= buffer.size || buffer.size - offset <= most_left) continue;
-      most_left = buffer.size - offset;
-      found = buffer.whole();
-    }
-    return found;
-  };
+  for (const auto& [handle, buffer] : device->addressed) buffers.push_back(buffer.whole());
+  return buffers;
+}
+
+// Buffers may overlap, and then the one that reaches furthest counts.
+std::span<std::byte> buffer_holding(uint64_t address, const std::vector<std::span<std::byte>>& buffers) {
+  std::span<std::byte> found;
+  uint64_t most_left = 0;
+  for (const std::span<std::byte> buffer : buffers) {
+    const uint64_t offset = address - reinterpret_cast<uintptr_t>(buffer.data());
+    if (offset >= buffer.size() || buffer.size() - offset <= most_left) continue;
+    most_left = buffer.size() - offset;
+    found = buffer;
+  }
+  return found;
 }
 
 Robustness robustness_of(FeatureSet enabled) {
@@ -109,11 +117,11 @@ void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
   require(state.program != nullptr, "VUID-vkCmdDispatch-None-08606", "no pipeline or shader is bound");
   require(std::ranges::max(counts) <= max_group_count, "VUID-vkCmdDispatch-groupCountX-00386",
           "a dispatch exceeds maxComputeWorkGroupCount");
-  Bindings bindings{.push_constants = state.push_constants,
-                    .buffer_at = address_finder(state.device),
-                    .robustness = robustness_of(state.device->enabled),
-                    .base_group = base};
+  Bindings bindings{
+      .push_constants = state.push_constants, .robustness = robustness_of(state.device->enabled), .base_group = base};
   for (const auto& [number, set] : state.sets) bindings.buffers.insert(bindings.buffers.end(), set.begin(), set.end());
+  const auto addressable = addressable_buffers(state.device, bindings.buffers);
+  bindings.buffer_at = [&](uint64_t address) { return buffer_holding(address, addressable); };
   execute(*state.program, bindings, counts);
 }
 
