@@ -18,10 +18,16 @@ struct Trait {
 std::span<const Trait> all_faults();
 std::span<const Trait> all_variations();
 
+// The rule of a survey's diagnoses. Their message is a list of names, separated by commas.
+inline constexpr std::string_view survey_rule = "coopcheck-survey";
+
 // How the driver departs from an ordinary, precise and correct device.
 struct Behaviour {
   std::vector<std::string_view> faults;  // They point into the tables above.
   std::vector<std::string_view> variations;
+  // No fault is planted and no dispatch runs: each draws a diagnosis that lists the faults that would strike its
+  // module.
+  bool survey = false;
 
   // Each argument is a list of names, separated by commas. An unknown one throws UsageError, which lists the known.
   static Behaviour parse(std::string_view fault_names, std::string_view variation_names);

@@ -35,7 +35,8 @@ std::shared_ptr<const Program> decode_module(const Module& module, const Request
   program->robust_matrices = request.enabled.has(Feature::matrix_robust_buffer_access);
   with_decoder(module, request, *program, [&](Decoder& decoder) {
     check_declarations(decoder);
-    decoder.faults = faults_of(request.behaviour);
+    decoder.faults = request.behaviour.survey ? engine_faults() : faults_of(request.behaviour);
+    if (request.behaviour.survey) program->surveyed.emplace();
     decode_functions(decoder);
   });
   return program;

@@ -1,4 +1,6 @@
 // Starts the workgroups of a dispatch, one after another, and schedules their subgroups.
+#include <fmt/ranges.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -145,6 +147,7 @@ void run_dispatch(const Program& program, const Bindings& bindings, const Triple
 }  // namespace
 
 void execute(const Program& program, const Bindings& bindings, std::array<uint32_t, 3> group_counts) {
+  if (program.surveyed) throw Diagnosis(std::string(survey_rule), fmt::to_string(fmt::join(*program.surveyed, ",")));
   try {
     run_dispatch(program, bindings, group_counts);
   } catch (const Diagnosis&) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 #include <glslang/SPIRV/spirv.hpp11>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -168,6 +169,7 @@ struct Program {
   uint32_t shared_bytes = 0;
   uint32_t shared_grain = 8;  // No access to shared memory is smaller.
   bool finds_races = true;
+  std::optional<std::vector<std::string_view>> surveyed;  // In a survey, the faults that would have been planted.
   bool robust_matrices = false;
   bool faulty = false;  // A fault was planted in it.
 };

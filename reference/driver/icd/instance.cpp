@@ -36,6 +36,7 @@ VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAl
     auto instance = std::make_unique<VkInstance_T>();
     instance->instance = instance->physical.instance = instance.get();
     instance->behaviour = Behaviour::parse(setting("COOPCHECK_FAULT"), setting("COOPCHECK_VARIATION"));
+    instance->behaviour.survey = !setting("COOPCHECK_SURVEY").empty();
     const std::string_view profile = setting("COOPCHECK_PROFILE");
     instance->physical.profile = load_profile(profile.empty() ? "all" : profile);
     alter_profile(instance->physical.profile, instance->behaviour);

@@ -11,6 +11,7 @@ void change_result(Team team, const Instruction& i) {
 
 void plant(const Fault& fault, Site& site) {
   Decoder& d = site.decoder;
+  if (d.program.surveyed) return add_distinct(*d.program.surveyed, fault.trait.name);
   d.program.faulty = true;
   if (const auto* change = std::get_if<void (*)(Site&)>(&fault.change)) return (*change)(site);
   if (std::holds_alternative<void (*)(Dense&)>(fault.change) && site.source.type_id != 0 &&
