@@ -12,6 +12,7 @@ enable_testing()
 add_subdirectory(framework)
 add_subdirectory(reference)
 add_subdirectory(reports)
+add_subdirectory(generator)
 add_subdirectory(cases)
 
 add_executable(coopcheck $<TARGET_OBJECTS:coopcheck_cli>)

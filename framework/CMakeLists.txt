@@ -16,6 +16,7 @@ set_property(SOURCE run/driver_source.cpp PROPERTY COMPILE_DEFINITIONS
 
 coopcheck_library(cli cli OBJECT
   PRIVATE coopcheck_run coopcheck_files coopcheck_reports CLI11::CLI11 GTest::gtest fmt::fmt)
+target_link_libraries(coopcheck_cli PRIVATE coopcheck_generator coopcheck_shader)
 target_compile_definitions(coopcheck_cli PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
 # CLI11 takes long to optimize, and runs once.
 set_property(SOURCE cli/main.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -150,8 +150,7 @@ class Examiner {
     for (const double sign : {1.0, -1.0}) {
       // A quarter, a half and three quarters of the way from an even number to the next, and a half from an odd one.
       for (const int quarters : {1, 2, 3, 6}) {
-        const double exact = sign * (4.0625 + (quarters * quarter));
-        const double inner = exact - (sign * (quarters % 4) * quarter);
+        const double inner = sign * (4.0625 + ((quarters - (quarters % 4)) * quarter));
         const std::optional<double> result = sum({{0, sign * 1.75, 1.75}}, sign * (1 + (quarters * quarter)));
         moves += result == inner ? 'i' : (result == inner + (sign * 4 * quarter) ? 'o' : '?');
       }

@@ -27,6 +27,7 @@ add_dependencies(reports_tests coopcheck)
 target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_XMLLINT}"
   COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/reports")
 coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_run ${case_targets})
+coopcheck_tests(generator coopcheck_generator coopcheck_judge coopcheck_shader)
 
 # The real command line around families that misbehave on purpose.
 add_executable(troubled_coopcheck troubled/families.cpp)

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "framework/cli/commands.hpp"
+#include "framework/cli/fuzz_command.hpp"
 #include "framework/cli/report_commands.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/run/os.hpp"
@@ -20,6 +21,7 @@ struct Arguments {
   std::string default_device = "all";
   std::string subfolder;
   bool json = false;
+  FuzzOptions fuzz;
   std::vector<std::string> run_folders;
 
   [[nodiscard]] RunOptions options() const {
@@ -108,6 +110,24 @@ void add_replay_options(CLI::App& command, Arguments& arguments) {
   add_isolation(command, arguments.run);
 }
 
+void add_fuzz_options(CLI::App& command, Arguments& arguments) {
+  FuzzOptions& fuzz = arguments.fuzz;
+  RunOptions& run = arguments.run;
+  add_device(command, arguments);
+  command.add_option("--seconds", fuzz.seconds, "How long to start new programs")->check(CLI::Range(0.001, 1e9));
+  command.add_option("--count", fuzz.count, "How many programs to run")->check(CLI::Range(1, INT32_MAX));
+  add_list(command, "--reduce", fuzz.reduce, "A khr.generated case to run first, and to reduce if it fails");
+  command.add_option("--grace", fuzz.grace_seconds, "Seconds beyond --seconds for reducing failures")
+      ->check(CLI::Range(0.0, 1e9))
+      ->capture_default_str();
+  command.add_option("--seed", fuzz.first_seed, "The first program's seed")->capture_default_str();
+  command.add_option("--out", run.out, "The folder for the findings")->envname("COOPCHECK_OUT")->capture_default_str();
+  command.add_option("--jobs", run.jobs, "How many programs run at once")->check(CLI::Range(1, 1024));
+  command.add_option("--timeout", run.timeout_seconds, "Seconds that one program may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+}
+
 int run_gtest(int argc, char** argv) {
   Arguments arguments;
   CLI::App app;
@@ -137,6 +157,8 @@ int run_command_line(int argc, char** argv) {
   CLI::App* const report = app.add_subcommand("report", "Merge the folders of shards and devices into one");
   report->add_option("RUN_DIR", arguments.run_folders, "The --out of a run")->required();
   report->add_option("--out", arguments.run.out, "The folder for the merged reports")->required();
+  CLI::App* const fuzz = app.add_subcommand("fuzz", "Run new generated programs, and reduce those that fail");
+  add_fuzz_options(*fuzz, arguments);
   CLI::App* const diff = app.add_subcommand("diff", "Show what changed between two runs");
   diff->add_option("DIR", arguments.run_folders, "The old run's folder, then the new one's")->required()->expected(2);
   CLI::App* const replay = app.add_subcommand("replay", "Run a failure's bundle again, on any device");
@@ -150,6 +172,7 @@ int run_command_line(int argc, char** argv) {
   if (list->parsed()) return list_command(arguments.options());
   if (run->parsed()) return run_command(arguments.options());
   if (report->parsed()) return report_command(arguments.run_folders, arguments.run.out);
+  if (fuzz->parsed()) return fuzz_command(arguments.options(), arguments.fuzz);
   if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1));
   if (replay->parsed()) return replay_command(arguments.options());
   fmt::print(stderr, "{}", app.help());

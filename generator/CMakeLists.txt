@@ -1,0 +1,1 @@
+coopcheck_library(generator . USES coopcheck_case_support PRIVATE fmt::fmt)

@@ -1,0 +1,74 @@
+#include "generator/campaign.hpp"
+
+#include <gmock/gmock.h>
+
+#include "generator/survey.hpp"
+#include "tests/support/varied_device.hpp"
+
+namespace coopcheck::generator {
+namespace {
+
+using testing::ElementsAre;
+
+// Stands in for a driver with two faults. Each program takes it a second.
+class FaultyDriver : public testing::Test {
+ protected:
+  static Verdict verdict_on(const Case& test) {
+    const std::string& text = test.pipeline->defines.at("PROGRAM");
+    const auto has = [&](std::string_view code) { return text.find(code) != std::string::npos; };
+    if (has("coopMatMulAdd") && has("uniform_")) return failure(FailureKind::crash, "signal 11");
+    return has("switch") ? mismatch("wrong") : Verdict{};
+  }
+
+  Harvest explored(Campaign campaign) {
+    campaign.round = 10;
+    campaign.elapsed_seconds = [&] { return seconds; };
+    campaign.run_one = [&](const Case& test, const WantsToStop& wants_to_stop) -> std::optional<Verdict> {
+      if (wants_to_stop()) return std::nullopt;
+      ++seconds;
+      return verdict_on(test);
+    };
+    campaign.run_many = [&](std::span<const Case> cases, const Hear& hear, const std::function<bool()>& wants_to_stop) {
+      for (size_t i = 0; i < cases.size() && !wants_to_stop(); ++i, ++seconds) hear(&cases[i], verdict_on(cases[i]));
+    };
+    return explore(device, campaign);
+  }
+
+  Capabilities device = varied_device();
+  double seconds = 0;
+};
+
+TEST_F(FaultyDriver, FailuresShrinkToTheirTriggersAndGroup) {
+  const Harvest harvest = explored({.count = 60, .seconds = 1e9});
+  EXPECT_EQ(harvest.programs, 60);
+  std::map<FailureKind, std::vector<std::set<std::string_view>>> constructs;
+  size_t failures = 0;
+  for (const Finding& finding : harvest.findings) {
+    EXPECT_TRUE(finding.minimal);
+    failures += finding.reduced_from.size() + finding.alike.size();
+    EXPECT_LE(finding.constructs.size(), 4);
+    constructs[finding.verdict.kind].push_back(finding.constructs);
+    const Case test = case_of(device, finding.reduced);
+    EXPECT_EQ(verdict_on(test).kind, finding.verdict.kind);
+    EXPECT_TRUE(specimen_named(device, test.name)) << test.name;
+  }
+  EXPECT_GT(failures, 5 * harvest.findings.size());
+  EXPECT_THAT(constructs[FailureKind::mismatch], ElementsAre(ElementsAre("switch")));
+  // The uniform may sit in some other construct, which then has to stay.
+  EXPECT_THAT(constructs[FailureKind::crash], testing::Contains(ElementsAre("multiply-add", "uniform buffer")));
+}
+
+TEST_F(FaultyDriver, KnownFaultsLeaveMostOfTheTimeForNewPrograms) {
+  const Harvest harvest = explored({.seconds = 600});
+  EXPECT_GT(harvest.programs, 300);
+  EXPECT_LE(seconds, 600);
+}
+
+TEST_F(FaultyDriver, AFailureIsReportedEvenWithNoTimeToReduceIt) {
+  const Harvest harvest = explored({.seconds = 10});
+  ASSERT_FALSE(harvest.findings.empty());
+  EXPECT_FALSE(harvest.findings[0].minimal);
+}
+
+}  // namespace
+}  // namespace coopcheck::generator
