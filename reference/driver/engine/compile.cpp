@@ -9,6 +9,7 @@ namespace {
 template <class Phase>
 void with_decoder(const Module& module, const Request& request, Program& program, Phase phase) {
   Decoder decoder(module, request, program);
+  decoder.faults = request.behaviour.survey ? engine_faults() : faults_of(request.behaviour);
   try {
     decode_declarations(decoder);
     phase(decoder);
@@ -30,13 +31,15 @@ std::shared_ptr<const Program> decode_module(const Module& module, const Request
   // once just to learn it.
   Program draft{.style = style_of(request.behaviour), .geometry = {.subgroup_size = subgroup_size}};
   auto program = std::make_shared<Program>(Program{.style = draft.style});
-  with_decoder(module, request, draft, [&](Decoder& decoder) { program->geometry = choose_geometry(decoder); });
+  if (request.behaviour.survey) program->surveyed.emplace();
+  with_decoder(module, request, draft, [&](Decoder& decoder) {
+    program->geometry = choose_geometry(decoder);
+    plant_geometry_faults(decoder, *program);
+  });
 
   program->robust_matrices = request.enabled.has(Feature::matrix_robust_buffer_access);
   with_decoder(module, request, *program, [&](Decoder& decoder) {
     check_declarations(decoder);
-    decoder.faults = request.behaviour.survey ? engine_faults() : faults_of(request.behaviour);
-    if (request.behaviour.survey) program->surveyed.emplace();
     decode_functions(decoder);
   });
   return program;

@@ -7,8 +7,6 @@ namespace {
 
 constexpr uint32_t most_slots = 1U << 22U;
 
-void run_copy(Subgroup& s, const Instruction& i) { s.copy(i.result, i.a, i.count); }
-
 void run_broadcast(Subgroup& s, const Instruction& i) {
   for (uint32_t k = 0; k < i.count; ++k) s.copy(i.result + k, i.a, 1);
 }
@@ -29,6 +27,8 @@ void check_uniform(Team team, const Instruction& i) {
 bool has_mode(const Module& module, spv::ExecutionMode mode) { return module.execution_mode(mode) != nullptr; }
 
 }  // namespace
+
+void run_copy(Subgroup& s, const Instruction& i) { s.copy(i.result, i.a, i.count); }
 
 const Value& Decoder::value(uint32_t id) const {
   if (id >= values.size() || values[id].type == nullptr) {

@@ -86,6 +86,9 @@ struct Decoder {
   void decode(const Source& source);
 };
 
+// The handler of emit_copy().
+void run_copy(Subgroup& s, const Instruction& i);
+
 // Each of these decodes the current instruction if it is one of its own.
 bool decode_composite(Decoder& decoder, const Source& source);
 bool decode_memory(Decoder& decoder, const Source& source);

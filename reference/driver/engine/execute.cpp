@@ -1,7 +1,6 @@
 // Starts the workgroups of a dispatch, one after another, and schedules their subgroups.
-#include <fmt/ranges.h>
-
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

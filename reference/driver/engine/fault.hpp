@@ -29,7 +29,8 @@ struct Fault {
   bool (*strikes)(const Site&);
   // A change of the Site is made at once. A change of a Dense is made to the result, if that is a matrix, and else to
   // the operand. The others are made whenever the instruction has such a plan.
-  ChangeOfOne<Site, Dense, Transfer, Product, Reduction, Coordinate, Tensor, TensorElement, DecodeCall, DecodedPart>
+  ChangeOfOne<Site, Geometry, Dense, Transfer, Product, Reduction, Coordinate, Tensor, TensorElement, DecodeCall,
+              DecodedPart>
       change;
 };
 
@@ -38,6 +39,9 @@ std::vector<const Fault*> faults_of(const Behaviour& behaviour);
 
 // The current SPIR-V instruction became the instructions from `first` on.
 void plant_faults(Decoder& decoder, uint32_t first);
+
+// Before any instruction is decoded. The Site is the entry point.
+void plant_geometry_faults(Decoder& decoder, Program& program);
 
 template <class Plan>
 void tamper(const Instruction& instruction, Plan& plan) {

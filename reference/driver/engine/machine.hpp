@@ -53,6 +53,7 @@ struct Machine {
   std::vector<std::byte> shared;
   SharedMemoryWatch watch;
   std::array<uint32_t, 3> workgroup{};
+  uint32_t fault_counter = 0;  // For a planted fault that strikes late in a dispatch.
 
  private:
   Place place_of_address(Cell address);

@@ -49,6 +49,7 @@ class Module {
   uint32_t entry_function = 0;
   std::vector<Source> sources;  // Without the debugging instructions.
   std::set<spv::Capability> capabilities;
+  std::set<std::string_view> extensions;
 
  private:
   void note(const Source& source, std::string_view entry_point);

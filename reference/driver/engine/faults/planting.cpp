@@ -28,7 +28,14 @@ void plant(const Fault& fault, Site& site) {
 }  // namespace
 
 const std::vector<const Fault*>& engine_faults() {
-  static const std::vector<const Fault*> all;
+  static const std::vector<const Fault*> all = [] {
+    std::vector<const Fault*> found;
+    for (const auto table : {addressing_faults(), value_faults(), compiler_faults(), number_faults(),
+                             operation_faults(), tensor_faults()}) {
+      for (const Fault& fault : table) found.push_back(&fault);
+    }
+    return found;
+  }();
   return all;
 }
 
@@ -41,7 +48,21 @@ std::vector<const Fault*> faults_of(const Behaviour& behaviour) {
 void plant_faults(Decoder& decoder, uint32_t first) {
   Site site{decoder, *decoder.current, first};
   for (const Fault* fault : decoder.faults) {
-    if (fault->strikes(site)) plant(*fault, site);
+    if (!std::holds_alternative<void (*)(Geometry&)>(fault->change) && fault->strikes(site)) plant(*fault, site);
+  }
+}
+
+void plant_geometry_faults(Decoder& decoder, Program& program) {
+  const Site site{decoder, decoder.module.definition(decoder.module.entry_function), 0};
+  for (const Fault* fault : decoder.faults) {
+    const auto* change = std::get_if<void (*)(Geometry&)>(&fault->change);
+    if (change == nullptr || !fault->strikes(site)) continue;
+    program.faulty = true;
+    if (program.surveyed) {
+      program.surveyed->push_back(fault->trait.name);
+    } else {
+      (*change)(program.geometry);
+    }
   }
 }
 
