@@ -78,17 +78,12 @@ void predict_requirements(VkDevice device, const VkDeviceBufferMemoryRequirement
   write_requirements(device, info->pCreateInfo->size, *out);
 }
 
-VkResult bind(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
+VkResult bind(VkDevice /*device*/, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
   require(offset % memory_alignment == 0, "VUID-vkBindBufferMemory-memoryOffset-01036",
           "a buffer is bound at an offset that is not a multiple of its alignment");
   require(offset <= memory->size && buffer->size <= memory->size - offset, "VUID-vkBindBufferMemory-size-01037",
           "a buffer does not fit into its memory");
   buffer->start = {memory->start, memory->start.get() + offset};
-  // A decode function gets a pointer into a descriptor's buffer, although nobody has asked for its address.
-  if ((buffer->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0) {
-    const std::scoped_lock lock(device->mutex);
-    device->addressed[buffer] = *buffer;
-  }
   return VK_SUCCESS;
 }
 
@@ -103,6 +98,8 @@ VkDeviceAddress get_address(VkDevice device, const VkBufferDeviceAddressInfo* in
   const Buffer& buffer = *info->buffer;
   buffer.require_usage(VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, "VUID-VkBufferDeviceAddressInfo-buffer-02601");
   const std::byte* const start = buffer.range(0, VK_WHOLE_SIZE, "vkGetBufferDeviceAddress").data();
+  const std::scoped_lock lock(device->mutex);
+  device->addressed[info->buffer] = buffer;
   return reinterpret_cast<uintptr_t>(start);
 }
 

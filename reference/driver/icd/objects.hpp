@@ -100,7 +100,7 @@ struct VkDevice_T : coopcheck::driver::Dispatchable {
   std::deque<coopcheck::driver::Submission> pending;  // The first may be running.
   bool running = false;
   bool lost = false;
-  std::map<VkBuffer, coopcheck::driver::Buffer> addressed;  // Those that have an address.
+  std::map<VkBuffer, coopcheck::driver::Buffer> addressed;  // Those whose address the application has asked for.
 
   [[nodiscard]] const coopcheck::Capabilities& profile() const { return instance->physical.profile; }
 };
