@@ -70,10 +70,7 @@ void add_nv2(const Capabilities& device, Cases& cases, const Entry& scoring, boo
   define_matrix(*pipeline, "S", with_f32_accumulators(scoring).result_type());
   define_matrix(*pipeline, "WIDE", with_f32_accumulators(summing).result_type());
   if (tensors) pipeline->define("TENSORS").require({Feature::nv2_tensor_addressing});
-  // Flexible dimensions are slow to compile, so the quick tier takes them with one accumulator type.
-  const bool costly = pipeline->features.has(Feature::nv2_flexible_dimensions) && scoring.result == Component::f16;
-  add_attention(cases, {scoring, tensors ? "tensors" : "staged"}, *pipeline, scoring, block,
-                costly ? Tier::full : Tier::quick);
+  add_attention(cases, {scoring, tensors ? "tensors" : "staged"}, *pipeline, scoring, block);
 }
 
 void enumerate_nv2(const Capabilities& device, Cases& cases) {

@@ -107,15 +107,12 @@ Dispatch dispatch_of(const Problem& problem, const Entry& entry, const Sizes& bl
 
 }  // namespace
 
-void add_attention(Cases& cases, const Params& params, Pipeline pipeline, const Entry& entry, const Sizes& block,
-                   Tier least) {
+void add_attention(Cases& cases, const Params& params, Pipeline pipeline, const Entry& entry, const Sizes& block) {
   pipeline.define("QUERY_BLOCK", block.m).define("KEY_BLOCK", block.n).define("DEPTH", block.k);
   const auto add = [&](const Problem& problem, Tier tier) {
     Params name = params;
     name.emplace_back(name_of(problem));
-    cases.add(
-        name, pipeline, [=](Random& random) { return dispatch_of(problem, entry, block, random); },
-        std::max(least, tier));
+    cases.add(name, pipeline, [=](Random& random) { return dispatch_of(problem, entry, block, random); }, tier);
   };
 
   std::vector<uint32_t> keys = edges_around({block.n});

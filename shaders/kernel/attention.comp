@@ -20,9 +20,9 @@ float masked_score(uint row, uint column, uint first_key) {
 
 void softmax_step(uint row, uint first_key) {
   float peak = row_peaks[row];
-  for (uint j = 0; j < KEY_BLOCK; ++j) peak = max(peak, masked_score(row, j, first_key));
+  [[dont_unroll]] for (uint j = 0; j < KEY_BLOCK; ++j) peak = max(peak, masked_score(row, j, first_key));
   float decay = exp2(row_peaks[row] - peak), total = totals[row] * decay;
-  for (uint j = 0; j < KEY_BLOCK; ++j) {
+  [[dont_unroll]] for (uint j = 0; j < KEY_BLOCK; ++j) {
     float weight = exp2(masked_score(row, j, first_key) - peak);
     total += weight;
     left[row * DEPTH + j] = float16_t(weight);

@@ -24,8 +24,8 @@ const float FLOOR = -100.0;
 #define KEY_HEAD (gl_WorkGroupID.y * key_head_stride)
 #define PEAK_HEAD (gl_WorkGroupID.y * peak_head_stride)
 
-// Shares `count` turns of a loop among the invocations.
-#define SHARE(i, count) for (uint i = gl_LocalInvocationIndex; i < (count); i += WORKGROUP_SIZE)
+// Shares `count` turns of a loop among the invocations. Unrolled, such loops are slow to compile.
+#define SHARE(i, count) [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < (count); i += WORKGROUP_SIZE)
 
 float mask_at(uint query, uint key) { return query < queries && key < keys ? mask[query * mask_stride + key] : 0.0; }
 
