@@ -14,8 +14,11 @@ set_property(SOURCE run/driver_source.cpp PROPERTY COMPILE_DEFINITIONS
   COOPCHECK_BUNDLED_BASELINE="${PROJECT_SOURCE_DIR}/reports/baselines/lavapipe.csv"
   COOPCHECK_LAYER_FOLDER="${COOPCHECK_LAYER_FOLDER}")
 
+coopcheck_library(score score
+  USES coopcheck_model PRIVATE coopcheck_run coopcheck_files coopcheck_driver_engine reproc fmt::fmt Threads::Threads)
+
 coopcheck_library(cli cli OBJECT
-  PRIVATE coopcheck_run coopcheck_files coopcheck_reports CLI11::CLI11 GTest::gtest fmt::fmt)
+  PRIVATE coopcheck_run coopcheck_score coopcheck_files coopcheck_reports CLI11::CLI11 GTest::gtest fmt::fmt)
 target_link_libraries(coopcheck_cli PRIVATE coopcheck_generator coopcheck_shader)
 target_compile_definitions(coopcheck_cli PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
 # CLI11 takes long to optimize, and runs once.

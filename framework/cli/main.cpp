@@ -9,6 +9,7 @@
 #include "framework/run/os.hpp"
 #include "framework/run/shard.hpp"
 #include "framework/run/worker.hpp"
+#include "framework/score/score.hpp"
 
 namespace coopcheck {
 namespace {
@@ -128,6 +129,17 @@ void add_fuzz_options(CLI::App& command, Arguments& arguments) {
       ->capture_default_str();
 }
 
+void add_score_options(CLI::App& command, ScoreOptions& score) {
+  command.add_flag("--sample", score.sample, "Stop at the first catching case, and sample the variations");
+  add_list(command, "--only", score.only, "A glob over the names of faults and variations");
+  add_list(command, "--filter", score.filters, "A glob over case names; a leading ! excludes");
+  command.add_option("--out", score.out, "The folder for the reports of its runs")->capture_default_str();
+  command.add_option("--jobs", score.jobs, "How many runs there are at once")->check(CLI::Range(1, 1024));
+  command.add_option("--timeout", score.timeout_seconds, "Seconds that one case may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+}
+
 int run_gtest(int argc, char** argv) {
   Arguments arguments;
   CLI::App app;
@@ -163,6 +175,9 @@ int run_command_line(int argc, char** argv) {
   diff->add_option("DIR", arguments.run_folders, "The old run's folder, then the new one's")->required()->expected(2);
   CLI::App* const replay = app.add_subcommand("replay", "Run a failure's bundle again, on any device");
   add_replay_options(*replay, arguments);
+  ScoreOptions score_options{.jobs = os::usable_cores()};
+  CLI::App* const score = app.add_subcommand("score", "Show which families catch the reference driver's faults");
+  add_score_options(*score, score_options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
@@ -175,6 +190,7 @@ int run_command_line(int argc, char** argv) {
   if (fuzz->parsed()) return fuzz_command(arguments.options(), arguments.fuzz);
   if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1));
   if (replay->parsed()) return replay_command(arguments.options());
+  if (score->parsed()) return score_command(score_options);
   fmt::print(stderr, "{}", app.help());
   return exit_code::broken;
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace coopcheck {
+
+// The options of `coopcheck score`.
+struct ScoreOptions {
+  bool sample = false;  // Stop at the first case that catches a fault, and try variations on a part of the tier.
+  std::vector<std::string> only;  // Globs over the names of faults and variations.
+  std::vector<std::string> filters;
+  std::string out = "results/score";
+  uint32_t jobs = 1;
+  double timeout_seconds = 10;
+};
+
+// Plants each of the reference driver's faults and variations under the quick tier. Returns the exit code.
+int score_command(const ScoreOptions& options);
+
+}  // namespace coopcheck
