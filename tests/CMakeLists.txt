@@ -38,5 +38,12 @@ add_dependencies(cli_tests coopcheck troubled_coopcheck)
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}")
 
+coopcheck_tests(driver coopcheck_score coopcheck_run coopcheck_shader coopcheck_vulkan)
+add_dependencies(driver_tests coopcheck)
+find_program(COOPCHECK_VULKANINFO vulkaninfo REQUIRED)
+target_compile_definitions(driver_tests PRIVATE COOPCHECK_VULKANINFO="${COOPCHECK_VULKANINFO}"
+  COOPCHECK_REFERENCE_MANIFEST="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/coopcheck_reference_icd.json"
+  COOPCHECK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
 coopcheck_tests(package)
 include(package/Probe.cmake)
