@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cases/support/buffers.hpp"
 #include "cases/support/pipelines.hpp"
-#include "cases/support/placement.hpp"
 
 namespace coopcheck {
 namespace {
@@ -63,7 +63,8 @@ std::string lines(const std::vector<std::string>& each) { return fmt::format("{}
 }  // namespace
 
 Pipeline assembly_pipeline(const Capabilities& device, std::string shader,
-                           const std::vector<std::pair<std::string, MatrixType>>& matrices) {
+                           const std::vector<std::pair<std::string, MatrixType>>& matrices,
+                           const std::vector<Component>& scalars) {
   Pipeline pipeline = matrix_pipeline(device, std::move(shader), matrices.front().second);
   Declarations declared;
   for (uint32_t value = 0; value <= 4; ++value) declared.constant(value);
@@ -74,9 +75,27 @@ Pipeline assembly_pipeline(const Capabilities& device, std::string shader,
         .define(prefix + "_WORDS", declared.constant(plain_placement(type, 1).offset / 4))
         .require(matrix_features(type.component));
   }
+  for (const Component type : scalars) {
+    declared.scalar(type);
+    pipeline.require(scalar_features(type));
+  }
   return pipeline.define("CAPABILITIES", lines(declared.capabilities))
       .define("EXTENSIONS", lines(declared.extensions))
       .define("TYPES", lines(declared.types));
+}
+
+Prepare with_four_buffers(Prepare prepare) {
+  return [prepare = std::move(prepare)](Random& random) {
+    Dispatch dispatch = prepare(random);
+    dispatch.buffers.resize(4, canvas("unused", 16));
+    return dispatch;
+  };
+}
+
+std::string conversion_from_word(Component to) {
+  if (to == Component::u32) return "OpCopyObject %u32";
+  if (to == Component::s32) return "OpBitcast %s32";
+  return fmt::format("Op{}Convert %{}", is_signed_integer(to) ? 'S' : 'U', name_of(to));
 }
 
 std::string mul_add_operands(const Entry& entry) {

@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include "cases/support/assembly.hpp"
+#include "cases/support/family.hpp"
+#include "cases/support/samples.hpp"
+#include "cases/support/transfer.hpp"
+
+namespace coopcheck {
+namespace {
+
+// In words. The last row is beyond the reach of a narrow type, yet the stride itself is positive whichever way it is
+// extended.
+size_t stride_for(const MatrixType& type, Component integer) {
+  const size_t step = required_alignment(type, Layout::row_major) / 4;
+  const size_t reach = bytes_of(integer) == 2 ? 65536 : 256;
+  const size_t wanted = std::min((reach / std::max(type.rows - 1, 1U)) + 1, (reach / 2) - step);
+  return std::max(round_up(wanted, step), plain_placement(type).stride / 4);
+}
+
+Dispatch stride_dispatch(Direction direction, const MatrixType& type, size_t stride, Random& random) {
+  const Matrix values = distinct_values(type, random);
+  const Addresses addresses = addresses_of(type, {.stride = 4 * stride});
+  const Buffer parameter = uniform_buffer("stride", {stride});
+  if (direction == Direction::load) {
+    return {.buffers =
+                buffers(input("in", values, addresses), plain_output("out", type, {exactly(values)}), parameter)};
+  }
+  return {.buffers = buffers(output("out", exactly(values), addresses), plain_input("in", type, {values}), parameter)};
+}
+
+void enumerate(const Capabilities& device, Cases& cases) {
+  using enum Component;
+  for (const Component integer : {u8, s8, u16, s16, s32, u64, s64}) {
+    std::vector<MatrixType> types = matrix_types(device);
+    std::erase_if(types, [&](const MatrixType& type) {
+      return line_bytes(type, Layout::row_major) % 4 != 0 ||
+             static_cast<double>(stride_for(type, integer)) > largest(integer);
+    });
+    for (const Direction direction : {Direction::load, Direction::store}) {
+      for (const MatrixType& type : chosen_for(fmt::format("{}{}", name_of(integer), name_of(direction)), types, 1)) {
+        const Pipeline pipeline = assembly_pipeline(device, "khr/stride_type.spvasm", {{"M", type}}, {integer})
+                                      .define(macro_of(name_of(direction)))
+                                      .define("TO_STRIDE", conversion_from_word(integer));
+        const size_t stride = stride_for(type, integer);
+        cases.add({integer, direction, type}, pipeline,
+                  with_four_buffers([=](Random& random) { return stride_dispatch(direction, type, stride, random); }));
+      }
+    }
+  }
+}
+
+const Family family{"khr.stride_type",
+                    {.rule = "SPV_KHR_cooperative_matrix: the Stride of a load or store has any scalar integer type",
+                     .quick = Coverage::values},
+                    enumerate};
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,65 @@
+#version 460
+// Two tiles lie in shared memory between arrays of COUNT NEIGHBOR_Ts. Scalars put the tiles there, matrices exchange
+// them, and scalars bring them back. The neighbors must keep their values throughout.
+#include "support/common.glsl"
+
+layout(binding = 0) readonly buffer Source { M_T source[]; };
+layout(binding = 1) writeonly buffer Result { M_T result[]; };
+layout(binding = 2) writeonly buffer Sums { uint sums[]; };
+layout(push_constant) uniform Parameters { uint seed; };
+
+#define TILE (M_ROWS * M_STRIDE)
+
+// AT(t, i) is element i of tile t, and PLACE(t) the arguments that point a load or store at that tile.
+shared NEIGHBOR_T before[COUNT];
+#if defined(TWO_ARRAYS)
+shared M_T tile0[TILE + 1];
+shared NEIGHBOR_T between[COUNT];
+shared M_T tile1[TILE + 3];
+#define AT(t, i) tile##t[i]
+#define PLACE(t) tile##t, 0
+#elif defined(ONE_ARRAY)
+shared M_T tiles[2 * TILE + 1];
+shared NEIGHBOR_T between[COUNT];
+#define AT(t, i) tiles[t * TILE + i]
+#define PLACE(t) tiles, t * TILE
+#elif defined(NESTED_ARRAY)
+shared M_T tiles[2][TILE];
+shared NEIGHBOR_T between[COUNT];
+#define AT(t, i) tiles[t][i]
+#define PLACE(t) tiles[t], 0
+#endif
+
+#ifdef BY_LANE
+#define SELF (gl_SubgroupID * SUBGROUP_SIZE + gl_SubgroupInvocationID)
+#else
+#define SELF gl_LocalInvocationIndex
+#endif
+
+void main() {
+  for (uint i = SELF; i < COUNT; i += WORKGROUP_SIZE) before[i] = NEIGHBOR_T(seed + i);
+  for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) AT(0, i) = source[i];
+  for (uint i = SELF; i < COUNT; i += WORKGROUP_SIZE) between[i] = NEIGHBOR_T(2 * seed + i);
+  for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) AT(1, i) = source[TILE + i];
+  barrier();
+
+  M_MATRIX first, second;
+  coopMatLoad(first, PLACE(0), M_STRIDE, ROW_MAJOR);
+  coopMatLoad(second, PLACE(1), M_STRIDE, ROW_MAJOR);
+  STORE_PLAIN(M, first, result, 2);
+  STORE_PLAIN(M, second, result, 3);
+  barrier();
+  coopMatStore(first, PLACE(1), M_STRIDE, ROW_MAJOR);
+  coopMatStore(second, PLACE(0), M_STRIDE, ROW_MAJOR);
+  barrier();
+
+  for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) {
+    if (i % M_STRIDE >= M_COLS) continue;
+    result[i] = AT(0, i);
+    result[TILE + i] = AT(1, i);
+  }
+  // Another invocation reads each neighbor than wrote it.
+  for (uint i = WORKGROUP_SIZE - 1 - SELF; i < COUNT; i += WORKGROUP_SIZE) {
+    sums[i] = uint(before[i] LAST_LANE) + 256 * uint(between[i] LAST_LANE);
+  }
+}

@@ -1,0 +1,15 @@
+// For the programs of cases/support/routing.hpp.
+layout(binding = 0) readonly buffer Source { M_T source[]; };
+layout(binding = 1) writeonly buffer Result { M_T result[]; };
+
+#define MATRIX M_MATRIX
+#define FILLED(value) MATRIX(M_T(value))
+#define I gl_WorkGroupID.x
+#define ODD ((I & 1) != 0)
+
+#define LOAD(m, tile) LOAD_PLAIN(M, m, source, tile)
+#define STORE(k, m) coopMatStore(m, result, (4 * (k) + I) * M_ROWS * M_STRIDE, M_STRIDE, ROW_MAJOR)
+// Declares a variable that holds a source tile.
+#define TILE(m, tile) MATRIX m; LOAD(m, tile)
+// Exchanges two matrices one component at a time.
+#define SWAP_COMPONENTS(x, y) for (int n = 0; n < x.length(); ++n) { M_T held = x[n]; x[n] = y[n]; y[n] = held; }
