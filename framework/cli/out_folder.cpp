@@ -24,7 +24,7 @@ std::vector<fs::path> reports_of(const fs::path& out, const std::vector<RunDevic
   return paths;
 }
 
-// A run writes run.json before any other file, so that names every report that the run may have left.
+// A run writes run.json before any report, so that names every one that the run may have left.
 std::optional<RunRecord> earlier_record(const fs::path& out) {
   try {
     if (fs::is_regular_file(out / "run.json")) return read_run_file(out / "run.json").record;

@@ -58,7 +58,7 @@ std::string example(const Check& check, size_t index, uint64_t bits, const Bound
   const Matrix& ideal = check.expected.ideal;
   std::string text = fmt::format("{} = {}, expected {}", element_name(check, index), show(ideal.type, bits),
                                  show(ideal.type, ideal.bits.values[index]));
-  if (!bounds.values.empty()) {
+  if (!bounds.values.empty() && bounds.values[index].low < bounds.values[index].high) {
     text += fmt::format(", or from {:.9g} to {:.9g}", bounds.values[index].low, bounds.values[index].high);
   }
   return text;
