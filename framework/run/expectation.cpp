@@ -56,7 +56,8 @@ bool is_under_another_slug(const Expectation& expectation, const Target& target)
   const Identity& now = target.capabilities.identity;
   // The reference driver stands for a real device only if it was asked to play that very one.
   if (now.simulated() && !then.simulated()) {
-    return target.slug == slug_of("reference " + std::filesystem::path(expectation.file).stem().string());
+    const bool plays_it = now.device_name == then.device_name || now.device_name == "Simulated " + then.device_name;
+    return target.source.is_reference() && plays_it;
   }
   if (now.simulated() != then.simulated()) return false;
   const bool is_second_card = expectation.content.slug.starts_with(target.slug + '_');
