@@ -170,7 +170,7 @@ void take_table(const JsonValue& check, std::string_view& tables, Grid<T>& table
     check.refuse("is larger than its tables in the checks file");
   table = Grid<T>(rows, columns);
   const size_t size = table.values.size() * sizeof(T);
-  std::memcpy(table.values.data(), tables.data(), size);
+  tables.copy(reinterpret_cast<char*>(table.values.data()), size);
   tables.remove_prefix(size);
 }
 

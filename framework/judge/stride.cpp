@@ -77,7 +77,7 @@ std::string explain_rows(const Dispatch& dispatch, const Addresses& addresses, c
 std::string explain_stride(const Dispatch& dispatch, const Check& check, const Grid<uint64_t>& actual,
                            std::span<const uint8_t> written) {
   const Matrix& right = check.expected.ideal;
-  const std::string by_rows = explain_rows(dispatch, check.addresses, right, actual, written);
+  std::string by_rows = explain_rows(dispatch, check.addresses, right, actual, written);
   if (!by_rows.empty()) return by_rows;
   return explain_rows(dispatch, transposed(check.addresses), transposed(right), transposed(actual), written);
 }

@@ -72,6 +72,26 @@ bool Selection::selects(const Case& candidate) {
   return selected && std::ranges::none_of(excluded_, [&](const auto& glob) { return matches(glob, candidate.name); });
 }
 
+void Selection::select_from(const Family& family, const Capabilities& device, const ListedNames& listed,
+                            std::vector<Case>& selected, std::vector<std::string>& unknown) {
+  std::vector<Case> cases = family.cases(device);
+  if (tier_ == Tier::quick) narrow_quick_tier(cases, family.traits.quick);
+  const std::set<std::string_view> absent = absent_names(listed, family, cases);
+  for (Case& each : cases) {
+    if (selects(each)) selected.push_back(std::move(each));
+  }
+  // The result of a family that is unsupported as a whole speaks for all of its names.
+  if (!selected.empty() && selected.back().name == family.name) return;
+  for (const std::string_view name : absent) {
+    if (built_case(device, name)) continue;
+    if (Case lost = lost_case(name, family); listed.find(name)->second && selects(lost)) {
+      selected.push_back(std::move(lost));
+    } else {
+      unknown.emplace_back(name);
+    }
+  }
+}
+
 std::vector<Case> Selection::cases_for(const Capabilities& device) {
   std::vector<std::string> unknown;
   return cases_for(device, {}, unknown);
@@ -84,23 +104,7 @@ std::vector<Case> Selection::cases_for(const Capabilities& device, const ListedN
   }
   std::vector<Case> selected;
   for (const Family* family : all_families()) {
-    if (!may_select(*family)) continue;
-    std::vector<Case> cases = family->cases(device);
-    if (tier_ == Tier::quick) narrow_quick_tier(cases, family->traits.quick);
-    const std::set<std::string_view> absent = absent_names(listed, *family, cases);
-    for (Case& each : cases) {
-      if (selects(each)) selected.push_back(std::move(each));
-    }
-    // The result of a family that is unsupported as a whole speaks for all of its names.
-    if (!selected.empty() && selected.back().name == family->name) continue;
-    for (const std::string_view name : absent) {
-      if (built_case(device, name)) continue;
-      if (Case lost = lost_case(name, *family); listed.find(name)->second && selects(lost)) {
-        selected.push_back(std::move(lost));
-      } else {
-        unknown.emplace_back(name);
-      }
-    }
+    if (may_select(*family)) select_from(*family, device, listed, selected, unknown);
   }
   for (const Filter& filter : included_) {
     std::optional<Case> built = built_case(device, filter.glob);

@@ -34,6 +34,8 @@ class Selection {
   };
   [[nodiscard]] bool may_select(const Family& family) const;
   bool selects(const Case& candidate);
+  void select_from(const Family& family, const Capabilities& device, const ListedNames& listed,
+                   std::vector<Case>& selected, std::vector<std::string>& unknown);
 
   Tier tier_;
   std::vector<Filter> included_;

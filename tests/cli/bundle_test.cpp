@@ -75,6 +75,7 @@ TEST_F(Bundles, ReplayRunsTheBundlesOwnData) {
 }
 
 TEST_F(Bundles, OneThatDoesNotFitIsUnsupported) {
+  expect_ending(coopcheck({"replay", "bundle", "--device", "reference:rdna3"}), 77, "does not fit the device");
   expect_ending(replay_with([](Bundle& x) { x.pipeline.require({Feature::qcom_conversion}); }), 77,
                 "lacks the feature");
   expect_ending(replay_with([](Bundle& x) { x.pipeline.required_subgroup_size = 128; }), 77, "subgroup");
