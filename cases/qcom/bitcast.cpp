@@ -30,11 +30,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"qcom.bitcast",
-                    {.rule = "SPV_QCOM_cooperative_matrix_conversion, OpBitCastArrayQCOM: the bits are kept",
-                     .needs = qcom_features,
-                     .quick = Coverage::values},
-                    enumerate};
+const Family family{
+    "qcom.bitcast",
+    {.rule = "SPV_QCOM_cooperative_matrix_conversion, OpBitCastArrayQCOM: the bits are kept", .needs = qcom_features},
+    enumerate};
 
 }  // namespace
 

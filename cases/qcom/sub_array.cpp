@@ -73,8 +73,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"qcom.sub_array",
                     {.rule = "SPV_QCOM_cooperative_matrix_conversion, OpExtractSubArrayQCOM: element i of the result "
                              "is element start + i of the source",
-                     .needs = qcom_features,
-                     .quick = Coverage::values},
+                     .needs = qcom_features},
                     enumerate};
 
 }  // namespace
