@@ -54,6 +54,8 @@ std::shared_ptr<const Program> compile(const Capabilities& profile, FeatureSet e
     return decode_module(Module(spirv, entry_point), {profile, enabled, behaviour, specialization, options});
   } catch (const Violation& violation) {
     throw Diagnosis(violation.rule, violation.message);
+  } catch (const std::out_of_range&) {
+    throw Diagnosis(std::string(rule::invalid_module), "an operand refers to something that does not exist");
   }
 }
 

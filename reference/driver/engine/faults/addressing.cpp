@@ -9,6 +9,9 @@ using S = const Site&;
 uint64_t line_bytes(const Transfer& plan) { return uint64_t{plan.line_length} * plan.component_bytes; }
 uint64_t stride_bytes(const Transfer& plan) { return plan.stride * plan.unit_bytes; }
 
+// Through an array of its own components.
+bool loads_plainly(S s) { return s.loads() && s.pointee().kind == Kind::scalar && s.pointee().bits == s.bits(); }
+
 void clear_after_each_line(Transfer& plan) {
   if (stride_bytes(plan) <= line_bytes(plan)) return;
   for (uint32_t line = 0; line + 1 < plan.lines; ++line) {
@@ -62,21 +65,26 @@ constexpr auto faults = std::to_array<Fault>({
        return s.stores() && s.has(Storage::PhysicalStorageBuffer) && s.has(Component::f32) && s.has(Use::accumulator);
      },
      pack_lines},
-    {{"zero_stride_means_packed", "khr", "A load of an accumulator takes a stride of 0 for packed lines"},
-     [](S s) { return s.loads() && s.has(Use::accumulator); },
+    {{"zero_stride_means_packed", "khr",
+      "A column-major load of an f32 accumulator takes a stride of 0 for packed lines"},
+     [](S s) {
+       return loads_plainly(s) && s.has(Use::accumulator) && s.has(Component::f32) && s.has(Layout::column_major);
+     },
      [](Transfer& t) {
        if (t.stride == 0) pack_lines(t);
      }},
-    {{"short_stride_raised", "khr", "A load from shared memory raises the stride of lines that overlap in part"},
-     [](S s) { return s.loads() && s.has(Storage::Workgroup); },
+    {{"short_stride_raised", "khr", "A load of a shared f16 B matrix raises the stride of lines that overlap in part"},
+     [](S s) { return loads_plainly(s) && s.has(Storage::Workgroup) && s.has(Component::f16) && s.has(Use::b); },
      [](Transfer& t) {
        if (t.stride != 0 && stride_bytes(t) < line_bytes(t)) pack_lines(t);
      }},
-    {{"descriptor_offset_rounded", "khr", "A load of an A matrix rounds the descriptor's offset down to 64 bytes"},
-     [](S s) { return s.loads() && s.has(Use::a) && s.has(Storage::StorageBuffer); },
+    {{"descriptor_offset_rounded", "khr", "A column-major load of f32 rounds the descriptor's offset down to 64 bytes"},
+     [](S s) {
+       return loads_plainly(s) && s.has(Component::f32) && s.has(Layout::column_major) && s.has(Storage::StorageBuffer);
+     },
      round_descriptor_offset},
-    {{"address_aligned_to_16", "khr", "A load through a buffer address drops the address's low four bits"},
-     [](S s) { return s.loads() && s.has(Storage::PhysicalStorageBuffer); },
+    {{"address_aligned_to_16", "khr", "A load of bytes through a buffer address drops its low four bits"},
+     [](S s) { return s.loads() && s.bits() == 8 && s.has(Storage::PhysicalStorageBuffer); },
      [](Transfer& t) { t.memory.offset &= ~uint64_t{15}; }},
     {{"shared_loads_return_first_tile", "khr", "Further loads from one shared array all return its first tile"},
      [](S s) { return s.loads() && s.has(Storage::Workgroup) && repeats_shared_array(s); },

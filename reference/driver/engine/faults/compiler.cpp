@@ -176,7 +176,7 @@ constexpr auto faults = std::to_array<Fault>({
      },
      lose_lone_row},
     {{"long_run_loses_device", "kernel", "The device is lost after 2048 multiplies in one dispatch"},
-     [](S s) { return s.multiplies(); },
+     [](S s) { return s.multiplies() && s.decoder.loop_depth != 0; },
      [](Site& s) { s.decoder.emit({.run = run_toward_device_loss}); }},
     {{"softmax_not_normalized", "kernel", "Beside a multiply, a division of scalars gives its dividend"},
      [](S s) { return s.is(Op::OpFDiv) && !s.gives_matrix() && has_multiply(s); },

@@ -14,6 +14,8 @@ bool is_chain(Op op) { return op >= Op::OpAccessChain && op <= Op::OpPtrAccessCh
 bool depends_within(const Site& site, uint32_t id, const SourceTest& test, int depth) {
   const Source& made = site.origin(id);
   if (test(made)) return true;
+  if (depth > 0 && made.op == Op::OpCooperativeMatrixPerElementOpEXT)
+    return depends_within(site, made[0], test, depth - 1);
   const bool is_transparent = is_conversion(made.op) || is_arithmetic(made.op) || is_chain(made.op) ||
                               made.op == Op::OpBitcast || made.op == Op::OpCooperativeMatrixConvertUseEXT;
   return depth > 0 && is_transparent && std::ranges::any_of(made.operands, [&](uint32_t operand) {
