@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 #include <set>
 
@@ -78,7 +79,12 @@ class Ledger {
       all.features.add(known->second.features);
     }
     for (Tally* tally : all.entries) count(*tally, result);
+    // An extension's fault is not to be charged to the feature that it builds on.
+    const bool tests_more = std::ranges::any_of(features_, [&](const auto& each) {
+      return each.first != Feature::cooperative_matrix && needs.has(each.first);
+    });
     for (const auto& [feature, tally] : features_) {
+      if (feature == Feature::cooperative_matrix && tests_more) continue;
       if (all.features.has(feature)) count(*tally, result);
     }
   }

@@ -40,8 +40,6 @@ void require_same(bool same, const Input& one, const Input& other, std::string_v
 void require_same_settings(const Input& one, const Input& other) {
   require_same(one.report.record.version == other.report.record.version, one, other, "coopcheck's version");
   require_same(one.options().seed == other.options().seed, one, other, "--seed");
-  require_same(one.options().strict == other.options().strict, one, other, "--strict");
-  require_same(one.options().validate == other.options().validate, one, other, "--validate");
 }
 
 void require_same_device(const Piece& one, const Piece& other) {
@@ -50,6 +48,8 @@ void require_same_device(const Piece& one, const Piece& other) {
   };
   require(one.device->capabilities == other.device->capabilities, "the driver or capabilities");
   require(one.device->lists_hash == other.device->lists_hash, "the baseline, skips, flakes or --expect");
+  require(one.input->options().strict == other.input->options().strict, "the --strict");
+  require(one.input->options().validate == other.input->options().validate, "the --validate");
   require(one.shard().count == other.shard().count, "the number of shards");
   // Runs without shards may each have cases of their own, as ctest's entries do.
   require(one.shard().count == 1 || one.device->plan_hash == other.device->plan_hash, "the selected cases");
@@ -107,6 +107,9 @@ void add_record(RunRecord& merged, const RunRecord& record) {
   for (const std::string& filter : record.options.filters) add_distinct(options.filters, filter);
   for (const std::string& baseline : record.options.baselines) add_distinct(options.baselines, baseline);
   for (const std::string& note : record.notes) add_distinct(merged.notes, note);
+  // With these, a rerun command finds all that it would find without.
+  options.strict = options.strict || record.options.strict;
+  options.validate = options.validate || record.options.validate;
   options.tier = std::min(options.tier, record.options.tier);
   options.timeout_seconds = std::max(options.timeout_seconds, record.options.timeout_seconds);
   merged.wall_seconds += record.wall_seconds;

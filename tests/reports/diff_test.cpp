@@ -21,6 +21,17 @@ class Diff : public SavedRuns {
   const RunReport unsupported = run_of({{.name = "khr.a", .verdict = unsupported_verdict("no feature")}});
 };
 
+TEST_F(Diff, APlantedFaultIsANewFailureAndThenAFix) {
+  EXPECT_EQ(run_loads("good", false).code, 0);
+  EXPECT_EQ(run_loads("bad", true).code, 1);
+  const Finished broken = coopcheck({"diff", "good", "bad"});
+  EXPECT_EQ(broken.code, 1);
+  EXPECT_THAT(broken.out, HasSubstr("in common: only b, only col;"));
+  const Finished mended = coopcheck({"diff", "bad", "good"});
+  EXPECT_EQ(mended.code, 0);
+  EXPECT_THAT(mended.out, HasSubstr("Fixes ("));
+}
+
 TEST_F(Diff, NewFailuresAndWarningsAreRegressions) {
   expect_diff(good, bad, 1, "New failures (1):\n    khr.a: 1 case\n      khr.a/x: pass -> mismatch: 3 differ\n");
   expect_diff(good, warned, 1, "New warnings (1):\n    khr.a: 1 case\n      khr.a/x: pass -> warning: inexact\n");

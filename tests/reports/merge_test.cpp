@@ -28,9 +28,33 @@ class Merge : public SavedRuns {
   [[nodiscard]] Finished merge() const { return coopcheck({"report", "a", "b", "--out", "all"}); }
 };
 
+TEST_F(Merge, RealShardsGiveTheResultsOfOneRunAndBundlesThatReplay) {
+  EXPECT_EQ(run_loads("whole", true).code, 1);
+  EXPECT_LE(run_loads("a", true, "1/2").code, 1);
+  expect_refusal({"report", "a", "--out", "all"}, "shard 2/2 of reference_rdna3 is missing");
+  EXPECT_LE(run_loads("b", true, "2/2").code, 1);
+  const Finished merged = merge();
+  EXPECT_EQ(merged.code, 1);
+  EXPECT_THAT(merged.out, HasSubstr("in common: only b, only col;"));
+  for (const char* file : {"matrix.md", "capabilities/reference_rdna3.json", "baselines/reference_rdna3.csv"}) {
+    EXPECT_EQ(read_file(folder / "all" / file), read_file(folder / "whole" / file));
+  }
+
+  fs::remove_all(folder / "a");
+  fs::remove_all(folder / "b");
+  const size_t start = merged.out.find("all/failures/");
+  ASSERT_NE(start, std::string::npos);
+  const std::string bundle = merged.out.substr(start, merged.out.find('\n', start) - start);
+  const std::vector<std::string> replay{"replay", bundle, "--device", "reference:rdna3"};
+  EXPECT_EQ(coopcheck(replay, {{"COOPCHECK_FAULT", "load_stride_rounded"}}).code, 1);
+  EXPECT_EQ(coopcheck(replay).code, 0);
+}
+
 TEST_F(Merge, DevicesBecomeColumnsAndTheWorstDecidesTheExitCode) {
   save("a", run_of({passing("khr.a/x")}));
-  save("b", run_of({failing("khr.a/x")}, "other"));
+  RunReport other = run_of({failing("khr.a/x")}, "other");
+  other.record.options.validate = true;
+  save("b", other);
   EXPECT_EQ(coopcheck({"report", "a", "--out", "one"}).code, 0);
   EXPECT_EQ(merge().code, 1);
   EXPECT_THAT(read_file(folder / "all/matrix.md"),

@@ -42,6 +42,19 @@ class Page : public SavedRuns {
   std::string browser_;
 };
 
+TEST_F(Page, APlantedFaultsTileIsDrawn) {
+  ASSERT_EQ(run_loads("results", true).code, 1);
+  const std::string seen = visit("results/index.html");
+  const size_t start = seen.find("khr.load_padded/s8_b_");
+  ASSERT_NE(start, std::string::npos) << seen;
+  Verdict first = results().at(seen.substr(start, seen.find(' ', start) - start)).verdict;
+  std::ranges::replace(first.picture, '\n', '/');
+  EXPECT_THAT(first.picture, HasSubstr("#"));
+  EXPECT_THAT(seen, HasSubstr("\npicture: " + first.picture));
+  EXPECT_THAT(seen, HasSubstr(first.message.substr(0, first.message.find('\n'))));
+  EXPECT_THAT(seen, HasSubstr("Bundle: failures/reference_rdna3/"));
+}
+
 TEST_F(Page, ItFiltersAndLeadsFromAFailingCellToItsPicture) {
   const std::string markup = "</pre></script><script>document.write('<img src=x>')</script>{{ seed }}\x1b";
   const std::string entry = "khr.a/s8_u8_s32_s32_16x16x32_sat";

@@ -147,6 +147,8 @@ TEST_F(Reports, TheMatrixTellsFourStatesApart) {
         "| `f16_f16_f32_f32_16x8x32_wg128` | not advertised | verified (1 passed) |",
         "| `s8_u8_s32_s32_16x16x32_sat_wg256` | not advertised | verified (1 passed) |",
         "| `cooperativeMatrixReductions of VK_NV_cooperative_matrix2` | not advertised | verified (2 passed) |",
+        // The two cases of nv2.reduce are not among these.
+        "| `cooperativeMatrix of VK_KHR_cooperative_matrix` | not advertised | **failing** (1 of 5, 1 known) |",
         "| `shaderBFloat16CooperativeMatrix of VK_KHR_shader_bfloat16` | not advertised | not tested |",
         "| `cooperativeMatrixBlockLoads of VK_NV_cooperative_matrix2` | not advertised | not advertised |",
         "| `nv2.reduce` | not advertised | verified (2 passed) |", "| `khr.a` | not tested | verified (2 passed) |"}) {

@@ -6,7 +6,7 @@
 
 namespace coopcheck {
 
-// For the commands that read runs' folders. The runs are made up, so that they can hold anything.
+// For the commands that read runs' folders. Most runs are made up, so that they can hold anything.
 class SavedRuns : public Command {
  protected:
   static RunReport run_of(std::vector<Result> results, const std::string& slug = "gpu") {
@@ -23,6 +23,13 @@ class SavedRuns : public Command {
   void save(const std::string& name, const RunReport& run) const {
     const ResultLog log(folder / name / "results.jsonl", run.results);
     write_reports(run, folder / name);
+  }
+
+  // A real run on the reference driver, where a column-major load of an 8-bit B matrix mistakes a long stride.
+  [[nodiscard]] Finished run_loads(const std::string& out, bool with_fault, const std::string& shard = "1/1") const {
+    return coopcheck({"run", "--device", "reference:rdna3", "--tier", "full", "--filter",
+                      "khr.load_padded/s8_*/buffer/*", "--shard", shard, "--out", out},
+                     with_fault ? Variables{{"COOPCHECK_FAULT", "load_stride_rounded"}} : Variables{});
   }
 
   void expect_refusal(const std::vector<std::string>& arguments, const std::string& words) const {
