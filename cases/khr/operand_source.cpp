@@ -111,7 +111,8 @@ void add_operand(const Capabilities& device, Cases& cases, const Source& source,
 }
 
 void add_multiply_count(const Capabilities& device, Cases& cases, const Source& source) {
-  Tier tier = Tier::quick;
+  // A constant count is unrolled, which is costly to compile. One of them is enough for the quick tier.
+  Tier tier = source.name == "literal" || source.name == "spec_expression" ? Tier::full : Tier::quick;
   for (const Entry& entry : chosen_for(std::string(source.name), chainable(distinct_entries(device), most_units), 2)) {
     const auto make = [=](Random& random) {
       const ChainOperands operands(entry, most_units, most_units, random);

@@ -49,6 +49,8 @@ constexpr std::array aggregate_forms{
     Form{"array_constructor", picked},
     Form{"array_constant", [](uint32_t i) { return Tiles{filled(i + 1)}; }},
     Form{"array_global", replaced},
+    Form{"array_exchange", swapped_if_odd},
+    Form{"array_global_exchange", swapped_if_odd},
     Form{"array_nested", replaced},
     Form{"array_nested_copy", [](uint32_t i) { return odd(i) ? Tiles{2, 3} : Tiles{0, 1}; }},
     Form{"array_component", replaced},

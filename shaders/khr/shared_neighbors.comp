@@ -38,9 +38,9 @@ shared NEIGHBOR_T between[COUNT];
 
 void main() {
   for (uint i = SELF; i < COUNT; i += WORKGROUP_SIZE) before[i] = NEIGHBOR_T(seed + i);
-  for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) AT(0, i) = source[i];
+  [[dont_unroll]] for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) AT(0, i) = source[i];
   for (uint i = SELF; i < COUNT; i += WORKGROUP_SIZE) between[i] = NEIGHBOR_T(2 * seed + i);
-  for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) AT(1, i) = source[TILE + i];
+  [[dont_unroll]] for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) AT(1, i) = source[TILE + i];
   barrier();
 
   M_MATRIX first, second;
@@ -53,7 +53,7 @@ void main() {
   coopMatStore(second, PLACE(0), M_STRIDE, ROW_MAJOR);
   barrier();
 
-  for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) {
+  [[dont_unroll]] for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) {
     if (i % M_STRIDE >= M_COLS) continue;
     result[i] = AT(0, i);
     result[TILE + i] = AT(1, i);

@@ -63,6 +63,25 @@ void main() {
   STORE_ALL;
 }
 
+#elif defined(ARRAY_EXCHANGE) || defined(ARRAY_GLOBAL_EXCHANGE)
+// A matrix that was read does not follow the element that it came from.
+#ifdef ARRAY_GLOBAL_EXCHANGE
+MATRIX all[2];
+#endif
+void main() {
+#ifdef ARRAY_EXCHANGE
+  MATRIX all[2];
+#endif
+  TILE(a, 0);
+  TILE(b, 1);
+  all[0] = a;
+  all[1] = b;
+  MATRIX held = all[I % 2];
+  all[I % 2] = all[1 - I % 2];
+  STORE(0, held);
+  STORE(1, all[I % 2]);
+}
+
 #elif defined(ARRAY_LITERAL_INDEX)
 void main() {
   MATRIX all[2];
