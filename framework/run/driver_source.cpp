@@ -45,7 +45,7 @@ std::optional<std::filesystem::path> from_build_environment(const std::filesyste
 
 std::optional<DriverSource> own_source(const std::string& selector) {
   if (selector == "reference") return DriverSource{"reference:" + os::environment("COOPCHECK_PROFILE").value_or("all")};
-  const DriverSource source{selector};
+  DriverSource source{selector};
   if (source.is_bundled() || source.is_reference()) return source;
   return std::nullopt;
 }
