@@ -113,6 +113,7 @@ void add_record(RunRecord& merged, const RunRecord& record) {
   options.tier = std::min(options.tier, record.options.tier);
   options.timeout_seconds = std::max(options.timeout_seconds, record.options.timeout_seconds);
   merged.wall_seconds += record.wall_seconds;
+  merged.peak_worker_bytes = std::max(merged.peak_worker_bytes, record.peak_worker_bytes);
   for (const auto& [phase, seconds] : record.phase_seconds) merged.phase_seconds[phase] += seconds;
 }
 

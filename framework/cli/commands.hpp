@@ -8,6 +8,8 @@ namespace coopcheck {
 int devices_command(const RunOptions& options, bool as_json);
 int list_command(const RunOptions& options);
 int run_command(const RunOptions& options);
+// Times each tier on each device with the drivers' caches off, and prints the figures as Markdown tables.
+int benchmark_command(const RunOptions& options, const std::vector<Tier>& tiers);
 int replay_command(RunOptions options);
 // Lets GoogleTest take its own options out of the arguments, and gives the rest.
 std::vector<std::string> take_gtest_options(int argc, char** argv);

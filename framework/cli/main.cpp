@@ -178,6 +178,11 @@ int run_command_line(int argc, char** argv) {
   ScoreOptions score_options{.jobs = os::usable_cores()};
   CLI::App* const score = app.add_subcommand("score", "Show which families catch the reference driver's faults");
   add_score_options(*score, score_options);
+  CLI::App* const benchmark = app.add_subcommand("benchmark", "Time the tiers, with the drivers' caches off");
+  add_device(*benchmark, arguments);
+  const CLI::Option* const one_tier = benchmark->add_option("--tier", arguments.tier, "quick or full; both by default");
+  benchmark->add_option("--jobs", arguments.run.jobs, "How many cases run at once")->check(CLI::Range(1, 1024));
+  benchmark->add_option("--out", arguments.run.out, "The folder for each run's reports")->capture_default_str();
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
@@ -186,6 +191,10 @@ int run_command_line(int argc, char** argv) {
   if (devices->parsed()) return devices_command(arguments.options(), arguments.json);
   if (list->parsed()) return list_command(arguments.options());
   if (run->parsed()) return run_command(arguments.options());
+  if (benchmark->parsed()) {
+    const RunOptions options = arguments.options();
+    return benchmark_command(options, *one_tier ? std::vector{options.tier} : std::vector{Tier::quick, Tier::full});
+  }
   if (report->parsed()) return report_command(arguments.run_folders, arguments.run.out);
   if (fuzz->parsed()) return fuzz_command(arguments.options(), arguments.fuzz);
   if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1));

@@ -62,6 +62,7 @@ class Run {
     log_.sync();
     if (const auto note = bundler_.finish()) record.notes.push_back(*note);
     record.wall_seconds += seconds_since(start);
+    record.peak_worker_bytes = os::peak_child_bytes();
     for (const auto& [name, seconds] : phase_seconds(record.options.in_process ? "driver" : "supervise")) {
       record.phase_seconds[name] += seconds;
     }

@@ -1,6 +1,7 @@
 #include "framework/files/run_file.hpp"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "framework/files/json.hpp"
 
@@ -90,7 +91,23 @@ RunDevice device_from(const JsonValue& json) {
           .lists_hash = json["lists_hash"].text()};
 }
 
+double cpu_seconds(const RunRecord& record, const std::set<std::string>& left_out = {}) {
+  double total = 0;
+  for (const auto& [phase, seconds] : record.phase_seconds) total += left_out.contains(phase) ? 0 : seconds;
+  return total;
+}
+
+double share(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
 }  // namespace
+
+double own_work_share(const RunRecord& record) {
+  return share(cpu_seconds(record, {"driver", "glslang", "spirv_tools"}), cpu_seconds(record));
+}
+
+double busy_share(const RunRecord& record) {
+  return share(cpu_seconds(record), record.wall_seconds * record.options.jobs);
+}
 
 std::string run_file_to_json(const RunFile& file) {
   const RunRecord& record = file.record;
@@ -105,6 +122,9 @@ std::string run_file_to_json(const RunFile& file) {
   json["totals"] = json_of(totals);
   json["wall_seconds"] = record.wall_seconds;
   json["phase_seconds"] = record.phase_seconds;
+  json["own_work_share"] = own_work_share(record);
+  json["busy_share"] = busy_share(record);
+  json["peak_worker_bytes"] = record.peak_worker_bytes;
   json["notes"] = record.notes;
   json["devices"] = Json::array();
   for (const RunDevice& device : record.devices) {
@@ -121,7 +141,8 @@ RunFile read_run_file(const std::filesystem::path& path) {
                           .options = options_from(json.required("options"), json.required("seed").uint64()),
                           .complete = json.required("complete").boolean(),
                           .wall_seconds = json["wall_seconds"].number(),
-                          .notes = json["notes"].texts()}};
+                          .notes = json["notes"].texts(),
+                          .peak_worker_bytes = json["peak_worker_bytes"].uint64()}};
   for (const auto& [phase, seconds] : json["phase_seconds"].members())
     file.record.phase_seconds[phase] = seconds.number();
   for (const JsonValue& device : json.required("devices").elements()) {

@@ -16,6 +16,11 @@ struct RunFile {
   bool operator==(const RunFile&) const = default;
 };
 
+// The part of the run's CPU time that went to coopcheck's own work: all but the driver, glslang and SPIRV-Tools.
+double own_work_share(const RunRecord& record);
+// The run's CPU time, as a part of what its jobs could have used in its wall time.
+double busy_share(const RunRecord& record);
+
 std::string run_file_to_json(const RunFile& file);
 RunFile read_run_file(const std::filesystem::path& path);
 

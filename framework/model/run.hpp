@@ -63,6 +63,7 @@ struct RunRecord {
   double wall_seconds = 0;
   std::map<std::string, double> phase_seconds;  // Summed over all threads of all workers.
   std::vector<std::string> notes;               // For the summary, a line each: what is amiss but fails no job.
+  uint64_t peak_worker_bytes = 0;               // The most resident memory of any one worker.
 
   bool operator==(const RunRecord&) const = default;
 };

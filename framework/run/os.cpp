@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -46,6 +47,12 @@ bool stderr_is_terminal() { return isatty(STDERR_FILENO) == 1 && environment("TE
 
 double thread_cpu_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 double process_cpu_seconds() { return seconds_on(CLOCK_PROCESS_CPUTIME_ID); }
+
+uint64_t peak_child_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return 1024 * static_cast<uint64_t>(usage.ru_maxrss);
+}
 
 bool glob_matches(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;

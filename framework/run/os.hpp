@@ -13,6 +13,8 @@ uint32_t usable_cores();
 bool stderr_is_terminal();
 double thread_cpu_seconds();
 double process_cpu_seconds();
+// The most resident memory of any child that has ended.
+uint64_t peak_child_bytes();
 
 // Shell-style: *, ? and [set]. A * also matches slashes.
 bool glob_matches(const std::string& pattern, const std::string& text);
