@@ -78,7 +78,9 @@ std::string shape_of_fault(const Buffer& buffer, const Check& check, const Grid<
   const auto all_wrong = [&](auto predicate) { return std::ranges::all_of(wrong, predicate); };
   if (all_wrong(
           [&](size_t i) { return actual.values[i] == read_bits(buffer.bytes, check.addresses.values[i], size); })) {
-    return "they were not written";
+    // Floats have the same mark for both.
+    return is_float(check.expected.ideal.type) ? "they were not written, or come from the NaN that pads an input"
+                                               : "they were not written";
   }
   if (all_wrong([&](size_t i) { return actual.values[i] == 0; })) return "they are all zero";
   const Grid<uint64_t> flipped = transposed(actual);

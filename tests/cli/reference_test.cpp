@@ -56,5 +56,37 @@ TEST_F(Profiles, ADriverThatCrashesBeingListedIsNotResumedAsAWorkingOne) {
   expect_ending(run({"--device", "reference", "--resume"}), 2, "the hash of the capabilities");
 }
 
+class PlantedFault : public Command {
+ protected:
+  // Its bundle must fail in the same way under the fault, and pass without it.
+  [[nodiscard]] Verdict verdict_of(const std::string& fault, const std::string& name, const std::string& kind) const {
+    const Variables planted{{"COOPCHECK_FAULT", fault}};
+    EXPECT_EQ(coopcheck({"run", "--device", "reference:lavapipe", "--filter", name}, planted).code, 1);
+    Verdict verdict = results().at(name).verdict;
+    const std::vector<std::string> replay{"replay", "results/" + verdict.bundle, "--device", "reference:lavapipe"};
+    expect_ending(coopcheck(replay, planted), 1, ": fail, " + kind);
+    expect_ending(coopcheck(replay), 0, ": pass");
+    return verdict;
+  }
+};
+
+TEST_F(PlantedFault, AWrongStrideIsNamedAndItsBundlePassesOnAnotherDriver) {
+  const Verdict verdict =
+      verdict_of("address_store_ignores_stride", "khr.store_padded/f32_acc_8x8/row/address/pad4", "mismatch");
+  EXPECT_THAT(verdict.message, testing::HasSubstr("stored with a stride of 8 elements, not 12"));
+  expect_ending(coopcheck({"replay", "results/" + verdict.bundle, "--device", "bundled"}), 0, ": pass");
+}
+
+TEST_F(PlantedFault, ACrashAndARefusalLeaveBundlesWithNoOutput) {
+  for (const auto& [fault, name, kind] : std::vector<std::array<std::string, 3>>{
+           {"uniform_loop_count_crashes", "khr.operand_source/multiply_count/uniform_buffer/f16_f16_f16_f16_8x8x8",
+            "crash"},
+           {"reused_operand_refused", "khr.pressure/grid1x2/f16_f16_f32_f32_8x8x8", "refused"}}) {
+    const std::string index = read_file(folder / "results" / verdict_of(fault, name, kind).bundle / "bundle.json");
+    EXPECT_THAT(index, testing::HasSubstr(".expected.bin"));
+    EXPECT_THAT(index, testing::Not(testing::HasSubstr(".actual.bin")));
+  }
+}
+
 }  // namespace
 }  // namespace coopcheck
