@@ -88,7 +88,8 @@ class FunctionDecoder {
     }
     visit(first_label);
     d_.program.functions[d_.current_function].entry = here();
-    for (auto label = finished_.rbegin(); label != finished_.rend(); ++label) decode_block(*label);
+    std::ranges::reverse(finished_);
+    for (const uint32_t label : finished_) decode_block(label);
 
     d_.current = source;
     blocks_[exit_label].start = here();

@@ -75,10 +75,11 @@ uint32_t Decoder::function(uint32_t id) {
   if (source->op != Op::OpFunction) violate(rule::invalid_module, "%{} is no function", id);
   Function& declared = program.functions.emplace_back();
   declared.result = {&type_of(source->type_id), allocate(type_of(source->type_id).slots)};
-  while (++source != module.sources.data() + module.sources.size() && source->op == Op::OpFunctionParameter) {
-    const Type& type = type_of(source->type_id);
+  for (; source != &module.sources.back() && source[1].op == Op::OpFunctionParameter; ++source) {
+    const Source& parameter = source[1];
+    const Type& type = type_of(parameter.type_id);
     declared.parameters.push_back({&type, allocate(type.slots)});
-    values[source->id] = {.type = &type, .slot = declared.parameters.back().slot, .pointee = type.element};
+    values[parameter.id] = {.type = &type, .slot = declared.parameters.back().slot, .pointee = type.element};
   }
   callees.push_back({id});
   return static_cast<uint32_t>(callees.size() - 1);
