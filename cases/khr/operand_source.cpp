@@ -119,6 +119,7 @@ void add_multiply_count(const Capabilities& device, Cases& cases, const Source& 
       std::vector<Expected> sums;
       for (uint32_t instance = 0; instance < instances; ++instance) {
         std::vector<Term> terms;
+        terms.reserve(most_units);
         for (uint32_t k = 0; k < source.units(instance); ++k) terms.push_back({k, k});
         sums.push_back(operands.sum(0, terms));
       }

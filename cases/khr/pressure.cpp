@@ -56,6 +56,7 @@ Dispatch grid_dispatch(const Entry& entry, uint32_t rows, uint32_t columns, Rand
   std::vector<Expected> results;
   for (uint32_t cell = 0; cell < rows * columns; ++cell) {
     std::vector<Term> terms;
+    terms.reserve(grid_turns);
     for (uint32_t turn = 0; turn < grid_turns; ++turn)
       terms.push_back({turn + (cell / columns), turn + (cell % columns)});
     results.push_back(operands.sum(cell, terms));
@@ -68,6 +69,7 @@ Dispatch chain_dispatch(const Entry& entry, uint32_t unrolled, Random& random) {
   const uint32_t turns = std::max(std::min(longest_chain(entry), 200U) / unrolled, 1U);
   const ChainOperands operands(entry, 3, turns * unrolled, random);
   std::vector<Term> terms;
+  terms.reserve(size_t{turns} * unrolled);
   for (uint32_t step = 0; step < turns * unrolled; ++step)
     terms.push_back({((step / unrolled) + (step % unrolled)) % 3, 0});
   return {.buffers = operands.buffers_with({operands.sum(0, terms)}), .push_constants = words({turns})};

@@ -40,7 +40,11 @@ void add_conversions(const Capabilities& device, Cases& cases, const MatrixType&
     cases.add({fmt::format("{}_{}_to_{}", opcode, name_of(source.component), name_of(result.component)), source},
               instruction_pipeline(device, conversion_opcode(from.component, to.component), source, result),
               [=](Random& random) {
-                const Matrix values = convertible_values(from, to.component, random);
+                Matrix values = convertible_values(from, to.component, random);
+                // Only a value with its top bit set tells the two readings apart, and few that are drawn have it.
+                const uint64_t top_bit = (bit_mask(from.component) / 2) + 1;
+                if (lowest(from.component) == 0 && static_cast<double>(top_bit) <= largest(to.component))
+                  values.bits(0, 0) = top_bit;
                 return Dispatch{.buffers = buffers(plain_input("in", from, {values}),
                                                    plain_output("out", to, {converted(values, to.component)}))};
               });
