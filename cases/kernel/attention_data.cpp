@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cases/kernel/nv2_tiles.hpp"
 #include "cases/kernel/operands.hpp"
 #include "cases/support/family.hpp"
 #include "framework/model/errors.hpp"
@@ -112,7 +113,9 @@ void add_attention(Cases& cases, const Params& params, Pipeline pipeline, const 
   const auto add = [&](const Problem& problem, Tier tier) {
     Params name = params;
     name.emplace_back(name_of(problem));
-    cases.add(name, pipeline, [=](Random& random) { return dispatch_of(problem, entry, block, random); }, tier);
+    cases.add(
+        name, pipeline, [=](Random& random) { return dispatch_of(problem, entry, block, random); },
+        std::max(tier, tier_of(entry)));
   };
 
   std::vector<uint32_t> keys = edges_around({block.n});

@@ -66,7 +66,7 @@ void add_blocks(Cases& cases, const Pipeline& pipeline, const Kernel& kernel, Bl
       const std::array workgroups = kernel.workgroups(problem.sizes, problem.batches());
       return block_dispatch(problem, kernel.tile, workgroups, random, Reach::tensors);
     };
-    cases.add(kernel.named(name_of(problem)), pipeline, prepare, problem.tier);
+    cases.add(kernel.named(name_of(problem)), pipeline, prepare, std::max(problem.tier, tier_of(kernel.tile)));
   }
 }
 
@@ -82,7 +82,7 @@ void add_planes(Cases& cases, const Pipeline& pipeline, const Kernel& kernel) {
       return dispatch;
     };
     const std::string problem = fmt::format("{}/{}/pad{}", one_hot ? "one_hot" : "sparse", name_of(sizes), padding);
-    cases.add(kernel.named(problem), pipeline, prepare, tier);
+    cases.add(kernel.named(problem), pipeline, prepare, std::max(tier, tier_of(kernel.tile)));
   };
 
   for (const SweepPoint& at : output_sweep(edges_around({kernel.tokens()}), edges_around({kernel.rows()}), 3)) {

@@ -21,4 +21,7 @@ Entry with_f32_accumulators(Entry entry);
 std::optional<Pipeline> nv2_pipeline(const Capabilities& device, Cases& cases, std::string shader,
                                      const std::vector<Entry>& multiplies);
 
+// A kernel in workgroup scope takes a GPU's driver seconds to compile. The nv2 group has that scope in the quick tier.
+inline Tier tier_of(const Entry& tile) { return tile.scope == Scope::workgroup ? Tier::full : Tier::quick; }
+
 }  // namespace coopcheck

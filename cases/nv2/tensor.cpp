@@ -18,7 +18,16 @@ void enumerate_layouts(const Capabilities& device, Cases& cases) {
       }
     }
   }
-  add_tensor_accesses(device, cases, nv2_types(device), forms, 2);
+  const std::vector<SizedType> types = nv2_types(device);
+  add_tensor_accesses(device, cases, types, forms, 2);
+  // Large matrices get the form that applications give them.
+  const NamedForm plain{{"rank2", ClampMode::constant, Strides::aligned, Memory::buffer},
+                        {direction, 2, ClampMode::constant, Strides::aligned}};
+  for (SizedType type : types) {
+    if (type.shape.elements() <= most_elements_for_any_form || choice(type.params, "large", 4) != 0) continue;
+    type.tier = Tier::full;
+    add_tensor_access(device, cases, type, plain);
+  }
 }
 
 template <Direction direction>

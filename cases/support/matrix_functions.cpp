@@ -13,7 +13,10 @@ namespace coopcheck {
 namespace {
 
 std::vector<SizedType> types_for(const Capabilities& device, Dialect dialect) {
-  return dialect == Dialect::nv2 ? nv2_types(device) : listed_types(device);
+  std::vector<SizedType> types = dialect == Dialect::nv2 ? nv2_types(device) : listed_types(device);
+  // Larger ones take a correct driver tens of seconds to compile, which must not become a timeout.
+  std::erase_if(types, [](const SizedType& type) { return type.granules > 1 && type.shape.elements() > 16384; });
+  return types;
 }
 
 Pipeline function_pipeline(const Capabilities& device, Dialect dialect, const char* shader, const SizedType& source,

@@ -1,5 +1,7 @@
 #include "cases/support/multiply.hpp"
 
+#include <cmath>
+
 #include "cases/support/family.hpp"
 #include "reference/product.hpp"
 
@@ -39,6 +41,13 @@ Multiply single_term_multiply(const Entry& entry, Random& random) {
   return data;
 }
 
+// The outer bound is 3·K·2^-p·S, and the largest of a tile's sums is at least about 2·S/√K. Beyond that, zero would
+// pass.
+bool dense_bound_has_teeth(const Entry& entry) {
+  const int bits = std::min(fraction_bits(narrowest_accumulator(entry)), 10);
+  return std::ldexp(3.0 * (entry.k + 1), -bits) * std::sqrt(entry.k) <= 2;
+}
+
 }  // namespace
 
 std::string name_of(OperandLayouts operands) {
@@ -72,7 +81,7 @@ void add_multiplies(Cases& cases, Params params, const Pipeline& pipeline, const
   };
   if (is_float(entry.result)) {
     add("structure", structure_multiply);
-    add("precision", precision_multiply);
+    if (dense_bound_has_teeth(entry)) add("precision", precision_multiply);
     add("single_term", single_term_multiply);
   } else if (entry.saturating) {
     add("in_range", structure_multiply);

@@ -214,11 +214,16 @@ void add_tensor_access(const Capabilities& device, Cases& cases, const SizedType
     if (overhang == Overhang::inside || form.mode != ClampMode::undefined)
       add(std::string(name_of(overhang)), overhang, type.tier);
   }
+  if (has_ragged_blocks(form)) add(std::string(name_of(Overhang::ragged)), Overhang::ragged, type.tier);
   for (uint32_t i = 0; i < 8; ++i) add(numbered("random", i), Overhang::random, i < 4 ? type.tier : Tier::full);
 }
 
-void add_tensor_accesses(const Capabilities& device, Cases& cases, const std::vector<SizedType>& types,
+void add_tensor_accesses(const Capabilities& device, Cases& cases, std::vector<SizedType> types,
                          const std::vector<NamedForm>& forms, uint32_t type_period) {
+  std::erase_if(types, [](const SizedType& type) { return type.shape.elements() > most_elements_for_any_form; });
+  for (SizedType& type : types) {
+    if (type.granules > 1 && type.shape.elements() > most_elements_for_any_form / 4) type.tier = Tier::full;
+  }
   std::set<std::pair<size_t, size_t>> pairs;
   std::vector<size_t> cheap;
   for (size_t i = 0; i < types.size(); ++i) {

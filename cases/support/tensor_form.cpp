@@ -101,12 +101,26 @@ void set_strides(TensorLayout& layout, const TensorForm& form, bool scrambled, R
 }
 
 Overhang overhang_of_axis(Overhang overhang, bool is_chosen_axis, ClampMode mode, Random& random) {
-  if (mode == ClampMode::undefined) return Overhang::inside;
+  if (mode == ClampMode::undefined || overhang == Overhang::ragged) return Overhang::inside;
   if (overhang == Overhang::outside) return is_chosen_axis ? overhang : Overhang::inside;
   return overhang == Overhang::random ? static_cast<Overhang>(random.below(4)) : overhang;
 }
 
+// Moves the span along with the tensor's end, so that it overhangs that end as before.
+void fit_to_blocks(TensorAxis& axis, bool ragged) {
+  const auto dimension =
+      static_cast<uint32_t>(round_up(axis.dimension, axis.block)) + (ragged && axis.block > 1 ? 1 : 0);
+  if (axis.offset >= 0) axis.offset += static_cast<int32_t>(dimension - axis.dimension);
+  axis.dimension = dimension;
+}
+
 }  // namespace
+
+bool has_ragged_blocks(const TensorForm& form) {
+  const auto has_blocks = [](uint32_t block) { return block > 1; };
+  return form.strides == Strides::implied && form.blocks.size() > 1 &&
+         std::any_of(form.blocks.begin() + 1, form.blocks.end(), has_blocks);
+}
 
 Geometry random_geometry(const MatrixType& type, const TensorForm& form, Overhang overhang, Random& random) {
   const bool scrambled = overhang == Overhang::random && random.coin();
@@ -126,6 +140,7 @@ Geometry random_geometry(const MatrixType& type, const TensorForm& form, Overhan
     TensorAxis axis{.block = form.blocks.empty() ? 1 : form.blocks[d], .span = spans[d]};
     const uint32_t margin = (form.rank > 3 ? 1 : 3) + axis.block - 1;
     place_axis(axis, overhang_of_axis(overhang, d == chosen_axis, form.mode, random), margin, random);
+    if (d > 0 && has_ragged_blocks(form)) fit_to_blocks(axis, overhang == Overhang::ragged);
     geometry.layout.axes.push_back(axis);
     geometry.first_offsets.push_back(static_cast<int32_t>(random.between(-9, 9)));
   }
@@ -145,7 +160,8 @@ std::string_view name_of(Extents extents) {
 }
 
 std::string_view name_of(Overhang overhang) {
-  constexpr std::array<std::string_view, 6> names{"inside", "before", "beyond", "around", "outside", "random"};
+  constexpr std::array<std::string_view, 7> names{"inside",  "before", "beyond", "around",
+                                                  "outside", "random", "ragged"};
   return names[static_cast<size_t>(overhang)];
 }
 

@@ -40,8 +40,12 @@ struct TensorForm {
   uint32_t vector_lanes = 0;  // 0 if there is no vector decoder.
 };
 
-// How the span lies against the tensor's edges.
-enum class Overhang : uint8_t { inside, before, beyond, around, outside, random };
+// How the span lies against the tensor's edges. `ragged` is inside a tensor whose inner dimensions end within a block.
+enum class Overhang : uint8_t { inside, before, beyond, around, outside, random, ragged };
+
+// True if strides are implied by dimensions that can end within a block. Only `ragged` geometries then have such
+// dimensions, so that a driver that rounds them the wrong way fails the same cases at every seed.
+bool has_ragged_blocks(const TensorForm& form);
 
 struct Geometry {
   TensorLayout layout;

@@ -22,6 +22,10 @@ namespace {
 // What a power cut can cost.
 constexpr double seconds_between_syncs = 1;
 
+// Families with slow pipelines go first, so that the run does not end waiting for one. They are the families that ask
+// least of the quick tier.
+bool is_costly(const Batch& batch) { return batch.front()->family->traits.quick == Coverage::values; }
+
 // Makes --out this run's, and gives the results that it starts with.
 RunReport begin_report(const RunOptions& options, const Plan& plan) {
   claim_out_folder(options.out);
@@ -91,6 +95,7 @@ class Run {
       }
       if (!left.empty()) batches.push_back(std::move(left));
     }
+    std::ranges::stable_partition(batches, is_costly);
     return batches;
   }
 
