@@ -1,6 +1,7 @@
 #include "generator/generate.hpp"
 
 #include <bit>
+#include <ranges>
 
 #include "cases/support/pipelines.hpp"
 #include "generator/draw.hpp"
@@ -26,7 +27,7 @@ std::optional<Outcome> checked_outcome(const Program& program, const Capabilitie
 }
 
 Program declarations(const Capabilities& device, const Entry& entry, Random& random) {
-  Program program{.subgroups = std::min(1 + random.below(4), max_subgroups(device)), .entries = {entry}};
+  Program program{.subgroups = std::min(1 + random.below(4), std::max(max_subgroups(device), 1U)), .entries = {entry}};
   // A second entry of the same shape gives conversions something to convert to.
   std::vector<Entry> relatives = usable_entries(device);
   std::erase_if(relatives, [&](const Entry& other) { return other.m != entry.m; });
@@ -108,8 +109,8 @@ class Grower {
     }
     main().erase(main().begin(), main().begin() + static_cast<ptrdiff_t>(first_free_));
     const std::set<uint32_t> used = survey(*program_).variables;
-    for (auto load = loads.rbegin(); load != loads.rend(); ++load) {
-      if (used.contains(load->target.variable)) main().insert(main().begin(), *load);
+    for (const Statement& load : std::views::reverse(loads)) {
+      if (used.contains(load.target.variable)) main().insert(main().begin(), load);
     }
     store_results();
   }

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "cases/support/pipelines.hpp"
 #include "generator/memory.hpp"
@@ -47,7 +48,7 @@ class Printer {
 
   Listing run() && {
     declare_variables(std::nullopt, {});
-    for (auto index = used_.functions.rbegin(); index != used_.functions.rend(); ++index) function(*index);
+    for (const uint32_t index : std::views::reverse(used_.functions)) function(index);
     std::string head;
     for (const auto& [source, values] : values_) head += value_declarations(source, values);
     for (const std::string& declaration : declarations_) head += declaration + "\n";
@@ -79,7 +80,7 @@ class Printer {
     if (loops_ > 0) add_term(x.per_turn / unit, format("i{}", loops_));
     if (terms.empty()) return format("{}u", x.modulus == 0 ? base : base % x.modulus);
     if (x.source == Source::literal && base != 0) terms.push_back(format("{}u", base));
-    const std::string sum = format("{}", fmt::join(terms, " + "));
+    std::string sum = format("{}", fmt::join(terms, " + "));
     if (x.modulus == 0) return sum;
     return terms.size() == 1 ? format("{} % {}u", sum, x.modulus) : format("({}) % {}u", sum, x.modulus);
   }

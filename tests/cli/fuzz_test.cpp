@@ -6,7 +6,49 @@ namespace {
 
 using testing::HasSubstr;
 
-using Fuzz = Command;
+class Fuzz : public Command {
+ protected:
+  // Among these few programs, each of the two faults strikes once.
+  [[nodiscard]] Finished with_fault(const std::string& fault) const {
+    return coopcheck({"fuzz", "--device", "reference:lavapipe", "--seed", "1032", "--count", "6"},
+                     {{"COOPCHECK_FAULT", fault}});
+  }
+};
+
+// The rest of the line that holds `label`.
+std::string after(const std::string& text, const std::string& label) {
+  const size_t start = text.find(label);
+  if (start == std::string::npos) return "";
+  const std::string rest = text.substr(start + label.size());
+  return rest.substr(0, rest.find('\n'));
+}
+
+TEST_F(Fuzz, AMismatchIsReducedToItsTriggerAndCanBeRerun) {
+  const Finished finished = with_fault("uniform_scale_ignored");
+  EXPECT_EQ(finished.code, 1);
+  EXPECT_EQ(after(finished.out, "reduced to: "), "scale, uniform buffer");
+  const std::string shader = read_file(folder / after(finished.out, "shader: "));
+  EXPECT_THAT(shader, HasSubstr("(uniform_"));
+  EXPECT_THAT(shader, testing::Not(HasSubstr("coopMatMulAdd")));
+
+  const std::string name = after(shader, "rerun: coopcheck run --device reference:lavapipe --filter ");
+  const std::vector<std::string> rerun{"run", "--device", "reference:lavapipe", "--filter", name};
+  EXPECT_EQ(coopcheck(rerun, {{"COOPCHECK_FAULT", "uniform_scale_ignored"}}).code, 1);
+  EXPECT_EQ(results().at(name).verdict.kind, FailureKind::mismatch);
+  EXPECT_EQ(coopcheck(rerun).code, 0);
+
+  const Finished again = coopcheck({"fuzz", "--device", "reference:lavapipe", "--reduce", name},
+                                   {{"COOPCHECK_FAULT", "uniform_scale_ignored"}});
+  EXPECT_EQ(after(again.out, "--filter "), name);
+}
+
+TEST_F(Fuzz, ACrashIsReducedAndCostsNoOtherProgram) {
+  const Finished finished = with_fault("uniform_loop_count_crashes");
+  EXPECT_EQ(finished.code, 1);
+  EXPECT_THAT(finished.out, HasSubstr("FAIL (crash)"));
+  EXPECT_EQ(after(finished.out, "reduced to: "), "loop, multiply-add, uniform buffer");
+  EXPECT_THAT(finished.out, testing::ContainsRegex("6 programs in .* 1 failed"));
+}
 
 TEST_F(Fuzz, ACorrectDriverPassesEveryProgram) {
   const Finished finished = coopcheck({"fuzz", "--device", "reference:all", "--count", "60", "--seed", "5000"});
