@@ -131,11 +131,16 @@ TEST(Names, ANameThatIsNoRecipeForItsHashMeansNothing) {
   ASSERT_THAT(name, testing::MatchesRegex(stem + "seed7/[0-9a-f]{8}"));
   EXPECT_TRUE(specimen_named(device, name));
   const std::string hash = name.substr(name.rfind('/'));
-  for (const std::string& bad :
-       {stem + "seed7/00000000", stem + "seed8" + hash, stem + "seed07" + hash, stem + "seed" + hash, stem + "seed7/*",
-        stem + "seed7/?" + hash, stem + "seed7/zz" + hash, stem + "seed7/" + std::string(300, '0') + hash, stem}) {
-    EXPECT_FALSE(specimen_named(device, bad)) << bad;
-  }
+  const std::vector<std::string> endings{"seed7/00000000",
+                                         "seed8" + hash,
+                                         "seed07" + hash,
+                                         "seed" + hash,
+                                         "seed7/*",
+                                         "seed7/?" + hash,
+                                         "seed7/zz" + hash,
+                                         "seed7/" + std::string(300, '0') + hash,
+                                         ""};
+  for (const std::string& ending : endings) EXPECT_FALSE(specimen_named(device, stem + ending)) << ending;
   EXPECT_FALSE(specimen_named(device_with({}), name));
 }
 
