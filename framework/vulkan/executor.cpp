@@ -36,13 +36,16 @@ Executor::Executor(const LogicalDevice& device) : device_(&device) {
   require_success(vk.vkCreateFence(device.handle(), &fence, nullptr, fence_.out()), "vkCreateFence");
 }
 
-// Each VkBuffer ends with its descriptor's range, so its guards lie outside it, in the same allocation.
+// Each VkBuffer ends with its descriptor's range, so its guards lie outside it, in the same allocation. But
+// robustBufferAccess2 must stop at the range even where the buffer goes on, so under it the buffer holds the last
+// guard.
 std::vector<Executor::Placed> Executor::place(const Dispatch& dispatch) {
   std::vector<Placed> placed;
   size_t end = 0;
+  const size_t beyond_range = device_->features().has(Feature::robust_buffer_access2) ? guard_bytes : 0;
   for (const Buffer& buffer : dispatch.buffers) {
     if (buffer.bytes.empty()) throw SuiteError("the case's buffer " + buffer.name + " is empty");
-    OwnedBuffer created = create_buffer(*device_, buffer.descriptor_offset + buffer.bytes.size());
+    OwnedBuffer created = create_buffer(*device_, buffer.descriptor_offset + buffer.bytes.size() + beyond_range);
     const VkMemoryRequirements needs = requirements_of(*device_, created);
     const size_t alignment = std::max<size_t>(needs.alignment, base_alignment);
     const size_t start = (end + guard_bytes + alignment - 1) / alignment * alignment;
