@@ -64,9 +64,10 @@ Dispatch grid_dispatch(const Entry& entry, uint32_t rows, uint32_t columns, Rand
   return {.buffers = operands.buffers_with(std::move(results)), .push_constants = words({grid_turns})};
 }
 
-// As many turns as the accumulator can take, up to 200 multiplies.
+// As many turns as the accumulator can take, up to `most` multiplies.
+template <uint32_t most>
 Dispatch chain_dispatch(const Entry& entry, uint32_t unrolled, Random& random) {
-  const uint32_t turns = std::max(std::min(longest_chain(entry), 200U) / unrolled, 1U);
+  const uint32_t turns = std::max(std::min(longest_chain(entry), most) / unrolled, 1U);
   const ChainOperands operands(entry, 3, turns * unrolled, random);
   std::vector<Term> terms;
   terms.reserve(size_t{turns} * unrolled);
@@ -132,8 +133,13 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add_grid(device, cases, 2, {2, 6});
   add_grid(device, cases, 4, {4, 1, Tier::full});
   for (const Size size : {Size{1, 8}, Size{2, 6}, Size{4, 1, Tier::full}}) {
-    add_form(device, cases, "chain", size, chainable(entries, size.count), chain_dispatch);
+    add_form(device, cases, "chain", size, chainable(entries, size.count), chain_dispatch<200>);
   }
+  // Only integers stay exact for so long.
+  constexpr uint32_t long_run = 2500;
+  std::vector<Entry> enduring = chainable(entries, long_run);
+  std::erase_if(enduring, [](const Entry& entry) { return longest_chain(entry) < long_run; });
+  add_form(device, cases, "long_chain", {1, 2}, enduring, chain_dispatch<long_run>);
   std::erase_if(types, [](const MatrixType& type) { return !has_arithmetic(type.component); });
   add_form(device, cases, "element_chain", {16, 4}, types, element_chain_dispatch);
 }

@@ -12,6 +12,14 @@ void main() {
   LOAD_PLAIN(M, m, source, 0);
   lengths[gl_LocalInvocationIndex] = m.length();
   for (int i = 0; i < min(m.length(), CAPACITY); ++i) components[gl_LocalInvocationIndex * CAPACITY + i] = m[i];
+#ifdef BY_LANE
+  // An index need not be uniform. This second report follows those of all invocations.
+  const int count = min(m.length(), CAPACITY);
+  for (int turn = 0; turn < count; ++turn) {
+    const int i = (turn + int(gl_LocalInvocationIndex)) % count;
+    components[(BY_LANE + gl_LocalInvocationIndex) * CAPACITY + i] = m[i];
+  }
+#endif
   // Reading must leave the matrix as it was.
   STORE_PLAIN(M, m, result, 0);
 }

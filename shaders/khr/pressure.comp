@@ -58,7 +58,7 @@ void main() {
   }
   EACH_CELL(STORE)
 
-#elif defined(CHAIN)
+#elif defined(CHAIN) || defined(LONG_CHAIN)
 #define MULTIPLY(n, next) LOAD_A(a, (turn + n) % 3); m = mul_add(a, b, m);
   A_MATRIX a;
   B_MATRIX b;
