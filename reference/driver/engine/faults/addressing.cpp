@@ -115,9 +115,12 @@ constexpr auto faults = std::to_array<Fault>({
      [](S s) { return s.loads() && s.enabled(Feature::nv2_flexible_dimensions) && s.has(Scope::subgroup); },
      [](Transfer& t) { t.lines -= std::has_single_bit(t.lines) ? 0 : 1; }},
     {{"flexible_store_cuts_long_lines", "nv2",
-      "A column-major store of a flexible matrix writes 32 elements a line at most"},
-     [](S s) { return s.stores() && s.enabled(Feature::nv2_flexible_dimensions) && s.has(Layout::column_major); },
-     [](Transfer& t) { t.line_length = std::min(t.line_length, 32U); }},
+      "A column-major store of a flexible matrix writes 16 elements a line at most"},
+     [](S s) {
+       return s.stores() && s.enabled(Feature::nv2_flexible_dimensions) && s.has(Scope::subgroup) &&
+              s.has(Layout::column_major);
+     },
+     [](Transfer& t) { t.line_length = std::min(t.line_length, 16U); }},
     {{"workgroup_load_ignores_layout", "nv2", "A workgroup's load of an A matrix is always row-major"},
      [](S s) { return s.loads() && s.has(Scope::workgroup) && s.has(Use::a) && s.has(Layout::column_major); },
      flip_layout},
