@@ -47,3 +47,6 @@ target_compile_definitions(driver_tests PRIVATE COOPCHECK_VULKANINFO="${COOPCHEC
 
 coopcheck_tests(package)
 include(package/Probe.cmake)
+
+add_test(NAME self.score COMMAND coopcheck score --sample --out ${CMAKE_CURRENT_BINARY_DIR}/score)
+set_tests_properties(self.score PROPERTIES LABELS self RUN_SERIAL TRUE ENVIRONMENT COOPCHECK_PROFILE=all)
