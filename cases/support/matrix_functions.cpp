@@ -40,8 +40,8 @@ Dispatch one_to_one(const MatrixType& from, const Matrix& values, const MatrixTy
 Matrix summable_values(const MatrixType& type, Reduction reduction, Random& random) {
   const double budget = type.component == Component::f16 ? 2048 : 0x1p24;
   const double each = budget / group_size(reduction, type.rows, type.columns);
-  Reals values =
-      small_multiples(type.rows, type.columns, static_cast<uint32_t>(std::clamp(each, 1.0, 100.0)), 1, random);
+  const auto most = static_cast<uint32_t>(std::clamp(each, 1.0, 100.0));
+  Reals values = small_multiples(type.rows, type.columns, most, 1.0, random);
   const auto period = static_cast<size_t>(std::ceil(1 / std::min(each, 1.0)));
   const size_t phase = random.below(period);
   for (size_t i = 0; i < values.values.size(); ++i) values.values[i] *= i % period == phase ? 1 : 0;
@@ -88,6 +88,23 @@ std::vector<MatrixType> reduced_shapes(const MatrixType& source, Reduction reduc
     if (shapes.size() == 1 && support.needs(other)) shapes.push_back(other);
   }
   return shapes;
+}
+
+void add_reduction(const Capabilities& device, Cases& cases, Dialect dialect, const SizedType& source,
+                   Reduction reduction, const MatrixType& to, FeatureSet needs) {
+  const MatrixType& from = source.shape;
+  const std::string shape = to == from ? "same" : fmt::format("to_{}x{}", to.rows, to.columns);
+  const Combiner combiner = choice(source.with({reduction, shape}), "", 3) == 0 ? Combiner::max : Combiner::sum;
+  const Pipeline pipeline = function_pipeline(device, dialect, "nv2/reduce.comp", source, to, needs)
+                                .define("MASK", static_cast<uint32_t>(reduction))
+                                .define("COMBINED", combiner == Combiner::sum ? "x + y" : "max(x, y)");
+  for (const char* data : {"0", "1", "2"}) {
+    // The result's size would be one more value for the quick tier to cover, so it shares a part with the data.
+    cases.add(
+        source.with({reduction, combiner, to == from ? "same" : "resized",
+                     fmt::format("to_{}x{}_{}", to.rows, to.columns, data)}),
+        pipeline, [=](Random& random) { return reduce_dispatch(from, to, reduction, combiner, random); }, source.tier);
+  }
 }
 
 struct PerElementForm {
@@ -177,21 +194,7 @@ void add_reductions(const Capabilities& device, Cases& cases, Dialect dialect) {
     if (from.use != Use::accumulator || !allowed) continue;
     for (const Reduction reduction : all_reductions) {
       for (const MatrixType& to : reduced_shapes(from, reduction, support)) {
-        const std::optional<FeatureSet> needs = support.needs(to);
-        if (!needs) continue;
-        const std::string shape = to == from ? "same" : fmt::format("to_{}x{}", to.rows, to.columns);
-        const Combiner combiner = choice(source.with({reduction, shape}), "", 3) == 0 ? Combiner::max : Combiner::sum;
-        const Pipeline pipeline = function_pipeline(device, dialect, "nv2/reduce.comp", source, to, *needs)
-                                      .define("MASK", static_cast<uint32_t>(reduction))
-                                      .define("COMBINED", combiner == Combiner::sum ? "x + y" : "max(x, y)");
-        for (const char* data : {"0", "1", "2"}) {
-          // The result's size would be one more value for the quick tier to cover, so it shares a part with the data.
-          cases.add(
-              source.with({reduction, combiner, to == from ? "same" : "resized",
-                           fmt::format("to_{}x{}_{}", to.rows, to.columns, data)}),
-              pipeline, [=](Random& random) { return reduce_dispatch(from, to, reduction, combiner, random); },
-              source.tier);
-        }
+        if (const auto needs = support.needs(to)) add_reduction(device, cases, dialect, source, reduction, to, *needs);
       }
     }
   }
