@@ -65,13 +65,19 @@ class Printer {
   // Puts it at the top of the shader, once.
   void declare(const std::string& declaration) { add_distinct(declarations_, declaration); }
 
+  // Every device has 128 bytes of push constants, and need have no more.
+  bool has_room(Source source, uint32_t value) {
+    return source != Source::push_constant || values_[source].size() < 32 || values_[source].contains(value);
+  }
+
   // Offsets and strides are printed in multiples of `unit` bytes.
   std::string scalar(const Scalar& x, uint32_t unit = 1, std::string_view subgroup = "gl_SubgroupID") {
     const uint32_t base = x.base / unit;
     std::vector<std::string> terms;
     if (x.source != Source::literal) {
-      values_[x.source].insert(base);
-      terms.push_back(value_name(x.source, base));
+      const Source source = has_room(x.source, base) ? x.source : Source::storage_buffer;
+      values_[source].insert(base);
+      terms.push_back(value_name(source, base));
     }
     const auto add_term = [&](uint32_t factor, std::string_view name) {
       if (factor != 0) terms.push_back(factor == 1 ? std::string(name) : format("{}u * {}", factor, name));
