@@ -43,8 +43,10 @@ std::optional<std::filesystem::path> from_build_environment(const std::filesyste
 
 }  // namespace
 
+DriverSource reference_source() { return {"reference:" + os::environment("COOPCHECK_PROFILE").value_or("all")}; }
+
 std::optional<DriverSource> own_source(const std::string& selector) {
-  if (selector == "reference") return DriverSource{"reference:" + os::environment("COOPCHECK_PROFILE").value_or("all")};
+  if (selector == "reference") return reference_source();
   DriverSource source{selector};
   if (source.is_bundled() || source.is_reference()) return source;
   return std::nullopt;

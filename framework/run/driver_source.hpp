@@ -18,6 +18,8 @@ struct DriverSource {
   bool operator==(const DriverSource&) const = default;
 };
 
+// The reference driver, with the profile that the environment names.
+DriverSource reference_source();
 // The source that a --device names, unless it names devices that the loader finds by itself.
 std::optional<DriverSource> own_source(const std::string& selector);
 // The loader's manifest for one of our own sources, if that driver is present.

@@ -111,7 +111,7 @@ class Resolver {
     if (loader_override() || std::ranges::any_of(all, counts)) return required({});
     std::vector<Target> targets;
     std::vector<std::string> names;
-    for (const DriverSource& source : {DriverSource{"bundled"}, *own_source("reference")}) {
+    for (const DriverSource& source : {DriverSource{"bundled"}, reference_source()}) {
       if (!manifest_of(source)) continue;
       targets.push_back(required(source).front());
       names.push_back(source.name);
