@@ -37,8 +37,8 @@ Interval float_result(Arithmetic operation, Component type, Interval x, Interval
 }
 
 uint64_t truncated(Component to, double value) {
-  if (!(value >= lowest(to) && std::trunc(value) <= largest(to)))
-    throw SuiteError("the case's conversion is undefined");
+  const bool fits = value >= lowest(to) && std::trunc(value) <= largest(to);
+  if (!fits) throw SuiteError("the case's conversion is undefined");
   return encode(to, std::trunc(value));
 }
 

@@ -136,6 +136,7 @@ TEST_F(Reports, TheMatrixTellsFourStatesApart) {
                                 {"cpu", "nv2.reduce", unsupported_verdict("")}});
   report.record.devices.push_back({"cpu", "1", {.identity = {.device_type = DeviceType::cpu}}});
   const std::string matrix = written(report, "matrix.md");
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): rows that must be adjacent are one string.
   for (const char* row :
        {"| Family | `cpu` (software) | `gpu` |",
         "| `bf16_bf16_f32_f32_16x16x16` | not advertised | not tested |\n"
@@ -154,6 +155,7 @@ TEST_F(Reports, TheMatrixTellsFourStatesApart) {
         "| `nv2.reduce` | not advertised | verified (2 passed) |", "| `khr.a` | not tested | verified (2 passed) |"}) {
     EXPECT_THAT(matrix, HasSubstr(row));
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 TEST_F(Reports, MeasurementsAreMerged) {
