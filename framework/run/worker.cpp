@@ -25,6 +25,17 @@ namespace {
   std::_Exit(exit_code::broken);
 }
 
+// Since the last time. It is told after each batch, so that a crash loses little of it.
+void tell_time_spent() {
+  static std::mutex mutex;
+  static std::map<std::string, double> told;
+  const std::scoped_lock lock(mutex);
+  for (const auto& [name, seconds] : phase_seconds("driver")) {
+    tell_parent("phase", fmt::format("{} {:.6f}", name, seconds - told[name]));
+    told[name] = seconds;
+  }
+}
+
 // Hands out the parent's batches to the threads.
 class Inbox {
  public:
@@ -82,6 +93,7 @@ void run_batches(Inbox& inbox, OpenDevice& device, const RunOptions& options) {
       if (!runner.changes().empty()) tell_parent("wrote", current + " " + runner.changes());
       tell_parent("result", result_to_json(result));
     }
+    tell_time_spent();
   }
 }
 
@@ -109,7 +121,7 @@ void serve_cases(const std::vector<std::string>& arguments) {
     });
   }
   threads.clear();
-  for (const auto& [name, seconds] : phase_seconds("driver")) tell_parent("phase", fmt::format("{} {}", name, seconds));
+  tell_time_spent();
 }
 
 }  // namespace

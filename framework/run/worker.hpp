@@ -15,7 +15,7 @@
 //   wrote NAME CHANGES   before the result of a mismatch (changes.hpp)
 //   result JSON          the case has ended
 //   lost NAME MESSAGE    the device was lost; the worker exits
-//   phase NAME SECONDS   before it exits
+//   phase NAME SECONDS   the CPU time of a phase since it last told that
 //   fatal MESSAGE        the environment is broken
 namespace coopcheck {
 
