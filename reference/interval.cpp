@@ -5,11 +5,10 @@
 
 #include "framework/model/errors.hpp"
 #include "reference/number_format.hpp"
+#include "reference/precision.hpp"
 
 namespace coopcheck {
 namespace {
-
-Component precision_of(Component type) { return type == Component::f64 ? Component::f32 : type; }
 
 Interval with_flushing(Component type, Interval x) {
   const double normal = smallest_normal(type);
@@ -36,13 +35,13 @@ Interval operator/(Interval x, Interval y) {
 }
 
 Interval rounded_either_way(Component type, Interval exact) {
-  type = precision_of(type);
+  type = promised_precision(type);
   if (!(magnitude(exact) <= largest(type))) throw SuiteError("the case's data overflows " + std::string(name_of(type)));
   return with_flushing(type, {rounded(type, exact.low, Rounding::down), rounded(type, exact.high, Rounding::up)});
 }
 
 Interval divided(Component type, Interval dividend, Interval divisor) {
-  type = precision_of(type);
+  type = promised_precision(type);
   const Interval exact = dividend / divisor;
   return with_flushing(type, widened(exact, 2.5 * ulp(type, magnitude(exact))));
 }

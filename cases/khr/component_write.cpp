@@ -1,4 +1,5 @@
 #include "cases/support/family.hpp"
+#include "reference/precision.hpp"
 
 namespace coopcheck {
 namespace {
@@ -15,8 +16,8 @@ Dispatch doubled_dispatch(const MatrixType& type, Random& random) {
   // Exact in f32 and in the type, before and after doubling.
   const Matrix values =
       is_float(component)
-          ? encode(component, decode(dense_floats(component == Component::f64 ? Component::f32 : component, type.rows,
-                                                  type.columns, -5, 6, random)))
+          ? encode(component,
+                   decode(dense_floats(promised_precision(component), type.rows, type.columns, -5, 6, random)))
           : distinct_values(type, random);
   const Matrix changed{component, map_grid(values.bits, [=](uint64_t bits) {
                          return is_float(component) ? encode(component, -2 * decode(component, bits))

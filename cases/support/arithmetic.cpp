@@ -1,6 +1,7 @@
 #include "cases/support/arithmetic.hpp"
 
 #include "cases/support/family.hpp"
+#include "reference/precision.hpp"
 
 namespace coopcheck {
 namespace {
@@ -12,7 +13,7 @@ using Operand = Matrix (*)(const MatrixType&, Random&);
 
 // Vulkan promises f64 only the precision of f32, so its operands have no more.
 Matrix dense_operand(const MatrixType& type, Random& random) {
-  const Component precision = type.component == Component::f64 ? Component::f32 : type.component;
+  const Component precision = promised_precision(type.component);
   return encode(type.component, decode(dense_floats(precision, type.rows, type.columns, -5, 5, random)));
 }
 

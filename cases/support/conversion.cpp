@@ -4,17 +4,16 @@
 
 #include "cases/support/family.hpp"
 #include "reference/elementwise.hpp"
+#include "reference/precision.hpp"
 
 namespace coopcheck {
 namespace {
 
-// Vulkan promises f64 only the precision and range of f32.
-Component promised(Component type) { return type == Component::f64 ? Component::f32 : type; }
-
 double least_magnitude(Component from, Component to) {
   if (is_integer(from)) return 1;
   // Fractions below one show whether a conversion to an integer truncates.
-  return is_integer(to) ? 0.25 : std::max(smallest_normal(promised(from)), smallest_normal(promised(to)));
+  return is_integer(to) ? 0.25
+                        : std::max(smallest_normal(promised_precision(from)), smallest_normal(promised_precision(to)));
 }
 
 Matrix small_values(const MatrixType& from, Component to, Random& random) {
@@ -38,10 +37,11 @@ std::vector<std::pair<MatrixType, MatrixType>> convertible_pairs(const std::vect
 }
 
 Matrix convertible_values(const MatrixType& from, Component to, Random& random) {
-  const Component source = promised(from.component);
+  const Component source = promised_precision(from.component);
   if (is_integer(source) && is_integer(to)) return full_range_integers(source, from.rows, from.columns, random);
   // Beyond 2^53 the oracle could not hold an integer exactly.
-  const double most = std::min({largest(source), largest(promised(to)), is_integer(source) ? 0x1p53 : 0x1p127});
+  const double most =
+      std::min({largest(source), largest(promised_precision(to)), is_integer(source) ? 0x1p53 : 0x1p127});
   const int low = std::ilogb(least_magnitude(source, to));
   const bool negatives = lowest(source) < 0 && lowest(to) < 0;
   return encode(from.component, tabulate(from.rows, from.columns, [&](uint32_t, uint32_t) {
