@@ -9,6 +9,9 @@
 
 namespace coopcheck {
 
+// Every pipeline has this many, which is the least that Vulkan guarantees.
+inline constexpr uint32_t push_constant_bytes = 128;
+
 // How a module reaches the driver.
 enum class Route : uint8_t {
   pipeline,

@@ -141,6 +141,7 @@ void check_creation(const ModuleInfo& module, const Pipeline& pipeline, FeatureS
   require(!pipeline.require_full_subgroups || enabled.has(Feature::compute_full_subgroups), "computeFullSubgroups");
   require(pipeline.require_full_subgroups || pipeline.spirv_minor_version >= 6 || module.matrix_types.empty(),
           "before SPIR-V 1.6, matrices need full subgroups");
+  require(module.pushed_bytes <= push_constant_bytes, "too many push constants");
   const bool is_object = pipeline.route == Route::shader_object || pipeline.route == Route::shader_binary;
   require(!is_object || enabled.has(Feature::shader_object), "shaderObject");
 }

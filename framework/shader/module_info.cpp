@@ -136,6 +136,8 @@ class Inspector {
     if (storage == spv::StorageClass::Workgroup) {
       const Extent extent = extents_[pointees_[operands[0]]];
       info_.shared_bytes = align(info_.shared_bytes, extent.alignment) + extent.size;
+    } else if (storage == spv::StorageClass::PushConstant) {
+      info_.pushed_bytes = extents_[pointees_[operands[0]]].size;
     } else if (bindings_.contains(operands[1])) {
       info_.binding_is_uniform[bindings_[operands[1]]] = storage == spv::StorageClass::Uniform;
     }

@@ -14,6 +14,7 @@ struct ModuleInfo {
   std::vector<uint32_t> capabilities;
   std::array<uint32_t, 3> workgroup_size{};
   uint64_t shared_bytes = 0;
+  uint64_t pushed_bytes = 0;
   // Integer components are given as unsigned, since the signedness of a SPIR-V type plays no part in matching.
   std::vector<MatrixType> matrix_types;
   // Here, an integer is signed if the instruction's flag says so.

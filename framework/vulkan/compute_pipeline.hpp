@@ -10,9 +10,6 @@
 
 namespace coopcheck {
 
-// Every device has at least this many.
-inline constexpr uint32_t push_constant_bytes = 128;
-
 // A pipeline or a shader object, as the key's route says.
 class ComputePipeline {
  public:

@@ -1,5 +1,6 @@
 #include "cases/support/family.hpp"
 #include "cases/support/multiply.hpp"
+#include "framework/shader/glsl.hpp"
 #include "framework/shader/module.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
@@ -61,6 +62,19 @@ TEST(Admission, ChecksHowThePipelineIsCreated) {
   EXPECT_EQ(objection(pipeline.require({Feature::shader_object}), device), "(admitted)");
   pipeline.require_full_subgroups = false;
   EXPECT_THAT(objection(pipeline, device), HasSubstr("need full subgroups"));
+}
+
+TEST(Admission, TakesNoMorePushConstantsThanEveryDeviceHas) {
+  const Capabilities device = device_with({f16_entry});
+  const Pipeline pipeline = compute_pipeline(device, "");
+  const auto admit_words = [&](const char* count) {
+    const std::string_view text =
+        "#version 460\nlayout(local_size_x = 32) in;\n"
+        "layout(push_constant) uniform P { uint words[COUNT]; };\nvoid main() {}\n";
+    return admit(compile_glsl(text, {{"COUNT", count}}, 6), pipeline, device).pushed_bytes;
+  };
+  EXPECT_EQ(admit_words("32"), 128);
+  EXPECT_THAT([&] { admit_words("33"); }, testing::ThrowsMessage<SuiteError>(HasSubstr("push constants")));
 }
 
 TEST(Translation, OptimizesOnlyWhenAsked) {
