@@ -94,9 +94,13 @@ std::optional<Specimen> replayed(Specimen specimen, std::string_view edits) {
   return specimen;
 }
 
+uint64_t hash_of(const Program& program, const Listing& listing) {
+  return Random(listing.text, program.subgroups).bits();
+}
+
 }  // namespace
 
-uint64_t hash_of(const Program& program) { return Random(print(program).text, program.subgroups).bits(); }
+uint64_t hash_of(const Program& program) { return hash_of(program, print(program)); }
 
 Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed) {
   return {.entry = entry, .seed = seed, .program = generate(device, entry, seed)};
@@ -137,7 +141,7 @@ CaseParts parts_of(const Capabilities& device, const Specimen& specimen) {
   }
   Params params{specimen.entry, numbered(seed_prefix, specimen.seed)};
   if (!specimen.edits.empty()) params.emplace_back(specimen.edits);
-  params.emplace_back(fmt::format("{:08x}", hash_of(program) >> 32U));
+  params.emplace_back(fmt::format("{:08x}", hash_of(program, listing) >> 32U));
   return {std::move(params), std::move(pipeline), [program](Random& random) { return dispatch_of(program, random); }};
 }
 

@@ -28,14 +28,18 @@ struct FloatFormat {
   }
 };
 
-FloatFormat format_of(Component type) {
+template <unsigned exponent_bits, unsigned fraction_bits, bool has_infinity = true>
+constexpr FloatFormat float_format{exponent_bits, fraction_bits, has_infinity};
+
+// By reference: building one for each element was the largest cost of preparing a case.
+const FloatFormat& format_of(Component type) {
   switch (type) {
-    case Component::f16: return {5, 10};
-    case Component::f32: return {8, 23};
-    case Component::f64: return {11, 52};
-    case Component::bf16: return {8, 7};
-    case Component::e4m3: return {4, 3, false};
-    case Component::e5m2: return {5, 2};
+    case Component::f16: return float_format<5, 10>;
+    case Component::f32: return float_format<8, 23>;
+    case Component::f64: return float_format<11, 52>;
+    case Component::bf16: return float_format<8, 7>;
+    case Component::e4m3: return float_format<4, 3, false>;
+    case Component::e5m2: return float_format<5, 2>;
     default: throw SuiteError(fmt::format("{} is not a float type", name_of(type)));
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "framework/files/run_file.hpp"
 #include "framework/files/text_file.hpp"
@@ -27,6 +28,9 @@ int exit_code_of(const RunReport& report) {
 
 void write_reports(const RunReport& report, const std::filesystem::path& out) {
   const std::vector<DeviceResults> devices = results_by_device(report);
+  // It takes as long as all the others.
+  std::future<void> junit = std::async(
+      std::launch::async, [&] { write_file_atomically(out / "junit.xml", junit_of(report.record, devices)); });
   RunFile run{.record = report.record};
   std::ranges::sort(run.record.devices, {}, &RunDevice::slug);
   std::vector<Evidence> evidence;
@@ -42,10 +46,10 @@ void write_reports(const RunReport& report, const std::filesystem::path& out) {
     const Baseline& baseline = given == report.baselines.end() ? no_baseline : given->second;
     write_file_atomically(out / "baselines" / (part.slug + ".csv"), updated_baseline(baseline, part.results));
   }
-  write_file_atomically(out / "junit.xml", junit_of(report.record, devices));
   const CapabilityMatrix matrix = matrix_of(evidence);
   write_file_atomically(out / "matrix.md", markdown_of(matrix, report.record.complete));
   write_file_atomically(out / "index.html", html_of(matrix, report.record, devices));
+  junit.get();
   // Last, so that a reader who finds this run's run.json finds the rest too.
   write_file_atomically(out / "run.json", run_file_to_json(run));
 }

@@ -1,9 +1,7 @@
 #include "cases/support/buffers.hpp"
 
-#include <cstring>
-
 #include "framework/model/errors.hpp"
-#include "framework/model/random.hpp"
+#include "framework/model/noise.hpp"
 #include "reference/number_format.hpp"
 
 namespace coopcheck {
@@ -14,11 +12,8 @@ void grow_canvas(Buffer& buffer, size_t size) {
   if (size <= old_size) return;
   Random random(buffer.name, old_size);
   buffer.bytes.resize(size);
-  for (size_t offset = old_size; offset < size; offset += 8) {
-    // Each byte is in 0x40-0x5f, whichever of them holds a format's exponent.
-    const uint64_t word = (random.bits() & 0x1f1f1f1f1f1f1f1fU) | 0x4040404040404040U;
-    std::memcpy(&buffer.bytes[offset], &word, std::min<size_t>(8, size - offset));
-  }
+  // Each byte is in 0x40-0x5f, whichever of them holds a format's exponent.
+  fill_with_noise(std::span(buffer.bytes).subspan(old_size), random, 0x1f1f1f1f1f1f1f1fU, 0x4040404040404040U);
 }
 
 // All ones is a NaN in every float format.

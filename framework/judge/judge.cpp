@@ -3,11 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "framework/judge/explain.hpp"
 #include "framework/judge/stride.hpp"
-#include "framework/model/random.hpp"
+#include "framework/model/noise.hpp"
 
 namespace coopcheck {
 namespace {
@@ -17,15 +16,10 @@ namespace {
 Bytes framed(const Buffer& buffer) {
   Bytes frame(buffer.frame_size());
   Random random(buffer.name, 0);
-  const auto fill = [&](size_t from, size_t to) {
-    for (size_t offset = from; offset < to; offset += 8) {
-      const uint64_t word = random.bits() | 0xfff1ff81ff81ff81U;
-      std::memcpy(&frame[offset], &word, std::min<size_t>(8, to - offset));
-    }
-  };
-  fill(0, buffer.range_in_frame());
+  const auto fill = [&](std::span<uint8_t> guard) { fill_with_noise(guard, random, UINT64_MAX, 0xfff1ff81ff81ff81U); };
+  fill(std::span(frame).first(buffer.range_in_frame()));
   std::ranges::copy(buffer.bytes, &frame[buffer.range_in_frame()]);
-  fill(frame.size() - guard_bytes, frame.size());
+  fill(std::span(frame).last(guard_bytes));
   return frame;
 }
 
