@@ -72,6 +72,11 @@ bool counts_loop_by_uniform(S s) {
          s.count_in_module([&](const Source& other) { return other.op == Op::OpLoopMerge; }) == 1;
 }
 
+bool fills_unread_array(S s) {
+  return s.is(Op::OpStore) && s.operand(1).kind == Kind::matrix && s.definition(s.source[0]).op == Op::OpAccessChain &&
+         !s.module_has(Op::OpCooperativeMatrixStoreKHR) && !s.module_has(Op::OpCooperativeMatrixStoreTensorNV);
+}
+
 void run_forever(Subgroup& /*unused*/, const Instruction& /*unused*/) {
   while (true) std::this_thread::sleep_for(std::chrono::hours(1));
 }
@@ -121,6 +126,9 @@ constexpr auto faults = std::to_array<Fault>({
     {{"uniform_loop_count_crashes", "khr", "The compiler crashes on a multiply whose loop count is a uniform buffer's"},
      counts_loop_by_uniform,
      [](Site&) { static_cast<void>(std::raise(SIGSEGV)); }},
+    {{"unread_array_refused", "khr", "A pipeline is refused if it fills an array of matrices and stores none"},
+     fills_unread_array,
+     [](Site&) { throw Refusal("an array is never read"); }},
     {{"copy_logical_hangs", "khr", "A dispatch never ends once it reaches an OpCopyLogical of matrices"},
      [](S s) { return s.is(Op::OpCopyLogical) && holds_matrix(s.decoder.result_type()); },
      [](Site& s) { s.decoder.emit({.run = run_forever}); }},
