@@ -73,7 +73,8 @@ void enumerate_usage(const Capabilities& device, Cases& cases) {
 
 constexpr FamilyTraits traits{.rule = "SPV_NV_cooperative_matrix_decode_vector, DecodeVectorFunc",
                               .needs = {Feature::cooperative_matrix, Feature::decode_vector},
-                              .quick = Coverage::values};
+                              .quick = Coverage::values,
+                              .slow = true};
 const Family coordinates{"decode_vector.coordinates", traits, enumerate_coordinates};
 const Family packed{"decode_vector.packed", traits, enumerate_packed};
 const Family usage{"decode_vector.usage", traits, enumerate_usage};

@@ -90,7 +90,8 @@ void enumerate_nv2(const Capabilities& device, Cases& cases) {
 const Family khr{"kernel.attention",
                  {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR and OpFMul, on operands staged in "
                           "shared memory; the float bounds are coopcheck's policy",
-                  .quick = Coverage::values},
+                  .quick = Coverage::values,
+                  .slow = true},
                  enumerate_khr};
 
 const Family nv2{"kernel.attention_nv2",
@@ -98,7 +99,8 @@ const Family nv2{"kernel.attention_nv2",
                           "two multiplies; the float bounds are coopcheck's policy",
                   .needs = {Feature::cooperative_matrix, Feature::nv2_reductions, Feature::nv2_per_element_operations,
                             Feature::nv2_conversions},
-                  .quick = Coverage::values},
+                  .quick = Coverage::values,
+                  .slow = true},
                  enumerate_nv2};
 
 }  // namespace

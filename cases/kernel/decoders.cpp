@@ -20,16 +20,19 @@ struct Kernel {
   Format format;
   Use weights{};       // A, or B through a transposing view.
   uint32_t lanes = 1;  // Of the vector decoder, if there is one.
+  bool may_unroll = false;
 
   [[nodiscard]] const BlockInfo& block() const { return format ? info_of(*format) : nibble_plane; }
   [[nodiscard]] uint32_t tokens() const { return weights == Use::a ? tile.n : tile.m; }
   [[nodiscard]] uint32_t rows() const { return weights == Use::a ? tile.m : tile.n; }
+  [[nodiscard]] Tier tier() const { return may_unroll ? Tier::full : tier_of(tile); }
   [[nodiscard]] std::array<uint32_t, 3> workgroups(const Sizes& sizes, uint32_t batches) const {
     return {tiles_in(sizes.n, rows()), tiles_in(sizes.m, tokens()), batches};
   }
   [[nodiscard]] Params named(std::string problem) const {
     Params params{block().name, tile, weights};
     if (lanes > 1) params.emplace_back(numbered("v", lanes));
+    if (may_unroll) params.emplace_back("unrolled");
     params.emplace_back(std::move(problem));
     return params;
   }
@@ -51,6 +54,7 @@ void define_kernel(Pipeline& pipeline, const Kernel& kernel) {
   pipeline.define(std::string("FORMAT_").append(block.name)).define("BLOCK_WEIGHTS", block.weights);
   pipeline.define("BLOCK_BYTES", block.bytes).define("BLOCK_ALIGNMENT", std::gcd(block.bytes, 16U));
   if (kernel.weights == Use::a) pipeline.define("WEIGHTS_ARE_A");
+  if (kernel.may_unroll) pipeline.define("MAY_UNROLL");
   if (kernel.lanes == 1) return;
   const bool is_long = kernel.lanes > 4;
   pipeline.define("LANES", kernel.lanes);
@@ -66,7 +70,7 @@ void add_blocks(Cases& cases, const Pipeline& pipeline, const Kernel& kernel, Bl
       const std::array workgroups = kernel.workgroups(problem.sizes, problem.batches());
       return block_dispatch(problem, kernel.tile, workgroups, random, Reach::tensors);
     };
-    cases.add(kernel.named(name_of(problem)), pipeline, prepare, std::max(problem.tier, tier_of(kernel.tile)));
+    cases.add(kernel.named(name_of(problem)), pipeline, prepare, std::max(problem.tier, kernel.tier()));
   }
 }
 
@@ -82,7 +86,7 @@ void add_planes(Cases& cases, const Pipeline& pipeline, const Kernel& kernel) {
       return dispatch;
     };
     const std::string problem = fmt::format("{}/{}/pad{}", one_hot ? "one_hot" : "sparse", name_of(sizes), padding);
-    cases.add(kernel.named(problem), pipeline, prepare, std::max(tier, tier_of(kernel.tile)));
+    cases.add(kernel.named(problem), pipeline, prepare, std::max(tier, kernel.tier()));
   };
 
   for (const SweepPoint& at : output_sweep(edges_around({kernel.tokens()}), edges_around({kernel.rows()}), 3)) {
@@ -111,11 +115,22 @@ std::vector<Format> formats_of(bool q6k) {
              : std::vector<Format>{BlockFormat::q4_0, BlockFormat::q8_0, std::nullopt};
 }
 
+// In each scope, the f32 tile that has the most invocations to share its decoding.
+bool is_cheap_to_unroll(const Entry& tile, const std::vector<Entry>& tiles) {
+  const auto is_wider = [&](const Entry& other) {
+    return other.scope == tile.scope && other.invocations > tile.invocations;
+  };
+  return tile.result == Component::f32 && std::ranges::none_of(tiles, is_wider);
+}
+
 template <bool q6k>
 void enumerate_scalar(const Capabilities& device, Cases& cases) {
+  const std::vector<Entry> tiles = tiles_of(device);
   for (const Format format : formats_of(q6k)) {
-    for (const Entry& tile : tiles_of(device)) {
+    for (const Entry& tile : tiles) {
       for (const Use use : {Use::a, Use::b}) add_kernel(device, cases, {tile, format, use});
+      const Use unrolled = tile.scope == Scope::workgroup ? Use::a : Use::b;
+      if (is_cheap_to_unroll(tile, tiles)) add_kernel(device, cases, {tile, format, unrolled, 1, true});
     }
   }
 }
@@ -139,6 +154,7 @@ constexpr FamilyTraits traits_of(bool vector, std::string_view control = {}) {
                           "bounds are coopcheck's policy",
                       .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing, Feature::nv2_block_loads},
                       .quick = Coverage::values,
+                      .slow = true,
                       .control = control};
   if (vector) {
     traits.rule =

@@ -129,7 +129,7 @@ Pipeline pipeline_of(const Capabilities& device, const Entry& entry) {
 }
 
 void enumerate_entry(const Capabilities& device, const Entry& entry, Cases& cases) {
-  const Pipeline pipeline = pipeline_of(device, entry);
+  Pipeline pipeline = pipeline_of(device, entry);
   const auto add = [&](const char* kind, const Problem& problem, Tier tier, Draw draw = structure_multiply) {
     if (!has_structure_data(resized(entry, problem.sizes))) return;
     if (!can_stage(device, entry) && !needs_no_staging(entry, problem)) return;
@@ -158,6 +158,10 @@ void enumerate_entry(const Capabilities& device, const Entry& entry, Cases& case
   if (entry.saturating && entry.c == entry.result) {
     add("saturate", {{m + 1, n, (2 * k) + 1}}, Tier::quick, saturating_multiply);
   }
+
+  // An unrolled loop has a path for each remainder of its count.
+  pipeline.define("MAY_UNROLL");
+  for (const uint32_t steps : {1U, 2U, 3U, 4U, 7U, 9U}) add("unrolled", {{m, n, steps * k}}, Tier::full);
 }
 
 void enumerate(const Capabilities& device, Cases& cases) {
@@ -169,7 +173,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"kernel.gemm",
                     {.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout and OpCooperativeMatrixMulAddKHR; "
                              "the float bounds are coopcheck's policy",
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .slow = true},
                     enumerate};
 
 }  // namespace

@@ -76,7 +76,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"kernel.packed_bias",
                     {.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout (a stride of 0 repeats one row) "
                              "and OpCooperativeMatrixMulAddKHR; the float bounds are coopcheck's policy",
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .slow = true},
                     enumerate};
 
 }  // namespace

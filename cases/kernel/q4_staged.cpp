@@ -48,7 +48,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"kernel.q4_staged",
                     {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR, on operands staged in shared "
                              "memory; the float bounds are coopcheck's policy",
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .slow = true},
                     enumerate};
 
 }  // namespace

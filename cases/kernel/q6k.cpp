@@ -36,12 +36,14 @@ const Family staged{"kernel.q6k",
                     {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR, on operands staged in shared "
                              "memory; the float bounds are coopcheck's policy",
                      .quick = Coverage::values,
+                     .slow = true,
                      .control = "kernel.q6k_control"},
                     enumerate_staged};
 
 const Family control{"kernel.q6k_control",
                      {.rule = "Vulkan, Precision and Operation of SPIR-V Instructions; this kernel has no matrices",
-                      .quick = Coverage::values},
+                      .quick = Coverage::values,
+                      .slow = true},
                      enumerate_control};
 
 }  // namespace

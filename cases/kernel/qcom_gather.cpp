@@ -62,7 +62,8 @@ const Family family{"kernel.qcom_gather",
                     {.rule = "SPV_QCOM_cooperative_matrix_conversion: matrices made of arrays are operands like any "
                              "other; the float bounds are coopcheck's policy",
                      .needs = {Feature::cooperative_matrix, Feature::qcom_conversion},
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .slow = true},
                     enumerate};
 
 }  // namespace

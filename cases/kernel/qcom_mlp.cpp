@@ -108,7 +108,8 @@ const Family family{"kernel.qcom_mlp",
                     {.rule = "SPV_QCOM_cooperative_matrix_conversion: an accumulator becomes arrays, and their "
                              "sub-arrays the next A; the float bounds are coopcheck's policy",
                      .needs = {Feature::cooperative_matrix, Feature::qcom_conversion},
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .slow = true},
                     enumerate};
 
 }  // namespace

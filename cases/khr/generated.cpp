@@ -31,7 +31,8 @@ const Family family{
     generator::family_name,
     {.rule = "SPV_KHR_cooperative_matrix and, where the program uses it, SPV_NV_cooperative_matrix2",
      .needs = {Feature::cooperative_matrix, Feature::vulkan_memory_model, Feature::compute_full_subgroups},
-     .quick = Coverage::values},
+     .quick = Coverage::values,
+     .slow = true},
     enumerate};
 const CaseBuilder builder{generator::family_name, build};
 

@@ -144,9 +144,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add_form(device, cases, "element_chain", {16, 4}, types, element_chain_dispatch);
 }
 
-const Family family{"khr.pressure",
-                    {.rule = "SPV_KHR_cooperative_matrix: no rule limits how many matrices are live, or their reuse"},
-                    enumerate};
+const Family family{
+    "khr.pressure",
+    {.rule = "SPV_KHR_cooperative_matrix: no rule limits how many matrices are live, or their reuse", .slow = true},
+    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -37,7 +37,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"nv2.block_load",
                     {.rule = "SPV_NV_cooperative_matrix2, Tensor Layout and View: blocks and decode functions",
                      .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing, Feature::nv2_block_loads},
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .slow = true},
                     enumerate};
 
 }  // namespace

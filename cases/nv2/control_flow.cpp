@@ -22,7 +22,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"nv2.control_flow",
                     {.rule = "VK_NV_cooperative_matrix2: control flow need only be uniform within the matrix's scope",
                      .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .slow = true},
                     enumerate};
 
 }  // namespace

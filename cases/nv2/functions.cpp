@@ -9,7 +9,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 constexpr FamilyTraits traits(std::string_view rule, Feature feature) {
-  return {.rule = rule, .needs = {Feature::cooperative_matrix, feature}, .quick = Coverage::values};
+  return {.rule = rule, .needs = {Feature::cooperative_matrix, feature}, .quick = Coverage::values, .slow = true};
 }
 
 const Family reduce{"nv2.reduce",

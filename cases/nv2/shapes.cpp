@@ -60,17 +60,26 @@ void enumerate_conversions(const Capabilities& device, Cases& cases) {
 constexpr FamilyTraits flexible{
     .rule = "VK_NV_cooperative_matrix2: any multiple of a granularity behaves as a KHR matrix",
     .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
-    .quick = Coverage::values};
+    .quick = Coverage::values,
+    .slow = true};
 constexpr FamilyTraits workgroup{
     .rule = "VK_NV_cooperative_matrix2: a matrix of workgroup scope behaves as a KHR matrix",
     .needs = {Feature::cooperative_matrix, Feature::nv2_workgroup_scope, Feature::nv2_flexible_dimensions},
-    .quick = Coverage::values};
+    .quick = Coverage::values,
+    .slow = true};
+
+// docs/findings.md: parts of a 512×16 8-bit B matrix are not stored.
+constexpr FamilyTraits flexible_with_witness = [] {
+  FamilyTraits traits = flexible;
+  traits.witness = "u8_b/32x16/x16x1/";
+  return traits;
+}();
 
 const Family flexible_load{"nv2.flexible_load", flexible, enumerate_transfers<Scope::subgroup, Direction::load>};
 const Family flexible_store{"nv2.flexible_store", flexible, enumerate_transfers<Scope::subgroup, Direction::store>};
 const Family flexible_mul_add{"nv2.flexible_mul_add", flexible, enumerate_multiplies<Scope::subgroup>};
 const Family flexible_arithmetic{"nv2.flexible_arithmetic", flexible, enumerate_arithmetic<Scope::subgroup>};
-const Family flexible_convert{"nv2.flexible_convert", flexible, enumerate_conversions<Scope::subgroup>};
+const Family flexible_convert{"nv2.flexible_convert", flexible_with_witness, enumerate_conversions<Scope::subgroup>};
 const Family workgroup_load{"nv2.workgroup_load", workgroup, enumerate_transfers<Scope::workgroup, Direction::load>};
 const Family workgroup_store{"nv2.workgroup_store", workgroup, enumerate_transfers<Scope::workgroup, Direction::store>};
 const Family workgroup_mul_add{"nv2.workgroup_mul_add", workgroup, enumerate_multiplies<Scope::workgroup>};

@@ -54,7 +54,8 @@ void enumerate_views(const Capabilities& device, Cases& cases) {
 
 constexpr FamilyTraits traits{.rule = "SPV_NV_cooperative_matrix2, Tensor Layout and View",
                               .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing},
-                              .quick = Coverage::values};
+                              .quick = Coverage::values,
+                              .slow = true};
 const Family tensor_load{"nv2.tensor_load", traits, enumerate_layouts<Direction::load>};
 const Family tensor_store{"nv2.tensor_store", traits, enumerate_layouts<Direction::store>};
 const Family view_load{"nv2.view_load", traits, enumerate_views<Direction::load>};

@@ -6,7 +6,8 @@ namespace {
 constexpr FamilyTraits traits{
     .rule = "VK_NV_cooperative_matrix2: a matrix of flexible dimensions or workgroup scope is a value like any other",
     .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
-    .quick = Coverage::values};
+    .quick = Coverage::values,
+    .slow = true};
 
 const Family values{"nv2.values", traits, [](const Capabilities& device, Cases& cases) {
                       add_flexible_samples(device, cases, value_samples, 1,

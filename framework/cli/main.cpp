@@ -95,6 +95,8 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--jobs", run.jobs, "How many cases run at once")
       ->check(CLI::Range(1, 1024))
       ->capture_default_str();
+  command.add_option("--workers", run.workers, "How many processes share the jobs; by default the device decides")
+      ->check(CLI::Range(1, 1024));
   command.add_flag("--fail-fast", run.fail_fast, "Stop at the first unexpected result");
   command.add_flag("--resume", run.resume, "Continue the run in --out, if there is one");
   // For ctest's entries, which cannot give a default for a variable that the user may set.

@@ -59,6 +59,12 @@ std::optional<Verdict> Plan::foregone(const Case& test) const {
   return std::nullopt;
 }
 
+bool Plan::is_known_to_crash(const std::string& slug, const Case& test) const {
+  const auto& known = baselines.at(slug).cases;
+  const auto found = known.find(test.name);
+  return found != known.end() && found->second.known == Known::crashes;
+}
+
 void Plan::weigh(Result& result) const {
   const bool judged = result.verdict.status == Status::pass || result.verdict.status == Status::fail;
   if (const auto flake = judged ? flakes.find(result.name) : std::nullopt) {

@@ -24,6 +24,7 @@ struct Plan {
 
   // The verdict of a case that need not run.
   [[nodiscard]] std::optional<Verdict> foregone(const Case& test) const;
+  [[nodiscard]] bool is_known_to_crash(const std::string& slug, const Case& test) const;
   // Sets `expected`, and adds to the message what the lists have to do with the result. Call it once for each.
   void weigh(Result& result) const;
 };

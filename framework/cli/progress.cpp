@@ -12,11 +12,17 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 // The summary groups the rest.
 constexpr size_t most_announced = 20;
 
+// In ordinary pipelines. The slow ones come first, so without this the first estimates would be far too long.
+size_t pipeline_weight(const Case& test) { return test.family->traits.slow ? 5 : 1; }
+
 }  // namespace
 
 Progress::Progress(std::string device, const std::vector<Batch>& batches)
-    : device_(std::move(device)), terminal_(os::stderr_is_terminal()), pipelines_(batches.size()) {
-  for (const Batch& batch : batches) cases_ += batch.size();
+    : device_(std::move(device)), terminal_(os::stderr_is_terminal()) {
+  for (const Batch& batch : batches) {
+    cases_ += batch.size();
+    whole_cost_ += cost_of(batch.size(), pipeline_weight(*batch.front()));
+  }
   print_line(fmt::format("{}: running {} case{}", device_, cases_, cases_ == 1 ? "" : "s"));
 }
 
@@ -27,7 +33,7 @@ Progress::~Progress() {
 void Progress::count(const Case* test, const Result& result) {
   if (test != nullptr) {
     ++finished_;
-    pipelines_seen_.insert(test->pipeline.get());
+    cost_done_ += cost_of(1, pipelines_seen_.insert(test->pipeline.get()).second ? pipeline_weight(*test) : 0);
   }
   if (result.expected || ++unexpected_ > most_announced) return;
   print_line(fmt::format("{}: unexpected {}: {}", device_, name_of(result.verdict.status), result.name));
@@ -44,8 +50,7 @@ void Progress::tick() {
 }
 
 std::string Progress::status() const {
-  const double done = static_cast<double>(cost_of(finished_, pipelines_seen_.size())) /
-                      static_cast<double>(cost_of(cases_, pipelines_));
+  const double done = static_cast<double>(cost_done_) / static_cast<double>(whole_cost_);
   std::string text = fmt::format("{} of {} cases, {} unexpected", finished_, cases_, unexpected_);
   if (done > 0.02) text += fmt::format(", about {:.0f} s left", seconds_since(start_) * (1 - done) / done);
   return text;

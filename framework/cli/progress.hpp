@@ -27,7 +27,8 @@ class Progress {
   std::string device_;
   bool terminal_;
   size_t cases_ = 0;
-  size_t pipelines_;
+  size_t whole_cost_ = 0;
+  size_t cost_done_ = 0;
   size_t finished_ = 0;
   size_t unexpected_ = 0;
   std::set<const Pipeline*> pipelines_seen_;

@@ -13,6 +13,7 @@
 #include "framework/run/bundler.hpp"
 #include "framework/run/os.hpp"
 #include "framework/run/phases.hpp"
+#include "framework/run/schedule.hpp"
 #include "framework/run/supervisor.hpp"
 #include "reports/run_report.hpp"
 
@@ -21,10 +22,6 @@ namespace {
 
 // What a power cut can cost.
 constexpr double seconds_between_syncs = 1;
-
-// Families with slow pipelines go first, so that the run does not end waiting for one. They are the families that ask
-// least of the quick tier.
-bool is_costly(const Batch& batch) { return batch.front()->family->traits.quick == Coverage::values; }
 
 // Makes --out this run's, and gives the results that it starts with.
 RunReport begin_report(const RunOptions& options, const Plan& plan) {
@@ -95,8 +92,7 @@ class Run {
       }
       if (!left.empty()) batches.push_back(std::move(left));
     }
-    std::ranges::stable_partition(batches, is_costly);
-    return batches;
+    return in_running_order(std::move(batches));
   }
 
   // Returns whether every case has a result.
@@ -119,8 +115,10 @@ class Run {
       return stopping();
     };
     const auto accept_changes = [&](const Case* test, std::string changes) { changes_[test] = std::move(changes); };
+    const auto crashes = [&](const Case& test) { return plan_->is_known_to_crash(device.target.slug, test); };
     const auto run = options_->in_process ? run_in_this_process : run_in_workers;
-    run(device.target, batches, *options_, {accept, wants_to_stop, &report_.record.phase_seconds, accept_changes});
+    run(device.target, batches, *options_,
+        {accept, wants_to_stop, &report_.record.phase_seconds, accept_changes, crashes});
     return left == 0;
   }
 

@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include "framework/model/errors.hpp"
+#include "framework/run/worker_handle.hpp"
 
 namespace coopcheck {
 
 std::vector<Target> chosen_targets(const RunOptions& options) {
   const Lister lister = [&](const DriverSource& source) {
-    constexpr double least_seconds = 20;
     return options.in_process ? list_in_this_process(source)
-                              : list_in_child_process(source, std::max(options.timeout_seconds, least_seconds));
+                              : list_in_child_process(source, std::max(options.timeout_seconds, least_start_seconds));
   };
   std::vector<std::string> notes;
   std::vector<Target> targets = resolve_targets(options.devices, lister, notes);

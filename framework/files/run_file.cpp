@@ -23,6 +23,7 @@ Json json_of(const RunOptions& options) {
   json["filters"] = options.filters;
   json["out"] = options.out;
   json["jobs"] = options.jobs;
+  json["workers"] = options.workers;
   json["timeout_seconds"] = options.timeout_seconds;
   json["strict"] = options.strict;
   json["fail_fast"] = options.fail_fast;
@@ -50,6 +51,7 @@ RunOptions options_from(const JsonValue& json, uint64_t seed) {
           .filters = json["filters"].texts(),
           .out = json["out"].text(defaults.out),
           .jobs = json["jobs"].uint32(defaults.jobs),
+          .workers = json["workers"].uint32(),
           .timeout_seconds = json["timeout_seconds"].number(defaults.timeout_seconds),
           .seed = seed,
           .strict = json["strict"].boolean(),

@@ -86,6 +86,9 @@ struct FamilyTraits {
   std::string_view rule;  // What a failure cites: a rule of the specifications, or that it is policy.
   FeatureSet needs{Feature::cooperative_matrix};
   Coverage quick = Coverage::pairs;
+  bool slow = false;  // Some of its pipelines take a driver seconds, so they start first.
+  // How the names of some cases go on after the family's. A real driver has failed there, so the quick tier takes them.
+  std::string_view witness;
   std::string_view control;  // A family that does the same work without matrices, if there is one.
 };
 

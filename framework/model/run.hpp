@@ -25,6 +25,7 @@ struct RunOptions {
   std::vector<std::string> filters;
   std::string out = "results";
   uint32_t jobs = 1;
+  uint32_t workers = 0;  // The processes that share the jobs; 0 leaves it to the kind of device.
   double timeout_seconds = 60;
   uint64_t seed = 0;
   bool strict = false;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fnmatch.h>
+#include <malloc.h>
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
@@ -52,6 +53,12 @@ uint64_t peak_child_bytes() {
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   return 1024 * static_cast<uint64_t>(usage.ru_maxrss);
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 bool glob_matches(const std::string& pattern, const std::string& text) {

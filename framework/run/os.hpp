@@ -15,6 +15,8 @@ double thread_cpu_seconds();
 double process_cpu_seconds();
 // The most resident memory of any child that has ended.
 uint64_t peak_child_bytes();
+// Gives the free parts of the heap back to the system.
+void release_free_memory();
 
 // Shell-style: *, ? and [set]. A * also matches slashes.
 bool glob_matches(const std::string& pattern, const std::string& text);

@@ -51,9 +51,7 @@ std::vector<uint64_t> tuples_of(std::vector<uint64_t> values, Coverage coverage)
   return tuples;
 }
 
-}  // namespace
-
-void narrow_quick_tier(std::vector<Case>& cases, Coverage coverage) {
+void keep_covering_pipelines(std::vector<Case>& cases, Coverage coverage) {
   std::vector<Candidate> candidates = candidates_of(cases);
   // Greedy set cover. A gain can only shrink, so a stale one is recounted when it reaches the top. Ties go by a hash
   // of the name, which spreads the choice over the values.
@@ -76,6 +74,17 @@ void narrow_quick_tier(std::vector<Case>& cases, Coverage coverage) {
     } else {
       shown.insert(candidate.shows.begin(), candidate.shows.end());
     }
+  }
+}
+
+}  // namespace
+
+void narrow_quick_tier(const Family& family, std::vector<Case>& cases) {
+  keep_covering_pipelines(cases, family.traits.quick);
+  if (family.traits.witness.empty()) return;
+  const std::string start = std::string(family.name).append("/").append(family.traits.witness);
+  for (Case& each : cases) {
+    if (each.name.starts_with(start)) each.tier = Tier::quick;
   }
 }
 

@@ -9,6 +9,8 @@
 #include "framework/model/errors.hpp"
 #include "framework/model/unlisted.hpp"
 #include "framework/run/os.hpp"
+#include "framework/run/parallel.hpp"
+#include "framework/run/phases.hpp"
 #include "framework/run/quick_tier.hpp"
 
 namespace coopcheck {
@@ -72,10 +74,22 @@ bool Selection::selects(const Case& candidate) {
   return selected && std::ranges::none_of(excluded_, [&](const auto& glob) { return matches(glob, candidate.name); });
 }
 
-void Selection::select_from(const Family& family, const Capabilities& device, const ListedNames& listed,
+std::vector<std::vector<Case>> Selection::enumerate_families(const Capabilities& device) const {
+  std::vector<const Family*> families = all_families();
+  std::erase_if(families, [&](const Family* family) { return !may_select(*family); });
+  std::vector<std::vector<Case>> cases(families.size());
+  in_parallel(families.size(), os::usable_cores(), [&](size_t i) {
+    const PhaseTimer timer(Phase::enumerate);
+    cases[i] = families[i]->cases(device);
+    if (tier_ == Tier::quick) narrow_quick_tier(*families[i], cases[i]);
+  });
+  return cases;
+}
+
+// `cases` are all of one family's.
+void Selection::select_from(std::vector<Case> cases, const Capabilities& device, const ListedNames& listed,
                             std::vector<Case>& selected, std::vector<std::string>& unknown) {
-  std::vector<Case> cases = family.cases(device);
-  if (tier_ == Tier::quick) narrow_quick_tier(cases, family.traits.quick);
+  const Family& family = *cases.front().family;
   const std::set<std::string_view> absent = absent_names(listed, family, cases);
   for (Case& each : cases) {
     if (selects(each)) selected.push_back(std::move(each));
@@ -103,8 +117,8 @@ std::vector<Case> Selection::cases_for(const Capabilities& device, const ListedN
     if (family_named(family_of(name)) == nullptr) unknown.push_back(name);
   }
   std::vector<Case> selected;
-  for (const Family* family : all_families()) {
-    if (may_select(*family)) select_from(*family, device, listed, selected, unknown);
+  for (std::vector<Case>& cases : enumerate_families(device)) {
+    select_from(std::move(cases), device, listed, selected, unknown);
   }
   for (const Filter& filter : included_) {
     std::optional<Case> built = built_case(device, filter.glob);

@@ -34,7 +34,8 @@ class Selection {
   };
   [[nodiscard]] bool may_select(const Family& family) const;
   bool selects(const Case& candidate);
-  void select_from(const Family& family, const Capabilities& device, const ListedNames& listed,
+  [[nodiscard]] std::vector<std::vector<Case>> enumerate_families(const Capabilities& device) const;
+  void select_from(std::vector<Case> cases, const Capabilities& device, const ListedNames& listed,
                    std::vector<Case>& selected, std::vector<std::string>& unknown);
 
   Tier tier_;

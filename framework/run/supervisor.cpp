@@ -1,64 +1,110 @@
 #include "framework/run/supervisor.hpp"
 
-#include <fmt/format.h>
-
 #include <deque>
 #include <set>
 
 #include "framework/model/errors.hpp"
+#include "framework/run/attribution.hpp"
+#include "framework/run/schedule.hpp"
 
 namespace coopcheck {
 namespace {
 
-struct Crew {
-  uint32_t processes = 1;
-  uint32_t threads = 1;
-};
-
-// A GPU's driver compiles fastest on many threads of one process. A software driver does its work behind one queue
-// for each device, so it needs several processes.
-Crew crew_for(const Identity& device, uint32_t jobs, size_t batches) {
-  const auto useful = static_cast<uint32_t>(std::min<size_t>(jobs, batches));
-  return device.nature() == "hardware" ? Crew{1, useful} : Crew{useful, 1};
+size_t jobs_in_hand(const std::list<WorkerHandle>& workers) {
+  size_t jobs = 0;
+  for (const WorkerHandle& worker : workers) jobs += worker.batches_in_hand();
+  return jobs;
 }
 
 // When a worker dies, any case in flight may be the cause, or none. So those cases are put aside, and run again one at
 // a time once the device is idle. A case fails only if it kills a fresh worker by itself.
+//
+// That is slow, so a case that is known to crash gets a worker of its own from the start: it is a loner.
 class Supervisor {
  public:
   Supervisor(const Target& target, const RunOptions& options, const ResultSink& sink)
       : target_(&target), options_(&options), sink_(&sink) {}
 
   void run(const std::vector<Batch>& batches) {
-    for (const Batch& batch : batches) queue_.push_back({batch});
-    const Crew crew = crew_for(target_->capabilities.identity, options_->jobs, batches.size());
+    for (const Batch& batch : batches) enqueue(batch);
+    const Crew crew = crew_for(target_->capabilities.identity, *options_, queue_.size());
     // Under --fail-fast the suspects cannot wait for the end.
-    while (!queue_.empty() && !sink_->wants_to_stop()) {
+    while ((!queue_.empty() || !loners_.empty()) && !sink_->wants_to_stop()) {
       run_together(crew);
       run_suspects();
     }
-    if (!sink_->wants_to_stop()) report_unattributed();
+    if (sink_->wants_to_stop()) return;
+    if (const std::optional<Verdict> verdict = unattributed_verdict(losses_, culprits_, options_->timeout_seconds)) {
+      sink_->accept(nullptr, {.name = "run.unattributed", .verdict = *verdict});
+    }
   }
 
  private:
-  [[nodiscard]] bool has_work() const { return !queue_.empty() && (!options_->fail_fast || suspects_.empty()); }
+  void enqueue(const Batch& batch) {
+    Batch others;
+    std::ranges::partition_copy(batch, std::back_inserter(loners_), std::back_inserter(others),
+                                [&](const Case* test) { return sink_->is_known_to_crash(*test); });
+    if (!others.empty()) queue_.push_back({std::move(others)});
+  }
+
+  [[nodiscard]] bool may_start_more() const { return !options_->fail_fast || suspects_.empty(); }
+  [[nodiscard]] bool has_work() const { return !queue_.empty() && may_start_more(); }
+  [[nodiscard]] bool has_loners() const { return !loners_.empty() && may_start_more(); }
 
   void run_together(Crew crew) {
     std::list<WorkerHandle> workers;
-    while ((has_work() || !workers.empty()) && !sink_->wants_to_stop()) {
+    std::optional<WorkerHandle> lone;
+    while ((has_work() || has_loners() || !workers.empty() || lone) && !sink_->wants_to_stop()) {
+      // Drivers start one at a time, and the crew must not wait for a loner's.
+      const bool crew_has_started = !has_work() || std::ranges::any_of(workers, &WorkerHandle::has_given_results);
+      if (!lone && has_loners() && crew_has_started && jobs_in_hand(workers) < options_->jobs)
+        start_loner(lone.emplace(*target_, *options_, 1));
       while (has_work() && workers.size() < crew.processes) workers.emplace_back(*target_, *options_, crew.threads);
+      hand_out(workers, options_->jobs - (lone ? 1 : 0));
+
       std::vector<Child*> children;
-      for (WorkerHandle& worker : workers) {
-        for (; has_work() && worker.has_free_thread(); queue_.pop_front()) worker.assign(std::move(queue_.front()));
-        if (!has_work()) worker.dismiss();
-        children.push_back(&worker.child());
-      }
+      for (WorkerHandle& worker : workers) children.push_back(&worker.child());
+      if (lone) children.push_back(&lone->child());
       Child::wait_for_any(children);
+
       for (WorkerHandle& worker : workers) {
         if (std::optional<Loss> loss = worker.update(*sink_)) put_aside(std::move(*loss));
       }
       workers.remove_if([](const WorkerHandle& worker) { return worker.is_gone(); });
+      if (std::optional<Loss> loss = lone ? lone->update(*sink_) : std::nullopt) settle_loner(std::move(*loss));
+      if (lone && lone->is_gone()) lone.reset();
     }
+  }
+
+  void hand_out(std::list<WorkerHandle>& workers, size_t jobs) {
+    size_t busy = jobs_in_hand(workers);
+    for (WorkerHandle& worker : workers) {
+      for (; has_work() && worker.has_free_thread() && busy < jobs; ++busy, queue_.pop_front()) {
+        worker.assign(std::move(queue_.front()));
+      }
+      if (!has_work()) worker.dismiss();
+    }
+  }
+
+  void start_loner(WorkerHandle& worker) {
+    alone_since_ = Clock::now();
+    worker.assign({{loners_.front()}});
+    worker.dismiss();
+    loners_.pop_front();
+  }
+
+  // Other workers can slow a loner down or reset its device, but cannot crash it.
+  void settle_loner(Loss loss) {
+    if (loss.in_flight.empty() || loss.verdict.kind != FailureKind::crash) {
+      put_aside(std::move(loss));
+    } else {
+      convict(*loss.in_flight.front(), loss.verdict);
+    }
+  }
+
+  void convict(const Case& test, const Verdict& verdict) {
+    culprits_.insert(&test);
+    sink_->accept(&test, {.name = test.name, .verdict = verdict, .seconds = seconds_since(alone_since_)});
   }
 
   void put_aside(Loss loss) {
@@ -95,13 +141,12 @@ class Supervisor {
       const Case* const suspect = suspects_.front();
       suspects_.pop_front();
       if (!worker || worker->is_gone()) worker.emplace(*target_, *options_, 1);
-      const Clock::time_point start = Clock::now();
+      alone_since_ = Clock::now();
       worker->assign({{suspect}});
       std::optional<Loss> loss = wait_for(*worker, false);
       if (!loss) continue;
       if (loss->results_before == 0 && !loss->in_flight.empty()) {
-        culprits_.insert(suspect);
-        sink_->accept(suspect, {.name = suspect->name, .verdict = loss->verdict, .seconds = seconds_since(start)});
+        convict(*suspect, loss->verdict);
         continue;
       }
       // An earlier case may have done the damage, so this one gets a fresh worker.
@@ -114,22 +159,13 @@ class Supervisor {
     if (std::optional<Loss> loss = wait_for(*worker, true)) losses_.push_back(std::move(*loss));
   }
 
-  void report_unattributed() {
-    std::optional<Verdict> verdict;
-    for (const Loss& loss : losses_) {
-      if (std::ranges::any_of(loss.in_flight, [&](const Case* test) { return culprits_.contains(test); })) continue;
-      if (!verdict) verdict = Verdict{loss.verdict.status, loss.verdict.kind, "no case did this again when run alone:"};
-      verdict->message += "\n" + loss.verdict.message;
-      for (const Case* test : loss.in_flight) verdict->message += "\nin flight: " + test->name;
-    }
-    if (verdict) sink_->accept(nullptr, {.name = "run.unattributed", .verdict = *verdict});
-  }
-
   const Target* target_;
   const RunOptions* options_;
   const ResultSink* sink_;
   std::deque<Assignment> queue_;
+  std::deque<const Case*> loners_;
   std::deque<const Case*> suspects_;
+  Clock::time_point alone_since_;  // Of the loner or suspect that is running.
   std::set<const Case*> culprits_;
   std::vector<Loss> losses_;
   uint32_t fruitless_workers_ = 0;

@@ -8,16 +8,19 @@
 
 #include "framework/files/capability_file.hpp"
 #include "framework/files/result_file.hpp"
-#include "framework/model/errors.hpp"
-#include "framework/model/unlisted.hpp"
 #include "framework/run/case_runner.hpp"
+#include "framework/run/catalog.hpp"
 #include "framework/run/child.hpp"
 #include "framework/run/os.hpp"
 #include "framework/run/phases.hpp"
 #include "framework/run/replay.hpp"
+#include "framework/shader/glsl.hpp"
 
 namespace coopcheck {
 namespace {
+
+// A compile that takes this long leaves much free memory behind, which each thread's heap would keep for itself.
+constexpr double large_batch_seconds = 0.5;
 
 [[noreturn]] void give_up(std::string_view kind, std::string_view text) {
   tell_parent(kind, text);
@@ -39,41 +42,32 @@ void tell_time_spent() {
 // Hands out the parent's batches to the threads.
 class Inbox {
  public:
-  Inbox(const Capabilities& device, std::string bundle) : device_(&device), bundle_(std::move(bundle)) {}
+  Inbox(const Capabilities& device, std::string bundle)
+      : device_(&device), bundle_(std::move(bundle)), catalog_(device) {}
 
-  // Empty at the end of the input.
+  // Empty at the end of the input. The same capabilities give the same cases as they gave the parent.
   std::vector<Case> next_batch() {
-    const std::scoped_lock lock(mutex_);
-    std::string line;
-    std::getline(std::cin, line);
-    std::istringstream names(line);
+    std::istringstream names(next_line());
+    const PhaseTimer timer(Phase::enumerate);
     std::vector<Case> batch;
-    for (std::string name; names >> name;) batch.push_back(case_named(name));
+    for (std::string name; names >> name;) {
+      batch.push_back(bundle_.empty() ? catalog_.case_named(name) : replayed_case(read_bundle(bundle_), *device_));
+    }
     return batch;
   }
 
  private:
-  // The same capabilities give the same cases as they gave the parent. Batches come family by family.
-  Case case_named(const std::string& name) {
-    const PhaseTimer timer(Phase::enumerate);
-    if (!bundle_.empty()) return replayed_case(read_bundle(bundle_), *device_);
-    if (std::optional<Case> built = built_case(*device_, name)) return std::move(*built);
-    const Family* const family = family_named(family_of(name));
-    if (family != family_ && family != nullptr) {
-      family_ = family;
-      cases_ = family->cases(*device_);
-      std::ranges::sort(cases_, {}, &Case::name);
-    }
-    const auto found = std::ranges::lower_bound(cases_, name, {}, &Case::name);
-    if (found == cases_.end() || found->name != name) throw UsageError("a worker does not know the case " + name);
-    return *found;
+  std::string next_line() {
+    const std::scoped_lock lock(mutex_);
+    std::string line;
+    std::getline(std::cin, line);
+    return line;
   }
 
   const Capabilities* device_;
   std::string bundle_;
+  Catalog catalog_;
   std::mutex mutex_;
-  const Family* family_ = nullptr;
-  std::vector<Case> cases_;
 };
 
 void run_batches(Inbox& inbox, OpenDevice& device, const RunOptions& options) {
@@ -81,6 +75,7 @@ void run_batches(Inbox& inbox, OpenDevice& device, const RunOptions& options) {
   CaseRunner runner(device, options,
                     [&](Stage stage) { tell_parent("stage", fmt::format("{} {}", current, static_cast<int>(stage))); });
   for (std::vector<Case> batch = inbox.next_batch(); !batch.empty(); batch = inbox.next_batch()) {
+    const Clock::time_point batch_start = Clock::now();
     for (const Case& test : batch) {
       current = test.name;
       tell_parent("begin", current);
@@ -93,6 +88,7 @@ void run_batches(Inbox& inbox, OpenDevice& device, const RunOptions& options) {
       if (!runner.changes().empty()) tell_parent("wrote", current + " " + runner.changes());
       tell_parent("result", result_to_json(result));
     }
+    if (seconds_since(batch_start) > large_batch_seconds) os::release_free_memory();
     tell_time_spent();
   }
 }
@@ -120,6 +116,8 @@ void serve_cases(const std::vector<std::string>& arguments) {
       }
     });
   }
+  // While all of them wait for the driver to start.
+  if (threads.size() > 1) timed(Phase::glslang, warm_up_glslang);
   threads.clear();
   tell_time_spent();
 }

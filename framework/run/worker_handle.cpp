@@ -11,9 +11,6 @@
 namespace coopcheck {
 namespace {
 
-// Starting and stopping a driver is no part of a case, so a short --timeout does not apply to it.
-constexpr double least_start_seconds = 20;
-
 std::string_view in_words(Stage stage) {
   constexpr std::array<std::string_view, 6> words{"in coopcheck's own code",
                                                   "while the driver was starting",

@@ -9,6 +9,9 @@
 
 namespace coopcheck {
 
+// Starting and stopping a driver is no part of a case, so a short --timeout does not apply to it.
+inline constexpr double least_start_seconds = 20;
+
 // Where a device's results go.
 struct ResultSink {
   std::function<void(const Case* test, Result)> accept;  // `test` is null for a result of the run itself.
@@ -16,6 +19,7 @@ struct ResultSink {
   std::map<std::string, double>* phase_seconds = nullptr;
   // Before the result of a mismatch, what its dispatch wrote (changes.hpp).
   std::function<void(const Case* test, std::string)> accept_changes = [](const Case*, const std::string&) {};
+  std::function<bool(const Case& test)> is_known_to_crash = [](const Case&) { return false; };
 };
 
 struct Assignment {
@@ -29,6 +33,7 @@ struct Loss {
   std::vector<const Case*> in_flight;
   std::vector<Assignment> unstarted;
   size_t results_before = 0;
+  Clock::time_point when = Clock::now();
 };
 
 // One worker, seen from the parent.
@@ -38,7 +43,9 @@ class WorkerHandle {
 
   Child& child() { return child_; }
   [[nodiscard]] bool is_idle() const { return active_.empty(); }
+  [[nodiscard]] size_t batches_in_hand() const { return active_.size(); }
   [[nodiscard]] bool has_free_thread() const { return !dismissed_ && active_.size() < threads_; }
+  [[nodiscard]] bool has_given_results() const { return results_ > 0; }
   [[nodiscard]] bool is_gone() const { return gone_; }
   void assign(Assignment work);
   // It exits once it has finished what it has.

@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
-#include <functional>
-#include <future>
-
 #include "framework/model/errors.hpp"
 #include "framework/model/run.hpp"
 #include "framework/run/os.hpp"
+#include "framework/run/parallel.hpp"
 #include "framework/score/scoreboard.hpp"
 #include "framework/score/survey.hpp"
 #include "framework/score/trial.hpp"
@@ -22,23 +19,6 @@ using driver::Trait;
 // Cases are named on a command line, whose length is limited.
 constexpr size_t most_cases_a_run = 4000;
 constexpr size_t first_round = 32;
-
-// Calls `work` with every number below `count`. The first exception ends it.
-void in_parallel(size_t count, uint32_t jobs, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next = 0;
-  std::vector<std::future<void>> threads(jobs);
-  for (std::future<void>& thread : threads) {
-    thread = std::async(std::launch::async, [&] {
-      try {
-        for (size_t i = next++; i < count; i = next++) work(i);
-      } catch (...) {
-        next = count;
-        throw;
-      }
-    });
-  }
-  for (std::future<void>& thread : threads) thread.get();
-}
 
 // Runs up to `count` cases from the front of `waiting`, and removes those that got a result.
 std::vector<Result> run_next(Trial trial, std::vector<std::string>& waiting, size_t count) {

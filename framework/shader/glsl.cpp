@@ -96,4 +96,6 @@ Spirv compile_glsl(std::string_view text, const std::map<std::string, std::strin
   return widened(Translation(text, narrowed, minor_version).compiled(), stand_ins);
 }
 
+void warm_up_glslang() { compile_glsl("#version 460\nvoid main() {}\n", {}, 6); }
+
 }  // namespace coopcheck

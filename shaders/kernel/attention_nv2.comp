@@ -26,7 +26,7 @@ void main() {
   // In these two, all elements of a row are equal.
   S_MATRIX peak = S_MATRIX(FLOOR), total = S_MATRIX(0.0);
 
-  for (uint first_key = 0; first_key < keys; first_key += KEY_BLOCK) {
+  MAIN_LOOP for (uint first_key = 0; first_key < keys; first_key += KEY_BLOCK) {
     B_MATRIX key_block = load_keys(first_key);
     S_MATRIX bias = load_mask(first_key);
     S_MATRIX scores = S_MATRIX(coopMatMulAdd(query_block, key_block, R_MATRIX(R_T(0.0))));

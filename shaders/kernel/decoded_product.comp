@@ -37,7 +37,7 @@ void main() {
   tensorViewNV<2, false, 1, 0> transposing = createTensorViewNV(2, false, 1, 0);
 
   R_MATRIX sum = R_MATRIX(R_T(0.0));
-  for (uint column = 0; column < columns; column += A_COLS) {
+  MAIN_LOOP for (uint column = 0; column < columns; column += A_COLS) {
     CLAMPED w_tile = sliceTensorLayoutNV(w_tensor, first_row, TILE_ROWS, column, A_COLS);
     CLAMPED x_tile = sliceTensorLayoutNV(x_tensor, first_token, TILE_TOKENS, column, A_COLS);
     A_MATRIX a;

@@ -109,7 +109,7 @@ void main() {
   uvec2 corner = gl_WorkGroupID.yx * uvec2(R_ROWS, R_COLS);
   C_MATRIX addend = load_c(TILE(C, c_place, corner, uvec2(m, n)));
   R_MATRIX sum = R_MATRIX(R_T(0.0));
-  for (uint depth = 0; depth < k; depth += A_COLS) {
+  MAIN_LOOP for (uint depth = 0; depth < k; depth += A_COLS) {
     A_MATRIX left = load_a(TILE(A, a_place, uvec2(corner.x, depth), uvec2(m, k)));
     B_MATRIX right = load_b(TILE(B, b_place, uvec2(depth, corner.y), uvec2(k, n)));
     R_MATRIX result = mul_add(left, right, addend);

@@ -23,6 +23,13 @@
 layout(local_size_x = WORKGROUP_SIZE) in;
 #endif
 
+// Marks a kernel's loop over K. Unrolled, it takes a driver ten times as long to compile, so only a few cases allow that.
+#ifdef MAY_UNROLL
+#define MAIN_LOOP
+#else
+#define MAIN_LOOP [[dont_unroll]]
+#endif
+
 #define ROW_MAJOR gl_CooperativeMatrixLayoutRowMajor
 #define COLUMN_MAJOR gl_CooperativeMatrixLayoutColumnMajor
 
