@@ -3,8 +3,9 @@
 
 find_program(COOPCHECK_PATCHELF patchelf DOC "patchelf 0.18 or later, which `cmake --install` needs")
 
-install(TARGETS coopcheck RUNTIME DESTINATION bin)
-install(TARGETS coopcheck_reference_icd LIBRARY DESTINATION lib)
+# With install(TARGETS), CMake would end the build tree's RUNPATH in an empty entry, which means the current directory.
+install(PROGRAMS $<TARGET_FILE:coopcheck> DESTINATION bin)
+install(PROGRAMS $<TARGET_FILE:coopcheck_reference_icd> DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/lib/coopcheck_reference_icd.json DESTINATION lib)
 install(DIRECTORY docs reports/baselines reports/devices DESTINATION share/coopcheck)
 install(FILES README.md DESTINATION share/coopcheck)

@@ -22,7 +22,7 @@ std::vector<Entry> convertible_entries(const std::vector<Entry>& entries) {
 
 std::vector<Entry> flexible_tiles(const Capabilities& device, Sizes (*sizes_of)(const Entry&)) {
   std::vector<Entry> tiles;
-  for (const Entry& granules : convertible_entries(device.flexible_entries)) {
+  for (const Entry& granules : convertible_entries(distinct_flexible_entries(device))) {
     add_distinct(tiles, resized(granules, sizes_of(granules)));
   }
   return tiles;

@@ -56,6 +56,8 @@ constexpr std::array companies{
             0x40},
     Company{"subgroup_quad", [](Me me) { return (3 * me.x) + me.subgroup[me.lane ^ 3U]; }, {}, 0x80},
     Company{"shared_exchange", [](Me me) { return (3 * me.x) + me.workgroup.rbegin()[me.self]; }},
+    Company{"uneven_barriers",
+            [](Me me) { return me.self == me.lane ? me.x : (3 * me.x) + me.subgroup.rbegin()[me.lane]; }},
     Company{"shared_atomic", [](Me me) { return me.x + sum(me.workgroup); }},
     Company{"shared_zeroed",
             [](Me me) { return (me.is_second_call ? me.input[me.self] : 0) + me.x - (me.x / 2); },

@@ -5,8 +5,7 @@ namespace {
 
 Dispatch construct_dispatch(const MatrixType& type, Layout layout, Random& random) {
   const Matrix value = distinct_values(type.component, 1, 1, random);
-  const size_t step = required_alignment(type, layout);
-  const size_t stride = round_up(line_bytes(type, layout), step) + step;
+  const size_t stride = least_placement(type, layout).stride + required_alignment(type, layout);
   const Matrix filled{type.component, {type.rows, type.columns, value.bits(0, 0)}};
   return {.buffers = buffers(input("value", value, packed_addresses(type.component, 1, 1), 16),
                              output("out", exactly(filled), addresses_of(type, {layout, 0, stride}))),

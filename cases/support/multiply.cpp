@@ -8,10 +8,6 @@
 namespace coopcheck {
 namespace {
 
-Placement least_placement(const MatrixType& type, Layout layout) {
-  return {layout, 0, round_up(line_bytes(type, layout), required_alignment(type, layout))};
-}
-
 uint32_t stride_in_components(const MatrixType& type, Layout layout) {
   return static_cast<uint32_t>(least_placement(type, layout).stride / bytes_of(type.component));
 }

@@ -14,8 +14,12 @@ size_t required_alignment(const MatrixType& type, Layout layout) {
   return std::min<size_t>(16, line_bytes(type, layout));
 }
 
+Placement least_placement(const MatrixType& type, Layout layout) {
+  return {layout, 0, round_up(line_bytes(type, layout), required_alignment(type, layout))};
+}
+
 Placement plain_placement(const MatrixType& type, uint32_t tile) {
-  const size_t stride = round_up(line_bytes(type, Layout::row_major), required_alignment(type, Layout::row_major));
+  const size_t stride = least_placement(type, Layout::row_major).stride;
   return {Layout::row_major, tile * stride * type.rows, stride};
 }
 

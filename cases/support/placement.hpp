@@ -23,6 +23,8 @@ size_t line_bytes(const MatrixType& type, Layout layout);
 // (VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986).
 size_t required_alignment(const MatrixType& type, Layout layout);
 
+// At offset 0, with the least legal stride.
+Placement least_placement(const MatrixType& type, Layout layout);
 // The plain form, in which shaders move the matrices that are not under test: row-major with the least legal stride.
 // `tile` counts such matrices from the start of the buffer.
 Placement plain_placement(const MatrixType& type, uint32_t tile = 0);

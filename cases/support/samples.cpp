@@ -10,7 +10,7 @@ namespace {
 // A driver may spell out a multiply for each granule, so only one dimension is doubled. The entries take turns.
 Subjects flexible_subjects(const Capabilities& device, Scope scope, size_t per_form) {
   Subjects subjects{.per_form = per_form};
-  for (Entry entry : device.flexible_entries) {
+  for (Entry entry : distinct_flexible_entries(device)) {
     if (entry.scope != scope) continue;
     if (scope == Scope::subgroup) {
       entry.invocations = 0;

@@ -53,7 +53,7 @@ Params params_of(const MatrixType& granule, const Multiple& multiple) {
 
 std::vector<Entry> granules_in(const Capabilities& device, Scope scope) {
   std::vector<Entry> granules;
-  for (const Entry& entry : device.flexible_entries) {
+  for (const Entry& entry : distinct_flexible_entries(device)) {
     if (entry.scope == scope) add_distinct(granules, entry);
   }
   return granules;

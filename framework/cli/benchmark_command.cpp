@@ -34,16 +34,23 @@ Timed time_command(const std::vector<std::string>& arguments) {
   return timed;
 }
 
-void print_tier(const Target& target, Tier tier, const RunOptions& options) {
-  const std::filesystem::path out = std::filesystem::path(options.out) / target.slug / name_of(tier);
-  const Timed timed = time_command({"run", "--device", target.selector, "--tier", std::string(name_of(tier)), "--jobs",
-                                    fmt::to_string(options.jobs), "--out", out.string()});
+void print_tier(const Target& target, Tier tier, uint32_t shards, const RunOptions& options) {
+  const std::string tier_name(name_of(tier));
+  const std::string label = shards == 1 ? tier_name : fmt::format("{}_1_of_{}", tier_name, shards);
+  const std::filesystem::path out = std::filesystem::path(options.out) / target.slug / label;
+  std::vector<std::string> command{"run",
+                                   "--device=" + target.selector,
+                                   "--tier=" + tier_name,
+                                   fmt::format("--shard=1/{}", shards),
+                                   fmt::format("--jobs={}", options.jobs),
+                                   "--out=" + out.string()};
+  for (const std::string& baseline : options.baselines) command.push_back("--baseline=" + baseline);
+  const Timed timed = time_command(command);
   const RunFile run = read_run_file(out / "run.json");
   const Tally& totals = run.totals.begin()->second;
-  fmt::print("| {} | {} | {} | {:.1f} | {} | {} | {} | {:.0f}% | {:.0f}% | {} |\n", target.slug, name_of(tier),
-             options.jobs, timed.seconds, totals.judged(), run.record.devices.front().planned_pipelines,
-             totals.failures(), 100 * own_work_share(run.record), 100 * busy_share(run.record),
-             run.record.peak_worker_bytes / 1'000'000);
+  fmt::print("| {} | {} | {} | {:.1f} | {} | {} | {} | {:.0f}% | {:.0f}% | {} |\n", target.slug, label, options.jobs,
+             timed.seconds, totals.judged(), run.record.devices.front().planned_pipelines, totals.failures(),
+             100 * own_work_share(run.record), 100 * busy_share(run.record), run.record.peak_worker_bytes / 1'000'000);
   std::fflush(stdout);
 }
 
@@ -66,7 +73,11 @@ int benchmark_command(const RunOptions& options, const std::vector<Tier>& tiers)
       "| Device | Tier | Jobs | Seconds | Cases run | Pipelines | Failures | Own work | Cores busy | Worker MB |\n");
   fmt::print("|---|---|---|---|---|---|---|---|---|---|\n");
   for (const Target& target : targets) {
-    for (const Tier tier : tiers) print_tier(target, tier, options);
+    for (const Tier tier : tiers) {
+      print_tier(target, tier, 1, options);
+      // A tenth of every family shows how time and memory grow.
+      if (tier == Tier::full) print_tier(target, tier, 10, options);
+    }
   }
   fmt::print("\n| Device | `devices`, s | `list --tier full`, s | One case, s |\n|---|---|---|---|\n");
   for (const Target& target : targets) print_latencies(target, options);

@@ -71,13 +71,17 @@ void add_isolation(CLI::App& command, RunOptions& run) {
   command.add_flag("--in-process", run.in_process, "Use no worker processes, for debuggers");
 }
 
+void add_baseline(CLI::App& command, RunOptions& run) {
+  add_list(command, "--baseline", run.baselines, "[DEVICE=]FILE of known failures, in deqp-runner's format")
+      ->envname("COOPCHECK_BASELINE");
+}
+
 // What decides whether a result is expected.
 void add_gating(CLI::App& command, RunOptions& run) {
   command.add_option("--seed", run.seed, "Chooses the input data")->envname("COOPCHECK_SEED")->capture_default_str();
   command.add_flag("--strict", run.strict, "Make warnings failures")->envname("COOPCHECK_STRICT");
   add_validate(command, run);
-  add_list(command, "--baseline", run.baselines, "[DEVICE=]FILE of known failures, in deqp-runner's format")
-      ->envname("COOPCHECK_BASELINE");
+  add_baseline(command, run);
   command.add_option("--skips", run.skips, "A file of patterns, one a line, for cases that must not run")
       ->envname("COOPCHECK_SKIPS");
   command.add_option("--flakes", run.flakes, "A file of patterns, one a line, for cases that may pass or fail")
@@ -184,6 +188,7 @@ int run_command_line(int argc, char** argv) {
   add_device(*benchmark, arguments);
   const CLI::Option* const one_tier = benchmark->add_option("--tier", arguments.tier, "quick or full; both by default");
   benchmark->add_option("--jobs", arguments.run.jobs, "How many cases run at once")->check(CLI::Range(1, 1024));
+  add_baseline(*benchmark, arguments.run);
   benchmark->add_option("--out", arguments.run.out, "The folder for each run's reports")->capture_default_str();
   try {
     app.parse(argc, argv);

@@ -83,9 +83,13 @@ struct Capabilities {
   bool operator==(const Capabilities&) const = default;
 };
 
-// The KHR entries without duplicates. One of workgroup scope names no workgroup size, so it gets the smallest that
-// every device with that scope allows.
+// Families take entries from these two. Some choose by position, so the order is ours: a driver that reorders its
+// lists keeps its cases.
+//
+// A KHR entry of workgroup scope names no workgroup size, so it gets the smallest that every device with that scope
+// allows.
 std::vector<Entry> distinct_entries(const Capabilities& device);
+std::vector<Entry> distinct_flexible_entries(const Capabilities& device);
 // Every matrix type that occurs in `entries`, once.
 std::vector<MatrixType> matrix_types(const std::vector<Entry>& entries);
 inline std::vector<MatrixType> matrix_types(const Capabilities& device) {

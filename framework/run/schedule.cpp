@@ -20,12 +20,12 @@ std::vector<Batch> in_running_order(std::vector<Batch> batches) {
 }
 
 // A software driver does its work behind one queue for each device, so it needs a process for each job. A GPU's driver
-// starts and compiles fastest on many threads of one process. But the full tier's largest shaders take a compiler over
-// 100 MB each, and that tier is long enough to pay for starting more processes.
+// starts and compiles fastest on many threads of one process, but each thread takes memory: 15 MB in the quick tier,
+// and over 100 MB for the full tier's largest shaders. These numbers keep a worker under 500 MB.
 Crew crew_for(const Identity& device, const RunOptions& options, size_t batches) {
   const auto jobs = static_cast<uint32_t>(std::clamp<size_t>(batches, 1, options.jobs));
-  uint32_t processes = jobs;
-  if (device.nature() == "hardware") processes = options.tier == Tier::full ? (jobs + 1) / 2 : 1;
+  const uint32_t gpu_threads = options.tier == Tier::full ? 2 : 16;
+  uint32_t processes = device.nature() == "hardware" ? (jobs + gpu_threads - 1) / gpu_threads : jobs;
   if (options.workers != 0) processes = std::min(options.workers, jobs);
   return {processes, (jobs + processes - 1) / processes};
 }

@@ -40,6 +40,16 @@ uint company(uint x) {
   barrier();
   return 3 * x + exchanged[WORKGROUP_SIZE - 1 - SELF];
 }
+#elif defined(UNEVEN_BARRIERS)
+// A subgroup's barrier concerns no other subgroup, and the first one executes none.
+shared uint exchanged[WORKGROUP_SIZE];
+uint company(uint x) {
+  if (gl_SubgroupID == 0) return x;
+  subgroupBarrier();
+  exchanged[SELF] = x;
+  subgroupBarrier();
+  return 3 * x + exchanged[SELF ^ (SUBGROUP_SIZE - 1)];
+}
 #elif defined(SHARED_ATOMIC)
 shared uint total;
 uint company(uint x) {

@@ -26,6 +26,38 @@ TEST_F(Isolation, ACrashCostsOneCaseAndKeepsTheSignalAndStderr) {
   EXPECT_THAT(verdict.message, HasSubstr("last words of the driver"));
 }
 
+TEST_F(Isolation, ACrashOnOneThreadCostsTheOthersNothing) {
+  const std::string others = "trouble.stride/*/stride12";
+  EXPECT_EQ(run("trouble.crash", {"--filter", others, "--jobs", "3", "--workers", "1"}).code, 1);
+  const auto all = results();
+  EXPECT_EQ(all.size(), 5);
+  for (const auto& [name, result] : all) EXPECT_EQ(result.expected, name != "trouble.crash/culprit") << name;
+}
+
+TEST_F(Isolation, AKnownCrashRunsOnlyOnce) {
+  const std::string baseline = file_with("trouble.crash/culprit,Crash\n");
+  for (const char* jobs : {"1", "2"}) {
+    std::filesystem::remove(folder / "crashes");
+    EXPECT_EQ(run("trouble.crash", {"--baseline", baseline, "--jobs", jobs}).code, 0);
+    EXPECT_EQ(results().size(), 3);
+    EXPECT_THAT(results().at("trouble.crash/culprit").verdict.message, HasSubstr("last words of the driver"));
+    EXPECT_EQ(text_of("crashes"), "x");
+  }
+}
+
+TEST_F(Isolation, AKnownCrashIsStillJudgedByWhatItDoes) {
+  const std::string baseline = file_with("trouble.chatter/culprit,Crash\ntrouble.hang/culprit,Crash\n");
+  EXPECT_EQ(
+      run("trouble.chatter/culprit", {"--filter", "trouble.hang/culprit", "--baseline", baseline, "--timeout", "1"})
+          .code,
+      1);
+  const auto all = results();
+  EXPECT_EQ(all.size(), 2);
+  EXPECT_EQ(all.at("trouble.chatter/culprit").verdict.status, Status::pass);
+  EXPECT_FALSE(all.at("trouble.chatter/culprit").expected);
+  EXPECT_EQ(all.at("trouble.hang/culprit").verdict.kind, FailureKind::timeout);
+}
+
 TEST_F(Isolation, AKilledWorkerCostsOneCase) {
   EXPECT_THAT(only_culprit_fails("trouble.killed").message, HasSubstr("signal 9"));
 }
@@ -67,7 +99,9 @@ TEST_F(Isolation, StrictMakesAWarningAFailure) {
 
 TEST_F(Isolation, FailFastStopsAtTheFirstCrash) {
   EXPECT_EQ(run("trouble.crash", {"--filter", "trouble.warning", "--fail-fast", "--jobs", "1"}).code, 1);
-  EXPECT_EQ(results().size(), 2);
+  const std::string log = text_of("results/results.jsonl");
+  EXPECT_THAT(log.substr(log.rfind("\n{")), HasSubstr("trouble.crash/culprit"));
+  EXPECT_FALSE(results().contains("trouble.crash/after"));
 }
 
 TEST_F(Isolation, ABaselineExcusesAFailureAndReportsAFix) {

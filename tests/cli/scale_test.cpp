@@ -68,6 +68,29 @@ TEST_F(Shards, ABadOneIsRefused) {
   }
 }
 
+using Independence = Command;
+
+TEST_F(Independence, NoVerdictDependsOnJobsWorkersOrderOrShards) {
+  const auto verdicts_of = [&](const std::vector<Names>& runs) {
+    Variables verdicts;
+    for (Names command : runs) {
+      command.insert(command.begin(),
+                     {"run", "--device=reference:lavapipe", "--filter=khr.store_padded/f*", "--filter=kernel.gemm"});
+      EXPECT_LE(coopcheck(command, {{"COOPCHECK_FAULT", "address_store_ignores_stride"}}).code, 1);
+      for (const auto& [name, result] : results()) {
+        verdicts[name] = std::string(name_of(result.verdict.status)) + result.verdict.message;
+      }
+    }
+    return verdicts;
+  };
+  const Variables serial = verdicts_of({{"--jobs=1"}});
+  EXPECT_THAT(serial, testing::Contains(testing::Pair(testing::_, testing::StartsWith("fail"))));
+  EXPECT_EQ(verdicts_of({{"--jobs=4", "--workers=1"}}), serial);
+  EXPECT_EQ(verdicts_of({{"--jobs=5", "--workers=2"}}), serial);
+  EXPECT_EQ(verdicts_of({{"--in-process"}}), serial);
+  EXPECT_EQ(verdicts_of({{"--shard=3/3"}, {"--shard=1/3"}, {"--shard=2/3"}}), serial);
+}
+
 // Reads coopcheck's output as Mesa's gtest-runner does.
 class GtestRunner : public Troubled {
  protected:

@@ -160,6 +160,7 @@ RunFile example_run() {
                                  {"khr.*"},
                                  "out",
                                  3,
+                                 2,
                                  1.5,
                                  UINT64_MAX,
                                  true,

@@ -41,6 +41,18 @@ TEST(Selection, QuickCoversEveryPairOfPipelineParameters) {
   }
 }
 
+TEST(Selection, TheOrderOfADevicesEntriesChangesNoCase) {
+  const auto names_of = [](std::vector<Entry> entries) {
+    Capabilities listed = device_with(entries);
+    listed.flexible_entries = std::move(entries);
+    std::vector<std::string> names;
+    for (const Case& each : Selection(Tier::full, {}).cases_for(listed)) names.push_back(each.name);
+    std::ranges::sort(names);
+    return names;
+  };
+  EXPECT_TRUE(names_of({f16_entry, s8_entry, bf16_entry}) == names_of({bf16_entry, s8_entry, f16_entry}));
+}
+
 TEST(Selection, AnExactNameSelectsFromEitherTierAndAnExclusionWins) {
   const std::string name = "khr.load_padded/f16_a_16x32/row/buffer/farther_stride";
   EXPECT_EQ(names_in(Tier::quick, {name}), std::set{name});

@@ -18,6 +18,7 @@ namespace {
 Verdict pass(const PhysicalDevice& /*device*/) { return {}; }
 
 Verdict crash(const PhysicalDevice& /*device*/) {
+  std::ofstream("crashes", std::ios::app).put('x').flush();
   std::fputs("last words of the driver\n", stderr);
   std::abort();
 }
