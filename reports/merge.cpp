@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <set>
+#include <thread>
 
 #include "framework/files/result_file.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/parallel.hpp"
 #include "reports/device_results.hpp"
 #include "reports/finished_run.hpp"
 
@@ -167,8 +169,10 @@ MergedRuns merge_runs(std::span<const fs::path> folders, const fs::path& out) {
     if (fs::equivalent(folder, out, absent)) {
       throw UsageError(fmt::format("--out {} would overwrite one of the runs", out.string()));
     }
-    inputs.push_back({folder, read_finished_run(folder)});
+    inputs.push_back({folder});
   }
+  in_parallel(inputs.size(), std::max(std::thread::hardware_concurrency(), 1U),
+              [&](size_t i) { inputs[i].report = read_finished_run(inputs[i].folder); });
   std::ranges::sort(inputs, {}, [](const Input& input) { return std::tie(input.options().shard.index, input.folder); });
 
   const RunRecord& first = inputs.front().report.record;

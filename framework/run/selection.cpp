@@ -7,9 +7,9 @@
 #include <unordered_map>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/parallel.hpp"
 #include "framework/model/unlisted.hpp"
 #include "framework/run/os.hpp"
-#include "framework/run/parallel.hpp"
 #include "framework/run/phases.hpp"
 #include "framework/run/quick_tier.hpp"
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/parallel.hpp"
 #include "framework/model/run.hpp"
 #include "framework/run/os.hpp"
-#include "framework/run/parallel.hpp"
 #include "framework/score/scoreboard.hpp"
 #include "framework/score/survey.hpp"
 #include "framework/score/trial.hpp"

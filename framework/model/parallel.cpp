@@ -1,4 +1,4 @@
-#include "framework/run/parallel.hpp"
+#include "framework/model/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
