@@ -98,7 +98,9 @@ TEST_F(Isolation, StrictMakesAWarningAFailure) {
 }
 
 TEST_F(Isolation, FailFastStopsAtTheFirstCrash) {
-  EXPECT_EQ(run("trouble.crash", {"--filter", "trouble.warning", "--fail-fast", "--jobs", "1"}).code, 1);
+  // The schedule puts trouble.mismatch after trouble.crash.
+  EXPECT_EQ(run("trouble.crash", {"--filter", "trouble.mismatch", "--fail-fast", "--jobs", "1"}).code, 1);
+  EXPECT_EQ(results().size(), 2);
   const std::string log = text_of("results/results.jsonl");
   EXPECT_THAT(log.substr(log.rfind("\n{")), HasSubstr("trouble.crash/culprit"));
   EXPECT_FALSE(results().contains("trouble.crash/after"));
