@@ -31,7 +31,7 @@ struct FloatFormat {
 template <unsigned exponent_bits, unsigned fraction_bits, bool has_infinity = true>
 constexpr FloatFormat float_format{exponent_bits, fraction_bits, has_infinity};
 
-// By reference: building one for each element was the largest cost of preparing a case.
+// By reference: it is asked for each element, and building one each time is slow.
 const FloatFormat& format_of(Component type) {
   switch (type) {
     case Component::f16: return float_format<5, 10>;

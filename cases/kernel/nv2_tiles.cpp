@@ -15,7 +15,7 @@ bool lists_both_forms(const std::vector<Entry>& entries, const Entry& entry) {
 std::vector<Entry> convertible_entries(const std::vector<Entry>& entries) {
   std::vector<Entry> found;
   for (const Entry& entry : entries) {
-    if (multiplies_f16(entry) && lists_both_forms(entries, entry)) add_distinct(found, entry);
+    if (multiplies_f16(entry) && lists_both_forms(entries, entry)) found.push_back(entry);
   }
   return found;
 }

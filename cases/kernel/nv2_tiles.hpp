@@ -7,7 +7,7 @@
 // The matrices of the kernels that use VK_NV_cooperative_matrix2.
 namespace coopcheck {
 
-// Those of `entries` that multiply f16, once each. The kernels convert their accumulators to f32, so an entry counts
+// Those of `entries` that multiply f16. The kernels convert their accumulators to f32, so an entry counts
 // only if the list has it with f32 accumulators too.
 std::vector<Entry> convertible_entries(const std::vector<Entry>& entries);
 

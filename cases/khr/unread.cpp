@@ -1,23 +1,24 @@
 #include "cases/support/family.hpp"
+#include "cases/support/shapes.hpp"
+#include "cases/support/workload.hpp"
 
 namespace coopcheck {
 namespace {
 
 // The shader has only to be compiled and run, and says so in one word.
 Dispatch dispatch_of(Random& /*random*/) {
-  const Matrix mark = encode(Component::u32, Reals(1, 1, 1));
-  return {.buffers = buffers(output("started", exactly(mark), Addresses(1, 1)), uniform_buffer("index", {1}))};
+  return {.buffers = buffers(word_output("started", {1}), uniform_buffer("index", {1}))};
 }
 
 // An accumulator of the same shape in another component type, or else `type` itself.
-MatrixType other_than(const MatrixType& type, const Capabilities& device) {
-  const std::vector<MatrixType> listed = matrix_types(device);
+MatrixType other_than(const MatrixType& type, const TypeSupport& support) {
   MatrixType other = type;
   other.component = type.component == Component::f32 ? Component::f16 : Component::f32;
-  return std::ranges::count(listed, other) > 0 ? other : type;
+  return support.needs(other) ? other : type;
 }
 
 void enumerate(const Capabilities& device, Cases& cases) {
+  const TypeSupport support(device, false);
   std::vector<Entry> entries = distinct_entries(device);
   // One multiply's result is the next one's addend.
   std::erase_if(entries, [](const Entry& entry) { return entry.c != entry.result; });
@@ -27,7 +28,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   for (const Entry& entry : entries) {
     Pipeline pipeline = entry_pipeline(device, "khr/unread.comp", entry);
     cases.add({"components", entry}, pipeline, dispatch_of, tier);
-    define_matrix(pipeline, "OTHER", other_than(entry.result_type(), device));
+    define_matrix(pipeline, "OTHER", other_than(entry.result_type(), support));
     cases.add({"inout_array", entry}, pipeline.define("INOUT_ARRAY"), dispatch_of, tier);
     tier = Tier::full;
   }

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "framework/model/dispatch.hpp"
+#include "framework/model/multiples.hpp"
 #include "framework/model/shape.hpp"
 
 namespace coopcheck {
 
 inline constexpr std::array layouts{Layout::row_major, Layout::column_major};
-
-constexpr size_t ceil_divide(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
-constexpr size_t round_up(size_t value, size_t multiple) { return ceil_divide(value, multiple) * multiple; }
 
 // Where a matrix lies in memory. A line is a row or a column, as the layout says.
 struct Placement {

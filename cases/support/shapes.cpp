@@ -52,10 +52,8 @@ Params params_of(const MatrixType& granule, const Multiple& multiple) {
 }
 
 std::vector<Entry> granules_in(const Capabilities& device, Scope scope) {
-  std::vector<Entry> granules;
-  for (const Entry& entry : distinct_flexible_entries(device)) {
-    if (entry.scope == scope) add_distinct(granules, entry);
-  }
+  std::vector<Entry> granules = distinct_flexible_entries(device);
+  std::erase_if(granules, [&](const Entry& entry) { return entry.scope != scope; });
   return granules;
 }
 

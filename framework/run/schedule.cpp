@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "framework/model/multiples.hpp"
+
 namespace coopcheck {
 
 std::vector<Batch> in_running_order(std::vector<Batch> batches) {
@@ -23,11 +25,11 @@ std::vector<Batch> in_running_order(std::vector<Batch> batches) {
 // starts and compiles fastest on many threads of one process, but each thread takes memory: 15 MB in the quick tier,
 // and over 100 MB for the full tier's largest shaders. These numbers keep a worker within about 500 MB.
 Crew crew_for(const Identity& device, const RunOptions& options, size_t batches) {
-  const auto jobs = static_cast<uint32_t>(std::clamp<size_t>(batches, 1, options.jobs));
-  const uint32_t gpu_threads = options.tier == Tier::full ? 2 : 16;
-  uint32_t processes = device.nature() == "hardware" ? (jobs + gpu_threads - 1) / gpu_threads : jobs;
-  if (options.workers != 0) processes = std::min(options.workers, jobs);
-  return {processes, (jobs + processes - 1) / processes};
+  const size_t jobs = std::clamp<size_t>(batches, 1, options.jobs);
+  const size_t gpu_threads = options.tier == Tier::full ? 2 : 16;
+  size_t processes = device.nature() == "hardware" ? ceil_divide(jobs, gpu_threads) : jobs;
+  if (options.workers != 0) processes = std::min<size_t>(options.workers, jobs);
+  return {static_cast<uint32_t>(processes), static_cast<uint32_t>(ceil_divide(jobs, processes))};
 }
 
 }  // namespace coopcheck

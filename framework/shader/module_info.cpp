@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/multiples.hpp"
 
 namespace coopcheck {
 namespace {
@@ -18,8 +19,6 @@ struct Extent {
   uint64_t size = 0;
   uint64_t alignment = 1;
 };
-
-uint64_t align(uint64_t offset, uint64_t alignment) { return (offset + alignment - 1) / alignment * alignment; }
 
 Component float_component(Operands operands) {
   if (operands.size() == 2) {
@@ -119,23 +118,23 @@ class Inspector {
   }
 
   void add_array(uint32_t id, Extent element, uint32_t count) {
-    extents_[id] = {align(element.size, element.alignment) * count, element.alignment};
+    extents_[id] = {round_up(element.size, element.alignment) * count, element.alignment};
   }
 
   void add_structure(Operands operands) {
     Extent whole;
     for (const uint32_t id : operands.subspan(1)) {
       const Extent member = extents_[id];
-      whole = {align(whole.size, member.alignment) + member.size, std::max(whole.alignment, member.alignment)};
+      whole = {round_up(whole.size, member.alignment) + member.size, std::max(whole.alignment, member.alignment)};
     }
-    extents_[operands[0]] = {align(whole.size, whole.alignment), whole.alignment};
+    extents_[operands[0]] = {round_up(whole.size, whole.alignment), whole.alignment};
   }
 
   void read_variable(Operands operands) {
     const auto storage = static_cast<spv::StorageClass>(operands[2]);
     if (storage == spv::StorageClass::Workgroup) {
       const Extent extent = extents_[pointees_[operands[0]]];
-      info_.shared_bytes = align(info_.shared_bytes, extent.alignment) + extent.size;
+      info_.shared_bytes = round_up(info_.shared_bytes, extent.alignment) + extent.size;
     } else if (storage == spv::StorageClass::PushConstant) {
       info_.pushed_bytes = extents_[pointees_[operands[0]]].size;
     } else if (bindings_.contains(operands[1])) {

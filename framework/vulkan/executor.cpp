@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/multiples.hpp"
 
 namespace coopcheck {
 namespace {
@@ -48,7 +49,7 @@ std::vector<Executor::Placed> Executor::place(const Dispatch& dispatch) {
     OwnedBuffer created = create_buffer(*device_, buffer.descriptor_offset + buffer.bytes.size() + beyond_range);
     const VkMemoryRequirements needs = requirements_of(*device_, created);
     const size_t alignment = std::max<size_t>(needs.alignment, base_alignment);
-    const size_t start = (end + guard_bytes + alignment - 1) / alignment * alignment;
+    const size_t start = round_up(end + guard_bytes, alignment);
     placed.push_back({std::move(created), start - guard_bytes});
     end = start + needs.size + guard_bytes;
   }
