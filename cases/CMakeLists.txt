@@ -1,4 +1,5 @@
 coopcheck_library(case_support support USES coopcheck_model coopcheck_reference PRIVATE fmt::fmt)
+coopcheck_library(generator generated USES coopcheck_case_support PRIVATE fmt::fmt)
 
 # Each other folder is a group. Its families register themselves and nothing refers to them, so they are linked as
 # objects. Only `query` may see Vulkan.
@@ -6,7 +7,7 @@ set(case_targets "")
 file(GLOB family_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 list(TRANSFORM family_files REPLACE "/.*" "" OUTPUT_VARIABLE groups)
 list(REMOVE_DUPLICATES groups)
-list(REMOVE_ITEM groups support)
+list(REMOVE_ITEM groups support generated)
 foreach(group IN LISTS groups)
   coopcheck_library(cases_${group} ${group} OBJECT PRIVATE coopcheck_case_support fmt::fmt)
   # A family only describes its cases; the heavy loops are in support/ and reference/.
@@ -17,6 +18,6 @@ foreach(group IN LISTS groups)
     COMMAND coopcheck run --default-device auto --filter ${group}.* --subfolder ${group})
   set_tests_properties(conformance.${group} PROPERTIES LABELS conformance SKIP_RETURN_CODE 77 TIMEOUT 7200)
 endforeach()
-target_link_libraries(coopcheck_cases_query PRIVATE coopcheck_vulkan)
+target_link_libraries(coopcheck_cases_query PRIVATE coopcheck_agent)
 target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_generator)
 set(case_targets ${case_targets} PARENT_SCOPE)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "framework/model/device/shape.hpp"
 #include "framework/model/expected.hpp"
-#include "framework/model/shape.hpp"
 
 // The oracle for one head of attention: softmax(scale·Q·Kᵀ + mask)·V, with the softmax in base 2.
 namespace coopcheck {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/model/shape.hpp"
+#include "framework/model/device/shape.hpp"
 
 // Finds out how a device computes a float multiply-add, from its answers to crafted sums. docs/judging.md lists the
 // aspects.

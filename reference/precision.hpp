@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/model/component.hpp"
+#include "framework/model/device/component.hpp"
 
 namespace coopcheck {
 

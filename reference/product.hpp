@@ -1,7 +1,7 @@
 #pragma once
 
+#include "framework/model/device/shape.hpp"
 #include "framework/model/expected.hpp"
-#include "framework/model/shape.hpp"
 
 // The oracles for a·b + c. docs/judging.md explains the two kinds of float bound.
 namespace coopcheck {

@@ -8,7 +8,7 @@
 
 #include "framework/files/result_file.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/model/parallel.hpp"
+#include "framework/os/parallel.hpp"
 #include "reports/device_results.hpp"
 #include "reports/finished_run.hpp"
 

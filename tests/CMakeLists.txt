@@ -26,19 +26,19 @@ find_program(COOPCHECK_XMLLINT xmllint REQUIRED)
 add_dependencies(reports_tests coopcheck)
 target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_XMLLINT}"
   COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/reports")
-coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_run ${case_targets})
+coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_runner ${case_targets})
 coopcheck_tests(generator coopcheck_generator coopcheck_judge coopcheck_shader)
 
 # The real command line around families that misbehave on purpose.
 add_executable(troubled_coopcheck troubled/families.cpp)
-target_link_libraries(troubled_coopcheck PRIVATE coopcheck_cli coopcheck_case_support coopcheck_vulkan)
+target_link_libraries(troubled_coopcheck PRIVATE coopcheck_cli coopcheck_case_support coopcheck_agent)
 
 coopcheck_tests(cli)
 add_dependencies(cli_tests coopcheck troubled_coopcheck)
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}")
 
-coopcheck_tests(driver coopcheck_score coopcheck_run coopcheck_shader coopcheck_vulkan)
+coopcheck_tests(driver coopcheck_score coopcheck_runner coopcheck_shader coopcheck_agent)
 add_dependencies(driver_tests coopcheck)
 find_program(COOPCHECK_VULKANINFO vulkaninfo REQUIRED)
 target_compile_definitions(driver_tests PRIVATE COOPCHECK_VULKANINFO="${COOPCHECK_VULKANINFO}"

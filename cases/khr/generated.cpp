@@ -1,7 +1,7 @@
+#include "cases/generated/generate.hpp"
+#include "cases/generated/specimen.hpp"
 #include "cases/support/placement.hpp"
 #include "framework/model/unlisted.hpp"
-#include "generator/generate.hpp"
-#include "generator/specimen.hpp"
 
 namespace coopcheck {
 namespace {

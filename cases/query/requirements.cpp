@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "framework/agent/physical_device.hpp"
 #include "framework/model/family.hpp"
-#include "framework/vulkan/physical_device.hpp"
 
 namespace coopcheck {
 namespace {

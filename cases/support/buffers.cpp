@@ -1,7 +1,7 @@
 #include "cases/support/buffers.hpp"
 
+#include "framework/model/device/noise.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/model/noise.hpp"
 #include "reference/number_format.hpp"
 
 namespace coopcheck {

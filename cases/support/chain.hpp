@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "framework/model/device/random.hpp"
+#include "framework/model/device/shape.hpp"
 #include "framework/model/dispatch.hpp"
-#include "framework/model/random.hpp"
-#include "framework/model/shape.hpp"
 
 // Operands for shaders that choose at run time which tiles they multiply, and how often.
 namespace coopcheck {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "framework/model/device/random.hpp"
+#include "framework/model/device/shape.hpp"
 #include "framework/model/expected.hpp"
-#include "framework/model/random.hpp"
-#include "framework/model/shape.hpp"
 
 // Input data. Floats are finite, normal and not -0, since the specifications promise nothing for the others.
 namespace coopcheck {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 #include "framework/model/pipeline.hpp"
 
 // Builds pipeline keys. shaders/support/common.glsl lists the macros that these define.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "framework/model/device/multiples.hpp"
+#include "framework/model/device/shape.hpp"
 #include "framework/model/dispatch.hpp"
-#include "framework/model/multiples.hpp"
-#include "framework/model/shape.hpp"
 
 namespace coopcheck {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cases/support/placement.hpp"
+#include "framework/model/device/random.hpp"
 #include "framework/model/pipeline.hpp"
-#include "framework/model/random.hpp"
 
 namespace coopcheck {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "framework/files/tally.hpp"
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 
 namespace coopcheck {
 

@@ -14,7 +14,7 @@
 
 #include "framework/files/tally.hpp"
 #include "framework/files/text_file.hpp"
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 
 namespace coopcheck {
 

@@ -6,7 +6,7 @@
 
 #include "framework/judge/explain.hpp"
 #include "framework/judge/stride.hpp"
-#include "framework/model/noise.hpp"
+#include "framework/model/device/noise.hpp"
 
 namespace coopcheck {
 namespace {

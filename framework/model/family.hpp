@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
+#include "framework/model/device/random.hpp"
 #include "framework/model/dispatch.hpp"
 #include "framework/model/pipeline.hpp"
-#include "framework/model/random.hpp"
 #include "framework/model/tier.hpp"
 
 namespace coopcheck {

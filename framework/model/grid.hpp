@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/model/component.hpp"
+#include "framework/model/device/component.hpp"
 
 namespace coopcheck {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "framework/model/feature.hpp"
+#include "framework/model/device/feature.hpp"
 
 namespace coopcheck {
 

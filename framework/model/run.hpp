@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 #include "framework/model/tier.hpp"
 
 namespace coopcheck {

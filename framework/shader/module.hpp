@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 #include "framework/model/pipeline.hpp"
 #include "framework/shader/module_info.hpp"
 

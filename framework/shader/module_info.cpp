@@ -6,8 +6,8 @@
 #include <span>
 #include <unordered_map>
 
+#include "framework/model/device/multiples.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/model/multiples.hpp"
 
 namespace coopcheck {
 namespace {

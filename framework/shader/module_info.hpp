@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "framework/model/shape.hpp"
+#include "framework/model/device/shape.hpp"
 #include "framework/shader/spirv_tools.hpp"
 
 namespace coopcheck {

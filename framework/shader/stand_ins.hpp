@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/model/component.hpp"
+#include "framework/model/device/component.hpp"
 #include "framework/shader/spirv_tools.hpp"
 
 // glslang has no matrices of 64-bit components, and cannot load one from an array of them. So a shader whose macros

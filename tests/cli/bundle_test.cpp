@@ -1,4 +1,4 @@
-#include "framework/files/bundle_file.hpp"
+#include "framework/bundle/bundle_file.hpp"
 #include "framework/files/run_file.hpp"
 #include "tests/support/troubled.hpp"
 

@@ -1,5 +1,5 @@
-#include "framework/score/scoreboard.hpp"
-#include "framework/score/survey.hpp"
+#include "cli/score/scoreboard.hpp"
+#include "cli/score/survey.hpp"
 #include "tests/support/command.hpp"
 
 namespace coopcheck {

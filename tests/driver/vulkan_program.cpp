@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "framework/run/os.hpp"
+#include "framework/os/os.hpp"
 #include "framework/shader/glsl.hpp"
 
 namespace coopcheck {

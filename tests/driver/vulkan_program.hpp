@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "framework/vulkan/instance.hpp"
-#include "framework/vulkan/logical_device.hpp"
+#include "framework/agent/instance.hpp"
+#include "framework/agent/logical_device.hpp"
 
 namespace coopcheck {
 

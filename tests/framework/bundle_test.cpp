@@ -1,6 +1,6 @@
+#include "framework/bundle/replay.hpp"
 #include "framework/judge/judge.hpp"
-#include "framework/run/bundler.hpp"
-#include "framework/run/replay.hpp"
+#include "framework/runner/bundler.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 

@@ -1,7 +1,7 @@
-#include "framework/run/schedule.hpp"
+#include "framework/runner/schedule.hpp"
 
-#include "framework/run/attribution.hpp"
-#include "framework/run/catalog.hpp"
+#include "framework/runner/attribution.hpp"
+#include "framework/runner/catalog.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 

@@ -1,5 +1,5 @@
-#include "framework/run/selection.hpp"
-#include "framework/run/targets.hpp"
+#include "framework/select/selection.hpp"
+#include "framework/runner/targets.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 

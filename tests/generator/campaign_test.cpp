@@ -1,8 +1,8 @@
-#include "generator/campaign.hpp"
+#include "cases/generated/campaign.hpp"
 
 #include <gmock/gmock.h>
 
-#include "generator/survey.hpp"
+#include "cases/generated/survey.hpp"
 #include "tests/support/varied_device.hpp"
 
 namespace coopcheck::generator {

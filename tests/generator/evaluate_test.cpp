@@ -1,8 +1,8 @@
-#include "generator/evaluate.hpp"
+#include "cases/generated/evaluate.hpp"
 
 #include <gmock/gmock.h>
 
-#include "generator/memory.hpp"
+#include "cases/generated/memory.hpp"
 #include "reference/number_format.hpp"
 #include "tests/support/varied_device.hpp"
 

@@ -1,14 +1,14 @@
-#include "generator/generate.hpp"
+#include "cases/generated/generate.hpp"
 
 #include <gmock/gmock.h>
 
+#include "cases/generated/evaluate.hpp"
+#include "cases/generated/specimen.hpp"
+#include "cases/generated/survey.hpp"
 #include "framework/judge/soundness.hpp"
 #include "framework/shader/glsl.hpp"
 #include "framework/shader/module.hpp"
 #include "framework/shader/sources.hpp"
-#include "generator/evaluate.hpp"
-#include "generator/specimen.hpp"
-#include "generator/survey.hpp"
 #include "tests/support/varied_device.hpp"
 
 namespace coopcheck::generator {

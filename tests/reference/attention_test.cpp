@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "framework/model/random.hpp"
+#include "framework/model/device/random.hpp"
 #include "reference/interval.hpp"
 #include "reference/number_format.hpp"
 

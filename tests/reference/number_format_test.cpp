@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "framework/model/device/random.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/model/random.hpp"
 
 namespace coopcheck {
 namespace {

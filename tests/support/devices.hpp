@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 
 namespace coopcheck {
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "framework/files/text_file.hpp"
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 #include "framework/model/errors.hpp"
 
 namespace coopcheck {

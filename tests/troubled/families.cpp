@@ -7,7 +7,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/multiply.hpp"
 #include "cases/support/transfer.hpp"
-#include "framework/vulkan/api.hpp"
+#include "framework/agent/api.hpp"
 
 namespace coopcheck {
 namespace {

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 #include "reference/driver/engine/behaviour.hpp"
 
 // The SPIR-V interpreter of the reference driver. It knows no Vulkan types. Every function is re-entrant.

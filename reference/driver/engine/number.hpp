@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "framework/model/component.hpp"
+#include "framework/model/device/component.hpp"
 
 // The driver's own number formats.
 namespace coopcheck::driver {

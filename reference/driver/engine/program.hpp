@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/model/shape.hpp"
+#include "framework/model/device/shape.hpp"
 #include "reference/driver/engine/engine.hpp"
 #include "reference/driver/engine/number.hpp"
 #include "reference/driver/engine/style.hpp"

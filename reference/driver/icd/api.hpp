@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "framework/model/vulkan_additions.hpp"
+#include "framework/model/device/vulkan_additions.hpp"
 #include "reference/driver/engine/engine.hpp"
 
 static_assert(VK_USE_64_BIT_PTR_DEFINES == 1, "the driver defines the structures that Vulkan's handles point to");

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "framework/model/capabilities.hpp"
+#include "framework/model/device/capabilities.hpp"
 #include "reference/driver/engine/behaviour.hpp"
 
 namespace coopcheck::driver {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cases/generated/program.hpp"
+
+// The ways to make a program simpler by one step, boldest first. Each keeps it well typed, but not always valid.
+namespace coopcheck::generator {
+
+size_t edit_count(Program program);
+// `index` is below edit_count.
+Program edited(Program program, size_t index);
+
+}  // namespace coopcheck::generator

@@ -1,0 +1,306 @@
+#include "cases/generated/evaluate.hpp"
+
+#include <algorithm>
+
+#include "cases/generated/memory.hpp"
+
+namespace coopcheck::generator {
+namespace {
+
+// Keeps a program brief on any device.
+constexpr uint32_t most_steps = 400;
+
+using Contents = std::vector<std::optional<Value>>;
+
+// Nothing recurses, so a subgroup has each variable once.
+struct Subgroup {
+  uint32_t id = 0;
+  uint32_t turn = 0;
+  std::vector<Contents> variables;
+  std::optional<Action> jump;  // Set from a jump until the statement that it leaves.
+  Value returned;
+
+  [[nodiscard]] uint32_t number(const Scalar& x) const {
+    const uint32_t sum = x.base + (x.per_subgroup * id) + (x.per_turn * turn);
+    return x.modulus == 0 ? sum : sum % x.modulus;
+  }
+};
+
+// The subgroups that run a statement together.
+using Crowd = std::vector<Subgroup*>;
+
+template <class Test>
+Crowd those(Crowd crowd, Test test) {
+  std::erase_if(crowd, [&](Subgroup* each) { return !test(*each); });
+  return crowd;
+}
+
+void land(const Crowd& crowd, Action jump) {
+  for (Subgroup* each : crowd) {
+    if (each->jump == jump) each->jump.reset();
+  }
+}
+
+size_t end_of_matrix(const MatrixType& type, const Placement& place) {
+  return place.offset + ((line_count(type, place.layout) - 1) * place.stride) + line_bytes(type, place.layout);
+}
+
+class Evaluator {
+ public:
+  Evaluator(const Program& program, const Bytes* input) : program_(&program), input_(input) {}
+
+  Outcome run() && {
+    std::vector<Subgroup> subgroups(program_->subgroups);
+    Crowd all;
+    for (Subgroup& each : subgroups) {
+      each.id = static_cast<uint32_t>(all.size());
+      each.variables.resize(program_->variables.size());
+      declare(each, std::nullopt);
+      declare(each, main_function);
+      all.push_back(&each);
+    }
+    block(program_->functions[main_function].body, all);
+    outcome_.finishers = static_cast<uint32_t>(those(all, [](const Subgroup& s) { return !s.jump; }).size());
+    return std::move(outcome_);
+  }
+
+ private:
+  [[nodiscard]] const MatrixType& matrix(uint32_t type) const { return program_->types[type].matrix; }
+  [[nodiscard]] uint32_t type_at(const Place& place) const { return program_->variables[place.variable].type; }
+  [[nodiscard]] bool is_plain(uint32_t variable) const { return program_->variables[variable].form == Form::plain; }
+  [[nodiscard]] Value fill(uint32_t type, uint32_t number) const {
+    return constant(matrix(type), number, input_ != nullptr);
+  }
+
+  void declare(Subgroup& self, std::optional<uint32_t> owner) const {
+    for (size_t i = 0; i < self.variables.size(); ++i) {
+      const Variable& variable = program_->variables[i];
+      if (variable.owner != owner) continue;
+      self.variables[i].assign(variable.length, std::nullopt);
+      for (uint32_t k = 0; variable.initial && k < variable.length; ++k) {
+        self.variables[i][k] = fill(variable.type, *variable.initial + k);
+      }
+    }
+  }
+
+  std::optional<Value>& at(Subgroup& self, const Place& place) const {
+    Contents& contents = self.variables[place.variable];
+    const uint32_t index = is_plain(place.variable) ? 0 : self.number(place.index);
+    require(index < contents.size(), "an index is out of range");
+    return contents[index];
+  }
+
+  Value read(Subgroup& self, const Place& place) const {
+    const std::optional<Value>& value = at(self, place);
+    if (!value) throw Invalid("a variable is read before it is written");
+    return *value;
+  }
+
+  static Contents whole(const Subgroup& self, uint32_t variable) {
+    const Contents& contents = self.variables[variable];
+    require(std::ranges::all_of(contents, [](const auto& x) { return x.has_value(); }), "an aggregate has a gap");
+    return contents;
+  }
+
+  Value value(Subgroup& self, const Expression& x) const {
+    if (x.op == Operator::read || x.op == Operator::alias) return read(self, x.place);
+    if (x.op == Operator::fill) return fill(x.type, self.number(x.scalar));
+    const Value first = value(self, x.operands[0]);
+    switch (x.op) {
+      case Operator::convert: return converted_to(matrix(x.type), first);
+      case Operator::mul_add:
+        return multiplied(program_->entries[x.entry], first, value(self, x.operands[1]), value(self, x.operands[2]));
+      case Operator::negate: return combined(x.op, first, first);
+      case Operator::divide:
+      case Operator::scale: return combined(x.op, first, fill(x.type, self.number(x.scalar)));
+      default: return combined(x.op, first, value(self, x.operands[1]));
+    }
+  }
+
+  [[nodiscard]] Placement placement(const Subgroup& self, const Statement& x, uint32_t type) const {
+    const Placement place{x.access.layout, self.number(x.access.offset), self.number(x.access.stride)};
+    const uint32_t step = granule(program_->types[type], place.layout);
+    require(place.offset % step == 0 && place.stride % step == 0, "an access is misaligned");
+    require(x.action == Action::load || place.stride >= line_bytes(matrix(type), place.layout), "stored lines overlap");
+    return place;
+  }
+
+  [[nodiscard]] Value load(const Subgroup& self, const Statement& x) const {
+    const uint32_t index = type_at(x.target);
+    const MatrixType& type = matrix(index);
+    const Placement place = placement(self, x, index);
+    const size_t start = input_offset(*program_, index);
+    require(place.offset >= start && end_of_matrix(type, place) <= start + room_for(type), "a load leaves its input");
+    Value loaded{type, input_peak(type)};
+    if (input_ == nullptr) return loaded;
+    loaded.elements = {type.component, map_grid(addresses_of(type, place), [&](size_t address) {
+                         return read_bits(*input_, address, bytes_of(type.component));
+                       })};
+    return loaded;
+  }
+
+  // No barrier orders the stores, so no two may meet, even within a subgroup.
+  void store(Subgroup& self, const Statement& x) {
+    const uint32_t type = x.operands[0].type;
+    const Placement place = placement(self, x, type);
+    const size_t end = end_of_matrix(matrix(type), place);
+    const auto apart = [&](const Stored& other) {
+      return end <= other.place.offset || end_of_matrix(other.value.type, other.place) <= place.offset;
+    };
+    require(place.offset >= first_output_offset && std::ranges::all_of(outcome_.stores, apart), "two stores race");
+    outcome_.stores.push_back({place, value(self, x.operands[0]), self.id});
+  }
+
+  [[nodiscard]] Value per_element(Subgroup& self, const Statement& x) const {
+    const Value source = value(self, x.operands[0]);
+    const Value pattern = position_pattern(source.type, self.number(x.scalar), input_ != nullptr);
+    if (x.operands.size() == 1) return combined(Operator::add, source, pattern);
+    return combined(Operator::add, combined(Operator::add, source, pattern), value(self, x.operands[1]));
+  }
+
+  // Of a statement that does nothing but write its target.
+  [[nodiscard]] Value result(Subgroup& self, const Statement& x) const {
+    if (x.action == Action::load) return load(self, x);
+    if (x.action == Action::per_element) return per_element(self, x);
+    const MatrixType& type = matrix(type_at(x.target));
+    const Value operand = value(self, x.operands[0]);
+    if (x.action == Action::reduce) return reduced(type, operand, x.reduction, x.option == Option::maximum);
+    if (x.option == Option::adds) return combined(Operator::add, read(self, x.target), operand);
+    return moved_to(type, operand, x.action == Action::transpose);
+  }
+
+  void alone(Subgroup& self, const Statement& x) {
+    switch (x.action) {
+      case Action::store: store(self, x); break;
+      case Action::copy: self.variables[x.target.variable] = whole(self, x.operands[0].place.variable); break;
+      case Action::swap: {
+        const Value saved = read(self, x.target);
+        at(self, x.target) = read(self, x.operands[0].place);
+        at(self, x.operands[0].place) = saved;
+        break;
+      }
+      default: at(self, x.target) = result(self, x);
+    }
+  }
+
+  void exchange(const Statement& x, const Crowd& crowd) {
+    const bool from_next = x.option == Option::from_next;
+    require(!from_next || (crowd.size() == program_->subgroups && !parted_), "not all subgroups reach a barrier");
+    const uint32_t type = x.operands[0].type;
+    std::vector<Value> sent;
+    for (Subgroup* each : crowd) {
+      require(end_of_matrix(matrix(type), placement(*each, x, type)) <= room_for(matrix(type)),
+              "a subgroup leaves its shared memory");
+      sent.push_back(value(*each, x.operands[0]));
+    }
+    for (size_t i = 0; i < crowd.size(); ++i) {
+      const Value& received = sent[from_next ? (i + 1) % sent.size() : i];
+      at(*crowd[i], x.target) = moved_to(matrix(type_at(x.target)), received, x.transposes);
+    }
+  }
+
+  void call(const Statement& x, const Crowd& crowd) {
+    const Function& callee = program_->functions[x.function];
+    const uint32_t turn = crowd[0]->turn;
+    for (Subgroup* each : crowd) {
+      declare(*each, x.function);
+      for (size_t i = 0; i < x.operands.size(); ++i) {
+        const uint32_t parameter = callee.parameters[i];
+        each->variables[parameter] =
+            is_plain(parameter) ? Contents{value(*each, x.operands[i])} : whole(*each, x.operands[i].place.variable);
+      }
+      each->turn = 0;
+    }
+    block(callee.body, crowd);
+    for (Subgroup* each : crowd) {
+      if (!each->jump && callee.result) each->returned = value(*each, *callee.result);
+      each->jump.reset();
+      each->turn = turn;
+      if (callee.first_is_inout) copy_back(*each, callee.parameters[0], x.operands[0].place);
+      at(*each, x.target) = each->returned;
+    }
+  }
+
+  void copy_back(Subgroup& self, uint32_t parameter, const Place& argument) const {
+    if (is_plain(parameter)) {
+      at(self, argument) = self.variables[parameter][0];
+    } else {
+      self.variables[argument.variable] = self.variables[parameter];
+    }
+  }
+
+  void choose(const Statement& x, const Crowd& crowd) {
+    const auto last = static_cast<uint32_t>(x.blocks.size() - 1);
+    // Subgroups that enter at different labels need not meet again before the end of the switch.
+    for (uint32_t label = 0; label <= last; ++label) {
+      const Crowd entering =
+          those(crowd, [&](const Subgroup& s) { return std::min(s.number(x.scalar), last) == label; });
+      const uint32_t until = x.option == Option::falls_through ? last : label;
+      for (uint32_t arm = label; arm <= until; ++arm) block(x.blocks[arm], entering);
+    }
+    land(crowd, Action::leave);
+  }
+
+  void loop(const Statement& x, const Crowd& crowd) {
+    const uint32_t outer_turn = crowd[0]->turn;
+    Crowd looping = crowd;
+    for (uint32_t turn = 0; !looping.empty(); ++turn) {
+      const bool untested = turn == 0 && x.option == Option::tested_last;
+      looping = those(looping, [&](const Subgroup& s) { return !s.jump && (untested || turn < s.number(x.scalar)); });
+      for (Subgroup* each : looping) each->turn = turn;
+      block(x.blocks[0], looping);
+      for (Subgroup* each : looping) each->turn = outer_turn;
+      land(looping, Action::skip);
+    }
+    land(crowd, Action::leave);
+  }
+
+  void jump(const Statement& x, const Crowd& crowd) {
+    const Crowd jumping = those(crowd, [&](const Subgroup& s) { return s.number(x.scalar) == 0; });
+    parted_ = parted_ || (!jumping.empty() && jumping.size() < program_->subgroups);
+    for (Subgroup* each : jumping) {
+      if (!x.operands.empty()) each->returned = value(*each, x.operands[0]);
+      each->jump = x.action;
+    }
+  }
+
+  void statement(const Statement& x, const Crowd& crowd) {
+    outcome_.steps += static_cast<uint32_t>(crowd.size());
+    require(outcome_.steps <= most_steps, "the program runs too long");
+    switch (x.action) {
+      case Action::exchange: exchange(x, crowd); break;
+      case Action::call: call(x, crowd); break;
+      case Action::branch:
+        block(x.blocks[0], those(crowd, [&](const Subgroup& s) { return s.number(x.scalar) != 0; }));
+        block(x.blocks[1], those(crowd, [&](const Subgroup& s) { return s.number(x.scalar) == 0; }));
+        break;
+      case Action::choose: choose(x, crowd); break;
+      case Action::loop: loop(x, crowd); break;
+      case Action::leave:
+      case Action::skip:
+      case Action::finish: jump(x, crowd); break;
+      default:
+        for (Subgroup* each : crowd) alone(*each, x);
+    }
+  }
+
+  void block(const Block& statements, Crowd crowd) {
+    for (const Statement& each : statements) {
+      std::erase_if(crowd, [](const Subgroup* s) { return s->jump.has_value(); });
+      if (crowd.empty()) return;
+      statement(each, crowd);
+    }
+  }
+
+  const Program* program_;
+  const Bytes* input_;
+  Outcome outcome_;
+  // Some subgroups have jumped without the others. After that, nothing relies on their meeting again.
+  bool parted_ = false;
+};
+
+}  // namespace
+
+Outcome evaluate(const Program& program, const Bytes* input) { return Evaluator(program, input).run(); }
+
+}  // namespace coopcheck::generator

@@ -1,0 +1,232 @@
+#include "cases/generated/generate.hpp"
+
+#include <bit>
+#include <ranges>
+
+#include "cases/generated/draw.hpp"
+#include "cases/generated/evaluate.hpp"
+#include "cases/generated/survey.hpp"
+#include "cases/support/pipelines.hpp"
+
+namespace coopcheck::generator {
+namespace {
+
+// A software driver's compile time grows steeply with these.
+constexpr uint32_t most_multiplies = 3;
+
+std::optional<Outcome> checked_outcome(const Program& program, const Capabilities& device) {
+  const Survey found = survey(program);
+  const bool fits =
+      found.multiplies <= most_multiplies && found.shared_bytes <= shared_memory_for(device, Scope::subgroup);
+  if (!found.well_formed || !fits) return std::nullopt;
+  try {
+    return evaluate(program);
+  } catch (const Invalid&) {
+    return std::nullopt;
+  }
+}
+
+Program declarations(const Capabilities& device, const Entry& entry, Random& random) {
+  Program program{.subgroups = std::min(1 + random.below(4), std::max(max_subgroups(device), 1U)), .entries = {entry}};
+  // A second entry of the same shape gives conversions something to convert to.
+  std::vector<Entry> relatives = usable_entries(device);
+  std::erase_if(relatives, [&](const Entry& other) { return other.m != entry.m; });
+  if (random.below(3) != 0) add_distinct(program.entries, pick(random, relatives));
+  for (const MatrixType& matrix : matrix_types(program.entries)) {
+    program.types.push_back({matrix, pick(random, std::vector<uint32_t>{0, 0, 0, 0, 1, 2, 4})});
+  }
+
+  const bool aggregates = random.coin();
+  const bool globals = random.coin();
+  for (uint32_t type = 0; type < program.types.size(); ++type) {
+    Variable variable{.type = type};
+    const bool accumulates = program.types[type].matrix.use == Use::accumulator;
+    const uint32_t count = accumulates || random.below(4) == 0 ? 2 : 1;
+    for (uint32_t i = 0; i < count; ++i) {
+      // The second variable often has the form of the first, so that one can be copied to the other.
+      if (aggregates && (i == 0 || random.coin())) variable.form = static_cast<Form>(random.below(4));
+      variable.length = variable.form == Form::plain ? 1 : 2 + (type % 2);
+      variable.owner = globals && random.below(3) == 0 ? std::nullopt : std::optional(main_function);
+      variable.initial = random.below(5) == 0 ? std::optional(random.below(3)) : std::nullopt;
+      program.variables.push_back(variable);
+    }
+  }
+  program.functions.resize(1);
+  return program;
+}
+
+// Its parameters copy the types of main's variables, so that there is something to pass.
+void declare_function(Program& program, size_t models, Random& random) {
+  const auto index = static_cast<uint32_t>(program.functions.size());
+  Function function{.first_is_inout = random.coin()};
+  const uint32_t count = 1 + random.below(3);
+  for (uint32_t i = 0; i < count; ++i) {
+    const Variable& model = program.variables[random.below(models)];
+    const bool whole = random.coin();
+    function.parameters.push_back(static_cast<uint32_t>(program.variables.size()));
+    program.variables.push_back({model.type, whole ? model.form : Form::plain, whole ? model.length : 1, index});
+  }
+  const uint32_t returned = pick(random, function.parameters);
+  const uint32_t type = program.variables[returned].type;
+  function.result = {.op = Operator::read, .type = type, .place = {returned}};
+  if (random.coin()) program.variables.push_back({.type = type, .owner = index, .initial = random.below(3)});
+  program.functions.push_back(std::move(function));
+}
+
+struct Opening {
+  Block* block;
+  Site site;
+};
+
+// Adds one statement at a time, and takes it back unless the whole program is still valid.
+class Grower {
+ public:
+  Grower(Program& program, const Capabilities& device, Random& random)
+      : program_(&program), device_(&device), random_(&random), drawer_(program, device, random) {
+    using enum Action;
+    for (const Action action :
+         {load, store, swap, copy, exchange, components, reduce, transpose, per_element, branch, choose, loop}) {
+      if (random.coin()) actions_.push_back(action);
+    }
+    if (random.coin()) actions_.insert(actions_.end(), {leave, skip, finish});
+    if (program.functions.size() > 1) actions_.insert(actions_.end(), {call, call});
+    actions_.insert(actions_.end(), 2 + (actions_.size() / 3), assign);
+  }
+
+  void grow() {
+    constexpr uint32_t attempts_for_each = 8;
+    const uint32_t wanted = 6 + random_->below(12);
+    // The loads are there at first, so that every variable can be read. Those of unused variables go again.
+    for (const Place& place : places_of_main()) {
+      if (!program_->variables[place.variable].initial) main().push_back(drawer_.load(place, {}));
+    }
+    const Block loads = main();
+    first_free_ = loads.size();
+    // The multiply that the program is named for comes part way, when there are loops and branches to put it in.
+    const uint32_t multiply_at = random_->below(wanted);
+    for (uint32_t attempt = 0, added = 0; added < wanted && attempt < wanted * attempts_for_each; ++attempt) {
+      added += add_statement(added == multiply_at && attempt % 8 != 7) ? 1 : 0;
+    }
+    main().erase(main().begin(), main().begin() + static_cast<ptrdiff_t>(first_free_));
+    const std::set<uint32_t> used = survey(*program_).variables;
+    for (const Statement& load : std::views::reverse(loads)) {
+      if (used.contains(load.target.variable)) main().insert(main().begin(), load);
+    }
+    store_results();
+  }
+
+ private:
+  Block& main() { return program_->functions[main_function].body; }
+
+  [[nodiscard]] std::vector<Place> places_of_main() const {
+    std::vector<Place> places;
+    for (uint32_t index = 0; index < program_->variables.size(); ++index) {
+      const Variable& variable = program_->variables[index];
+      if (variable.owner.value_or(main_function) != main_function) continue;
+      for (uint32_t i = 0; i < variable.length; ++i) places.push_back({index, {i}});
+    }
+    return places;
+  }
+
+  static void collect(Block& block, const Site& site, std::vector<Opening>& openings) {
+    // Empty blocks are filled first, and main's own keeps growing.
+    openings.insert(openings.end(), block.empty() ? 4 : (site.depth == 0 ? 2 : 1), {&block, site});
+    for (Statement& x : block) {
+      const Site inside{site.function, site.depth + 1, site.in_loop || x.action == Action::loop,
+                        site.in_switch || x.action == Action::choose};
+      for (Block& inner : x.blocks) collect(inner, inside, openings);
+    }
+  }
+
+  bool add_statement(bool multiply) {
+    std::vector<Opening> openings;
+    for (const uint32_t function : called_) collect(program_->functions[function].body, {function}, openings);
+    const auto [block, site] = pick(*random_, openings);
+    const Action action = pick(*random_, actions_);
+    std::optional<Statement> x = multiply ? drawer_.multiply(site) : drawer_.statement(action, site);
+    if (!x) return false;
+    const uint32_t callee = x->function;
+    const size_t first = block == &main() ? first_free_ : 0;
+    const size_t position = first + random_->below(block->size() - first + 1);
+    const auto added = block->insert(block->begin() + static_cast<ptrdiff_t>(position), std::move(*x));
+    const std::optional<Outcome> outcome = checked_outcome(*program_, *device_);
+    // A jump may not cut off much of what ran before.
+    if (!outcome || outcome->finishers == 0 || 4 * outcome->steps < 3 * steps_) {
+      block->erase(added);
+      return false;
+    }
+    steps_ = outcome->steps;
+    called_.insert(callee);
+    return true;
+  }
+
+  void note_written(const Block& block, std::set<uint32_t>& written) const {
+    for (const Statement& x : block) {
+      if (has_target(x.action)) written.insert(x.target.variable);
+      for (const Expression& operand : x.operands) {
+        if (operand.op == Operator::alias) written.insert(operand.place.variable);
+      }
+      for (const Block& inner : x.blocks) note_written(inner, written);
+    }
+  }
+
+  void store_results() {
+    const auto after_loads = std::ranges::find_if(main(), [](const Statement& x) { return x.action != Action::load; });
+    std::set<uint32_t> written;
+    note_written({after_loads, main().end()}, written);
+    for (const uint32_t function : called_) {
+      if (function != main_function) note_written(program_->functions[function].body, written);
+    }
+    for (const Place& place : places_of_main()) {
+      if (!written.contains(place.variable)) continue;
+      const uint32_t type = program_->variables[place.variable].type;
+      main().push_back(drawer_.store({.op = Operator::read, .type = type, .place = place}, {}));
+    }
+  }
+
+  Program* program_;
+  const Capabilities* device_;
+  Random* random_;
+  Drawer drawer_;
+  std::vector<Action> actions_;
+  std::set<uint32_t> called_{main_function};
+  size_t first_free_ = 0;  // In main, after the first loads.
+  uint32_t steps_ = 0;
+};
+
+}  // namespace
+
+std::vector<Entry> usable_entries(const Capabilities& device) {
+  std::vector<Entry> entries = distinct_entries(device);
+  std::erase_if(entries, [&](const Entry& entry) {
+    const auto spellable = [&](Component type) {
+      return bytes_of(type) <= 4 && device.features.has_all(matrix_features(type));
+    };
+    const bool regular = std::has_single_bit(entry.m) && std::has_single_bit(entry.n) && std::has_single_bit(entry.k);
+    // With signed factors and an unsigned sum, a saturating product could underflow.
+    const bool underflows = entry.saturating && !is_signed_integer(entry.result) &&
+                            (is_signed_integer(entry.a) || is_signed_integer(entry.b));
+    return entry.scope != Scope::subgroup || entry.c != entry.result || !regular || underflows ||
+           !std::ranges::all_of(std::array{entry.a, entry.b, entry.c}, spellable);
+  });
+  return entries;
+}
+
+bool is_valid(const Program& program, const Capabilities& device) {
+  return checked_outcome(program, device).has_value();
+}
+
+Program generate(const Capabilities& device, const Entry& entry, uint64_t seed) {
+  Random random(name_of(entry), seed);
+  // Rarely, the last stores make a program too long, or there are none.
+  while (true) {
+    Program program = declarations(device, entry, random);
+    const size_t models = program.variables.size();
+    for (uint32_t count = random.below(3); count > 0; --count) declare_function(program, models, random);
+    Grower(program, device, random).grow();
+    const std::optional<Outcome> outcome = checked_outcome(program, device);
+    if (outcome && !outcome->stores.empty()) return program;
+  }
+}
+
+}  // namespace coopcheck::generator

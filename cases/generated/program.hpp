@@ -1,0 +1,149 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "framework/model/device/shape.hpp"
+
+// A generated program as plain data. Types, variables and functions are named by their index in the Program.
+namespace coopcheck::generator {
+
+enum class Source : uint8_t { literal, specialization, push_constant, uniform_buffer, storage_buffer };
+
+// (base + per_subgroup·gl_SubgroupID + per_turn·turn) % modulus, where the turn is the innermost loop's counter, or 0
+// outside loops. No scalar depends on a matrix, so control flow and addresses are known without any data.
+struct Scalar {
+  uint32_t base = 0;
+  Source source = Source::literal;  // Where the shader gets the base from.
+  uint32_t per_subgroup = 0;
+  uint32_t per_turn = 0;
+  uint32_t modulus = 0;  // 0 is none.
+};
+
+enum class Form : uint8_t { plain, array, array_in_struct, array_of_structs };
+
+struct Variable {
+  uint32_t type = 0;
+  Form form = Form::plain;
+  uint32_t length = 1;
+  std::optional<uint32_t> owner;    // A function; a global has none.
+  std::optional<uint32_t> initial;  // The initializer fills matrix i with this plus i.
+};
+
+// One matrix of a variable.
+struct Place {
+  uint32_t variable = 0;
+  Scalar index;
+};
+
+enum class Operator : uint8_t {
+  read,   // The value at `place`.
+  alias,  // `place` itself, or all of its variable: an argument or the other side of a swap or a copy.
+  fill,   // `scalar` in every element.
+  add,
+  subtract,
+  multiply,
+  divide,  // Integers, by a fill of `scalar`.
+  negate,
+  scale,    // By `scalar`.
+  mul_add,  // Of the program's entry number `entry`.
+  convert,  // To another component type, another use, or both.
+};
+
+struct Expression {
+  Operator op = Operator::fill;
+  uint32_t type = 0;
+  Place place;
+  Scalar scalar;
+  uint32_t entry = 0;
+  std::vector<Expression> operands;
+};
+
+// Where a matrix lies, in bytes.
+struct Access {
+  Layout layout = Layout::row_major;
+  Scalar offset;
+  Scalar stride;
+};
+
+enum class Action : uint8_t {
+  assign,       // target = operand
+  load,         // target = input at `access`
+  store,        // output at `access` = operand
+  swap,         // target <-> operand
+  copy,         // All of the target's variable = all of the operand's.
+  exchange,     // The operand goes through shared memory at `access` into the target, which may have another use.
+  components,   // target[i] = operand[i] for each of an invocation's components
+  reduce,       // target = operand reduced
+  transpose,    // target = operand transposed
+  per_element,  // target = operand + (3·row + column + scalar) % 5, plus a second operand if there is one
+  call,         // target = function(operands)
+  branch,       // if (scalar != 0) blocks[0] else blocks[1]
+  choose,       // switch (scalar), where the last block is the default
+  loop,         // blocks[0], `scalar` times
+  leave,        // if (scalar == 0) break
+  skip,         // if (scalar == 0) continue
+  finish,       // if (scalar == 0) return, with the operand unless this is main
+};
+
+// What varies within one action.
+enum class Option : uint8_t {
+  none,
+  unrolled,       // loop
+  not_unrolled,   // loop
+  tested_last,    // loop: do-while
+  falls_through,  // choose
+  adds,           // components: += in place of =
+  from_next,      // exchange: each subgroup reads what the next one wrote
+  maximum,        // reduce, which otherwise sums
+};
+
+// The values are SPIR-V's.
+enum class Reduction : uint8_t { row = 1, column = 2, whole = 3, two_by_two = 4 };
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Statement {
+  Action action = Action::assign;
+  Option option = Option::none;
+  Place target;
+  std::vector<Expression> operands;
+  Scalar scalar;
+  Access access;
+  bool transposes = false;  // exchange: the load has the other layout.
+  Reduction reduction = Reduction::row;
+  uint32_t function = 0;
+  std::vector<Block> blocks;
+};
+
+struct Function {
+  std::vector<uint32_t> parameters;  // Variables.
+  bool first_is_inout = false;       // Only one may be, since the order of copying back is undefined.
+  Block body;
+  std::optional<Expression> result;  // main has none.
+};
+
+struct Type {
+  MatrixType matrix;
+  uint32_t pointee_words = 0;  // Loads and stores go through arrays of so many uints; with 0, of the component type.
+};
+
+struct Program {
+  uint32_t subgroups = 1;
+  std::vector<Type> types;
+  std::vector<Entry> entries;
+  std::vector<Variable> variables;
+  std::vector<Function> functions;  // A function calls only later ones.
+};
+
+inline constexpr uint32_t main_function = 0;
+
+inline bool has_target(Action action) { return action != Action::store && action <= Action::call; }
+inline bool has_access(Action action) {
+  return action == Action::load || action == Action::store || action == Action::exchange;
+}
+
+inline Expression filled(uint32_t type, Scalar value) { return {.op = Operator::fill, .type = type, .scalar = value}; }
+
+}  // namespace coopcheck::generator

@@ -1,0 +1,165 @@
+#include "cases/generated/specimen.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <ranges>
+
+#include "cases/generated/edits.hpp"
+#include "cases/generated/evaluate.hpp"
+#include "cases/generated/generate.hpp"
+#include "cases/generated/memory.hpp"
+#include "cases/generated/survey.hpp"
+#include "cases/support/family.hpp"
+
+namespace coopcheck::generator {
+namespace {
+
+// A distance is a digit, after a z for each 35 that it has beyond that.
+constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxy";
+constexpr std::string_view seed_prefix = "seed";
+
+Buffer random_input(const Program& program, Random& random) {
+  Buffer buffer{.name = "in", .bytes = Bytes(input_offset(program, program.types.size()))};
+  for (size_t index = 0; index < program.types.size(); ++index) {
+    const MatrixType& type = program.types[index].matrix;
+    const uint32_t size = bytes_of(type.component);
+    const auto peak = static_cast<int64_t>(input_peak(type));
+    const size_t start = input_offset(program, index);
+    for (size_t offset = start; offset < start + room_for(type); offset += size) {
+      // Never zero, so that every term counts.
+      const auto magnitude = static_cast<double>(random.between(1, peak));
+      const double value = lowest(type.component) < 0 ? random.either_sign(magnitude) : magnitude;
+      write_bits(buffer.bytes, offset, size, encode(type.component, value));
+    }
+  }
+  return buffer;
+}
+
+std::vector<uint64_t> values_from(const Listing& listing, Source source) {
+  const auto found = listing.values.find(source);
+  if (found == listing.values.end()) return {0};
+  return {found->second.begin(), found->second.end()};
+}
+
+Dispatch dispatch_of(const Program& program, Random& random) {
+  Buffer in = random_input(program, random);
+  Buffer out = canvas("out", first_output_offset);
+  expect(out, "started", exactly({Component::u32, {1, 1, 1}}), {1, 1, 0});
+  for (const Stored& stored : evaluate(program, &in.bytes).stores) {
+    const MatrixType& type = stored.value.type;
+    const std::string label = fmt::format("subgroup{}_out{}", stored.subgroup, stored.place.offset);
+    expect(out, label, expectation(stored.value), addresses_of(type, stored.place));
+  }
+  // Every array that the shader sees in this buffer ends with a whole element.
+  out.bytes.resize(round_up(out.bytes.size(), 16), out.bytes.back());
+  const Listing listing = print(program);
+  return {.buffers = buffers(std::move(in), std::move(out),
+                             uniform_buffer("storage", values_from(listing, Source::storage_buffer)),
+                             uniform_buffer("uniform", values_from(listing, Source::uniform_buffer))),
+          .push_constants = words(values_from(listing, Source::push_constant))};
+}
+
+std::map<std::string, std::string> macros_of(const Capabilities& device, const Program& program) {
+  std::map<std::string, std::string> macros{
+      {"WORKGROUP_SIZE", std::to_string(program.subgroups * device.limits.subgroup_size)}};
+  for (const uint32_t index : survey(program).types) {
+    constexpr std::array<std::string_view, 3> uses{"A", "B", "Accumulator"};
+    const MatrixType& type = program.types[index].matrix;
+    macros[name_of(type)] =
+        fmt::format("coopmat<{}, gl_ScopeSubgroup, {}, {}, gl_MatrixUse{}>", glsl_scalar(type.component), type.rows,
+                    type.columns, uses.at(static_cast<size_t>(type.use)));
+  }
+  return macros;
+}
+
+std::string as_macro(std::string_view text) {
+  std::string macro;
+  for (const char letter : text.substr(0, text.size() - 1)) macro += letter == '\n' ? " \\\n" : std::string(1, letter);
+  return macro;
+}
+
+std::optional<Specimen> replayed(Specimen specimen, std::string_view edits) {
+  size_t distance = 0;
+  for (const char letter : edits) {
+    if (letter == 'z') {
+      distance += digits.size();
+      continue;
+    }
+    if (digits.find(letter) == std::string_view::npos) return std::nullopt;
+    specimen = edited(specimen, distance + digits.find(letter));
+    if (!survey(specimen.program).well_formed) return std::nullopt;
+    distance = 0;
+  }
+  return specimen;
+}
+
+uint64_t hash_of(const Program& program, const Listing& listing) {
+  return Random(listing.text, program.subgroups).bits();
+}
+
+}  // namespace
+
+uint64_t hash_of(const Program& program) { return hash_of(program, print(program)); }
+
+Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed) {
+  return {.entry = entry, .seed = seed, .program = generate(device, entry, seed)};
+}
+
+Specimen edited(const Specimen& specimen, size_t distance) {
+  const size_t index = (specimen.cursor + distance) % edit_count(specimen.program);
+  const std::string spelled = std::string(distance / digits.size(), 'z') + digits[distance % digits.size()];
+  return {specimen.entry, specimen.seed, specimen.edits + spelled, index, edited(specimen.program, index)};
+}
+
+std::optional<Specimen> specimen_named(const Capabilities& device, std::string_view name) {
+  std::vector<std::string_view> parts;
+  for (const auto part : std::views::split(name, '/')) parts.emplace_back(part.begin(), part.end());
+  if (parts.size() < 4 || !parts[2].starts_with(seed_prefix)) return std::nullopt;
+  const std::vector<Entry> entries = usable_entries(device);
+  const auto entry = std::ranges::find(entries, parts[1], [](const Entry& each) { return name_of(each); });
+  if (entry == entries.end()) return std::nullopt;
+  // Whatever else is wrong with the name, it will differ from the one that the recipe gives.
+  uint64_t seed = 0;
+  std::from_chars(std::to_address(parts[2].begin() + seed_prefix.size()), std::to_address(parts[2].end()), seed);
+  std::optional<Specimen> found = replayed(specimen_of(device, *entry, seed), parts.size() > 4 ? parts[3] : "");
+  if (!found || !is_valid(found->program, device) || case_of(device, *found).name != name) return std::nullopt;
+  return found;
+}
+
+CaseParts parts_of(const Capabilities& device, const Specimen& specimen) {
+  const Program& program = specimen.program;
+  const Listing listing = print(program);
+  const Survey found = survey(program);
+  Pipeline pipeline = compute_pipeline(device, "khr/generated.comp", program.subgroups);
+  pipeline.defines = macros_of(device, program);
+  pipeline.define("PROGRAM", as_macro(listing.text)).require(found.features);
+  for (const uint32_t type : found.types) pipeline.require(matrix_features(program.types[type].matrix.component));
+  if (listing.values.contains(Source::specialization)) {
+    uint32_t id = 0;
+    for (const uint32_t value : listing.values.at(Source::specialization)) pipeline.specialize(id++, value);
+  }
+  Params params{specimen.entry, numbered(seed_prefix, specimen.seed)};
+  if (!specimen.edits.empty()) params.emplace_back(specimen.edits);
+  params.emplace_back(fmt::format("{:08x}", hash_of(program, listing) >> 32U));
+  return {std::move(params), std::move(pipeline), [program](Random& random) { return dispatch_of(program, random); }};
+}
+
+Case case_of(const Capabilities& device, const Specimen& specimen) {
+  CaseParts parts = parts_of(device, specimen);
+  std::string name(family_name);
+  for (const Param& param : parts.params) name.append("/").append(param.text);
+  return {.name = std::move(name),
+          .family = family_named(family_name),
+          .pipeline = std::make_shared<const Pipeline>(std::move(parts.pipeline)),
+          .prepare = std::move(parts.prepare)};
+}
+
+std::string standalone_shader(const Capabilities& device, const Program& program, std::string_view skeleton) {
+  std::string macros;
+  for (const auto& [name, value] : macros_of(device, program)) macros += fmt::format("#define {} {}\n", name, value);
+  std::string text(skeleton.substr(0, skeleton.rfind("PROGRAM")));
+  return text.insert(text.find("layout("), macros) + print(program).text;
+}
+
+}  // namespace coopcheck::generator

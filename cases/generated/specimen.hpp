@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cases/generated/print.hpp"
+#include "framework/model/family.hpp"
+
+// A program together with the recipe that makes it, which is its name:
+//   khr.generated/<entry>/seed<number>[/<edits>]/<hash of the shader>
+namespace coopcheck::generator {
+
+inline constexpr std::string_view family_name = "khr.generated";
+
+struct Specimen {
+  Entry entry;
+  uint64_t seed = 0;
+  std::string edits;
+  size_t cursor = 0;  // The index of the last edit. The next is spelled as a distance from it, which is mostly short.
+  Program program;
+};
+
+// Of its text and its number of subgroups. The subgroup size is left out, since a program means the same with any.
+uint64_t hash_of(const Program& program);
+
+Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed);
+// After the edit that lies `distance` beyond the cursor, going round. The program may be invalid.
+Specimen edited(const Specimen& specimen, size_t distance);
+// Nothing unless the name's recipe gives, on this device, a valid program with the name's hash.
+std::optional<Specimen> specimen_named(const Capabilities& device, std::string_view name);
+
+// What Cases::add takes.
+struct CaseParts {
+  Params params;
+  Pipeline pipeline;
+  Prepare prepare;
+};
+
+CaseParts parts_of(const Capabilities& device, const Specimen& specimen);
+Case case_of(const Capabilities& device, const Specimen& specimen);
+
+// The skeleton shader's text with the program in it, so that it compiles with no macro from outside.
+std::string standalone_shader(const Capabilities& device, const Program& program, std::string_view skeleton);
+
+}  // namespace coopcheck::generator

@@ -1,0 +1,171 @@
+#include "cases/generated/survey.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "cases/generated/memory.hpp"
+
+namespace coopcheck::generator {
+namespace {
+
+// Each is in the order of its enumeration.
+using Words = std::string_view;
+constexpr std::array<Words, 5> source_words{"", "specialization constant", "push constant", "uniform buffer",
+                                            "storage buffer"};
+constexpr std::array<Words, 4> form_words{"", "array", "array in a struct", "array of structs"};
+constexpr std::array<Words, 11> operator_words{"",       "",       "",      "add",          "subtract",  "multiply",
+                                               "divide", "negate", "scale", "multiply-add", "conversion"};
+constexpr std::array<Words, 17> action_words{"",
+                                             "",
+                                             "",
+                                             "swap",
+                                             "aggregate copy",
+                                             "shared memory",
+                                             "component access",
+                                             "reduction",
+                                             "transpose",
+                                             "per-element operation",
+                                             "call",
+                                             "if",
+                                             "switch",
+                                             "loop",
+                                             "break",
+                                             "continue",
+                                             "early return"};
+constexpr std::array<Words, 8> option_words{
+    "", "unroll", "dont_unroll", "do-while", "fall-through", "", "workgroup barrier", ""};
+
+struct Context {
+  uint32_t function = main_function;
+  uint32_t copies = 1;
+  bool in_loop = false;
+  bool in_switch = false;
+};
+
+class Surveyor {
+ public:
+  explicit Surveyor(const Program& program) : program_(&program) {}
+
+  Survey run() && {
+    function({});
+    for (const uint32_t type : found_.exchanged_types) {
+      found_.shared_bytes += program_->subgroups * room_for(program_->types[type].matrix);
+    }
+    if (program_->subgroups > 1) note("several subgroups");
+    return std::move(found_);
+  }
+
+ private:
+  void note(Words construct) {
+    if (!construct.empty()) found_.constructs.insert(construct);
+  }
+  void require(bool holds) { found_.well_formed = found_.well_formed && holds; }
+
+  void scalar(const Scalar& x, const Context& context) {
+    note(source_words.at(static_cast<size_t>(x.source)));
+    if (x.per_subgroup != 0) note("subgroup ID");
+    if (x.per_turn != 0 && context.in_loop) note("loop counter");
+  }
+
+  void variable(uint32_t index, const Context& context) {
+    const Variable& declared = program_->variables[index];
+    require(declared.owner.value_or(context.function) == context.function);
+    found_.variables.insert(index);
+    found_.types.insert(declared.type);
+    note(form_words.at(static_cast<size_t>(declared.form)));
+    if (!declared.owner) note("global");
+    if (declared.initial) note("initializer");
+  }
+
+  void place(const Place& x, const Context& context) {
+    variable(x.variable, context);
+    if (program_->variables[x.variable].form != Form::plain) scalar(x.index, context);
+  }
+
+  void require_same_form(uint32_t one, uint32_t other) {
+    require(program_->variables[one].form == program_->variables[other].form);
+  }
+
+  void expression(const Expression& x, const Context& context) {
+    found_.types.insert(x.type);
+    note(operator_words.at(static_cast<size_t>(x.op)));
+    scalar(x.scalar, context);
+    if (x.op == Operator::read || x.op == Operator::alias) place(x.place, context);
+    if (x.op == Operator::mul_add) found_.multiplies += context.copies;
+    if (x.op == Operator::convert &&
+        program_->types[x.type].matrix.use != program_->types[x.operands[0].type].matrix.use) {
+      note("change of use");
+      found_.features.add(Feature::nv2_conversions);
+    }
+    for (const Expression& operand : x.operands) expression(operand, context);
+  }
+
+  void access(const Statement& x, const Context& context) {
+    const uint32_t type = x.action == Action::load ? program_->variables[x.target.variable].type : x.operands[0].type;
+    scalar(x.access.offset, context);
+    scalar(x.access.stride, context);
+    if (x.access.layout == Layout::column_major || x.transposes) note("column-major");
+    if (program_->types[type].pointee_words != 0) note("reinterpreted array");
+    if (x.action == Action::exchange) found_.exchanged_types.insert(type);
+  }
+
+  void call(const Statement& x, const Context& context) {
+    const Function& callee = program_->functions[x.function];
+    for (size_t i = 0; i < x.operands.size(); ++i) {
+      const uint32_t parameter = callee.parameters[i];
+      if (program_->variables[parameter].form != Form::plain)
+        require_same_form(parameter, x.operands[i].place.variable);
+    }
+    if (callee.first_is_inout) note("inout");
+    function({x.function, context.copies});
+  }
+
+  void statement(const Statement& x, Context context) {
+    note(action_words.at(static_cast<size_t>(x.action)));
+    note(option_words.at(static_cast<size_t>(x.option)));
+    scalar(x.scalar, context);
+    if (has_target(x.action)) place(x.target, context);
+    if (has_access(x.action)) access(x, context);
+    for (const Expression& operand : x.operands) expression(operand, context);
+    switch (x.action) {
+      case Action::copy: require_same_form(x.target.variable, x.operands[0].place.variable); break;
+      case Action::reduce: found_.features.add(Feature::nv2_reductions); break;
+      case Action::transpose: found_.features.add(Feature::nv2_conversions); break;
+      case Action::per_element: found_.features.add(Feature::nv2_per_element_operations); break;
+      case Action::call: call(x, context); break;
+      case Action::choose: context.in_switch = true; break;
+      case Action::leave: require(context.in_loop || context.in_switch); break;
+      case Action::skip: require(context.in_loop); break;
+      case Action::finish: {
+        const std::optional<Expression>& result = program_->functions[context.function].result;
+        require(result ? !x.operands.empty() && x.operands[0].type == result->type : x.operands.empty());
+        break;
+      }
+      case Action::loop:
+        context.in_loop = true;
+        if (x.scalar.source <= Source::specialization) context.copies *= std::max(x.scalar.base, 1U);
+        break;
+      default: break;
+    }
+    for (const Block& block : x.blocks) {
+      for (const Statement& inner : block) statement(inner, context);
+    }
+  }
+
+  void function(const Context& context) {
+    const Function& x = program_->functions[context.function];
+    found_.functions.insert(context.function);
+    for (const uint32_t parameter : x.parameters) variable(parameter, context);
+    for (const Statement& each : x.body) statement(each, context);
+    if (x.result) expression(*x.result, context);
+  }
+
+  const Program* program_;
+  Survey found_;
+};
+
+}  // namespace
+
+Survey survey(const Program& program) { return Surveyor(program).run(); }
+
+}  // namespace coopcheck::generator

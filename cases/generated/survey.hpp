@@ -1,0 +1,27 @@
+#pragma once
+
+#include <set>
+#include <string_view>
+
+#include "cases/generated/program.hpp"
+#include "framework/model/device/feature.hpp"
+
+namespace coopcheck::generator {
+
+// What the text of a program holds, whether it runs or not. Functions that nothing calls are no part of it.
+struct Survey {
+  bool well_formed = true;  // Every variable is in scope, every jump fits its place, and aliases match.
+  std::set<uint32_t> functions;
+  std::set<uint32_t> variables;
+  std::set<uint32_t> types;
+  std::set<uint32_t> exchanged_types;
+  uint32_t shared_bytes = 0;
+  uint32_t multiplies = 0;  // As a driver sees them once it has inlined and unrolled.
+  FeatureSet features;
+  // In words, whatever goes beyond plain variables and row-major moves at literal addresses.
+  std::set<std::string_view> constructs;
+};
+
+Survey survey(const Program& program);
+
+}  // namespace coopcheck::generator

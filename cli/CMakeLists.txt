@@ -1,0 +1,9 @@
+coopcheck_library(run run USES coopcheck_runner coopcheck_reports PRIVATE coopcheck_files fmt::fmt)
+coopcheck_library(score score
+  USES coopcheck_model PRIVATE coopcheck_runner coopcheck_files coopcheck_driver_engine reproc fmt::fmt)
+
+coopcheck_library(cli . OBJECT PRIVATE coopcheck_run coopcheck_score coopcheck_generator coopcheck_shader
+  coopcheck_files CLI11::CLI11 GTest::gtest fmt::fmt)
+target_compile_definitions(coopcheck_cli PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
+# CLI11 takes long to optimize, and runs once.
+set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)

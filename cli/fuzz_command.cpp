@@ -1,0 +1,171 @@
+#include "cli/fuzz_command.hpp"
+
+#include <fmt/ranges.h>
+
+#include <limits>
+
+#include "cases/generated/campaign.hpp"
+#include "cases/generated/generate.hpp"
+#include "cli/run/setup.hpp"
+#include "framework/files/text_file.hpp"
+#include "framework/model/errors.hpp"
+#include "framework/os/os.hpp"
+#include "framework/runner/lone_worker.hpp"
+#include "framework/runner/supervisor.hpp"
+#include "framework/shader/sources.hpp"
+
+namespace coopcheck {
+namespace {
+
+using generator::Finding;
+
+std::string with_prefix(std::string_view prefix, std::string_view lines) {
+  std::string text(prefix);
+  for (const char letter : lines) text.append(1, letter).append(letter == '\n' ? prefix : "");
+  return text + "\n";
+}
+
+std::string headline(const Verdict& verdict) {
+  return verdict.status == Status::fail ? fmt::format("FAIL ({})", name_of(verdict.kind)) : "ERROR";
+}
+
+int exit_code_for(const Verdict& verdict) {
+  return verdict.status == Status::fail ? exit_code::unexpected : exit_code::broken;
+}
+
+// One device's campaign.
+class Fuzzer {
+ public:
+  Fuzzer(const Target& target, const RunOptions& options)
+      : target_(&target), options_(&options), folder_(std::filesystem::path(options.out) / "fuzz" / target.slug) {}
+
+  [[nodiscard]] int run(const FuzzOptions& fuzz) const {
+    // Now, so that a folder that cannot be written costs no findings.
+    write_file_atomically(folder_ / "findings.txt", "");
+    LoneWorker reducer(*target_, *options_);
+    const Clock::time_point start = Clock::now();
+    const generator::Harvest harvest = generator::explore(
+        target_->capabilities, {.given = specimens_named(fuzz.reduce),
+                                .first_seed = fuzz.first_seed,
+                                .count = fuzz.count.value_or(fuzz.seconds ? UINT64_MAX : 0),
+                                .seconds = fuzz.seconds.value_or(std::numeric_limits<double>::infinity()),
+                                .grace_seconds = fuzz.grace_seconds,
+                                // Each round starts new workers.
+                                .round = 32 * size_t{options_->jobs},
+                                .run_many = [&](auto&&... arguments) { run_cases(arguments...); },
+                                .run_one = [&](auto&&... arguments) { return reducer.run(arguments...); },
+                                .elapsed_seconds = [&] { return seconds_since(start); },
+                                .interrupted = [] { return os::interruption() != 0; },
+                                .on_new_finding = [&](const Finding& finding) { announce(finding); }});
+    return conclude(harvest, seconds_since(start));
+  }
+
+ private:
+  [[nodiscard]] std::vector<generator::Specimen> specimens_named(const std::vector<std::string>& names) const {
+    std::vector<generator::Specimen> specimens;
+    for (const std::string& name : names) {
+      const std::optional<generator::Specimen> found = generator::specimen_named(target_->capabilities, name);
+      if (!found) throw UsageError(fmt::format("'{}' is no generated program of {}", name, target_->slug));
+      specimens.push_back(*found);
+    }
+    return specimens;
+  }
+
+  void run_cases(std::span<const Case> cases, const generator::Hear& hear,
+                 const std::function<bool()>& wants_to_stop) const {
+    std::vector<Batch> batches;
+    for (const Case& each : cases) batches.push_back({&each});
+    std::map<std::string, double> phases;
+    const auto accept = [&](const Case* test, const Result& result) { hear(test, result.verdict); };
+    run_in_workers(*target_, batches, *options_, {accept, wants_to_stop, &phases});
+  }
+
+  [[nodiscard]] std::filesystem::path shader_path(const Case& test) const {
+    return folder_ / (test.name.substr(test.name.rfind('/') + 1) + ".comp");
+  }
+
+  [[nodiscard]] std::string describe(const Finding& finding) const {
+    const Case test = generator::case_of(target_->capabilities, finding.reduced);
+    const Identity& identity = target_->capabilities.identity;
+    const std::string constructs = fmt::format("{}", fmt::join(finding.constructs, ", "));
+    return fmt::format(
+        "{} on {}, {}\n{}  {}: {}\n  shader: {}\n  rerun: coopcheck run --device {} --filter {}",
+        headline(finding.verdict), identity.device_name, identity.driver_info,
+        with_prefix("  ", finding.verdict.message), finding.minimal ? "reduced to" : "time ran out; partly reduced to",
+        constructs.empty() ? "plain moves" : constructs, shader_path(test).string(), target_->selector, test.name);
+  }
+
+  void announce(const Finding& finding) const {
+    const Case test = generator::case_of(target_->capabilities, finding.reduced);
+    const std::string shader = generator::standalone_shader(target_->capabilities, finding.reduced.program,
+                                                            shader_source(test.pipeline->shader).value_or(""));
+    const std::string description = describe(finding);
+    write_file_atomically(shader_path(test), shader + "\n" + with_prefix("// ", description));
+    fmt::print("{}\n\n", description);
+    std::fflush(stdout);
+  }
+
+  [[nodiscard]] int conclude(const generator::Harvest& harvest, double seconds) const {
+    int code = harvest.programs == 0 ? exit_code::nothing_ran : exit_code::success;
+    std::string report;
+    size_t failed = 0;
+    for (const Finding& finding : harvest.findings) {
+      report += describe(finding) + "\n";
+      for (const std::string& name : finding.reduced_from) report += fmt::format("  reduced from: {}\n", name);
+      for (const std::string& name : finding.alike) report += fmt::format("  alike, not reduced: {}\n", name);
+      report += "\n";
+      failed += finding.reduced_from.size() + finding.alike.size();
+      code = std::max(code, exit_code_for(finding.verdict));
+    }
+    for (const Verdict& verdict : harvest.unattributed) {
+      const std::string text = fmt::format("{}\n{}\n", headline(verdict), with_prefix("  ", verdict.message));
+      fmt::print("{}", text);
+      report += text;
+      code = std::max(code, exit_code_for(verdict));
+    }
+    const std::string summary = fmt::format(
+        "{}: {} programs in {:.1f} s, {} failed, {} findings; go on with --seed {}\n", target_->slug, harvest.programs,
+        seconds, failed, harvest.findings.size() + harvest.unattributed.size(), harvest.next_seed);
+    write_file_atomically(folder_ / "findings.txt", report + summary);
+    fmt::print("{}", summary);
+    return code;
+  }
+
+  const Target* target_;
+  const RunOptions* options_;
+  std::filesystem::path folder_;
+};
+
+int fuzz_device(const Target& target, const RunOptions& options, const FuzzOptions& fuzz) {
+  if (target.listing_crash) {
+    fmt::print("{} while listing {}\n{}", headline(*target.listing_crash), target.slug,
+               with_prefix("  ", target.listing_crash->message));
+    return exit_code_for(*target.listing_crash);
+  }
+  const Family* const family = family_named(generator::family_name);
+  if (family == nullptr) throw UsageError("this program was built without generated cases");
+  if (const std::string lacks = family->cases(target.capabilities).front().unsupported; !lacks.empty()) {
+    fmt::print("{}: {}\n", target.slug, lacks);
+    return exit_code::nothing_ran;
+  }
+  return Fuzzer(target, options).run(fuzz);
+}
+
+}  // namespace
+
+int fuzz_command(RunOptions options, const FuzzOptions& fuzz) {
+  if (!fuzz.seconds && !fuzz.count && fuzz.reduce.empty())
+    throw UsageError("fuzz needs --seconds, --count or --reduce");
+  // This has the supervisor look into a crash at once, not when all else has run.
+  options.fail_fast = true;
+  os::catch_interruptions();
+  std::optional<int> worst;
+  for (const Target& target : chosen_targets(options)) {
+    if (os::interruption() != 0) break;
+    const int code = fuzz_device(target, options, fuzz);
+    if (code != exit_code::nothing_ran) worst = std::max(code, worst.value_or(code));
+  }
+  return os::interruption() != 0 ? exit_code::signal_base + os::interruption() : worst.value_or(exit_code::nothing_ran);
+}
+
+}  // namespace coopcheck

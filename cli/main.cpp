@@ -1,0 +1,231 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/fuzz_command.hpp"
+#include "cli/report_commands.hpp"
+#include "cli/score/score.hpp"
+#include "framework/model/errors.hpp"
+#include "framework/os/os.hpp"
+#include "framework/runner/worker.hpp"
+#include "framework/select/shard.hpp"
+
+namespace coopcheck {
+namespace {
+
+// The options, and those that still need a step to become part of them.
+struct Arguments {
+  RunOptions run{.jobs = os::usable_cores()};
+  std::string tier = "quick";
+  std::string shard = "1/1";
+  std::string default_device = "all";
+  std::string subfolder;
+  bool json = false;
+  FuzzOptions fuzz;
+  std::vector<std::string> run_folders;
+
+  [[nodiscard]] RunOptions options() const {
+    RunOptions options = run;
+    if (tier != "quick" && tier != "full") throw UsageError(fmt::format("the tier is quick or full, not '{}'", tier));
+    options.tier = tier == "full" ? Tier::full : Tier::quick;
+    options.shard = shard_named(shard);
+    if (options.devices.empty()) options.devices = {default_device};
+    if (!subfolder.empty()) options.out = (std::filesystem::path(options.out) / subfolder).string();
+    return options;
+  }
+};
+
+// A repeatable option takes one value each time, so that a stray word is an error.
+CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                      const std::string& help) {
+  return command.add_option(name, values, help)->allow_extra_args(false);
+}
+
+void add_device(CLI::App& command, Arguments& arguments) {
+  add_list(command, "--device", arguments.run.devices,
+           "all (the default), auto, an index, a part of a name, bundled or reference[:PROFILE]")
+      ->envname("COOPCHECK_DEVICE");
+}
+
+void add_tier(CLI::App& command, Arguments& arguments) {
+  // CLI11 would pass over a bad value from the environment if a validator rejected it, so options() checks this one.
+  command.add_option("--tier", arguments.tier, "quick (the default) or full")->envname("COOPCHECK_TIER");
+}
+
+void add_selection(CLI::App& command, Arguments& arguments) {
+  add_device(command, arguments);
+  add_tier(command, arguments);
+  add_list(command, "--filter", arguments.run.filters, "A glob over case names; a leading ! excludes");
+  command.add_option("--shard", arguments.shard, "I/N: the I-th of N even parts, from 1");
+}
+
+void add_validate(CLI::App& command, RunOptions& run) {
+  command.add_flag("--validate", run.validate, "Run under the Khronos validation layer");
+}
+
+void add_isolation(CLI::App& command, RunOptions& run) {
+  command.add_option("--timeout", run.timeout_seconds, "Seconds that one case may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+  command.add_flag("--in-process", run.in_process, "Use no worker processes, for debuggers");
+}
+
+void add_baseline(CLI::App& command, RunOptions& run) {
+  add_list(command, "--baseline", run.baselines, "[DEVICE=]FILE of known failures, in deqp-runner's format")
+      ->envname("COOPCHECK_BASELINE");
+}
+
+// What decides whether a result is expected.
+void add_gating(CLI::App& command, RunOptions& run) {
+  command.add_option("--seed", run.seed, "Chooses the input data")->envname("COOPCHECK_SEED")->capture_default_str();
+  command.add_flag("--strict", run.strict, "Make warnings failures")->envname("COOPCHECK_STRICT");
+  add_validate(command, run);
+  add_baseline(command, run);
+  command.add_option("--skips", run.skips, "A file of patterns, one a line, for cases that must not run")
+      ->envname("COOPCHECK_SKIPS");
+  command.add_option("--flakes", run.flakes, "A file of patterns, one a line, for cases that may pass or fail")
+      ->envname("COOPCHECK_FLAKES");
+  add_list(command, "--expect", run.expectations, "[DEVICE=]FILE of capabilities that must all still be there")
+      ->envname("COOPCHECK_EXPECT");
+}
+
+void add_run_options(CLI::App& command, Arguments& arguments) {
+  RunOptions& run = arguments.run;
+  add_selection(command, arguments);
+  add_gating(command, run);
+  add_isolation(command, run);
+  command.add_option("--out", run.out, "The folder for the reports")->envname("COOPCHECK_OUT")->capture_default_str();
+  command.add_option("--jobs", run.jobs, "How many cases run at once")
+      ->check(CLI::Range(1, 1024))
+      ->capture_default_str();
+  command.add_option("--workers", run.workers, "How many processes share the jobs; by default the device decides")
+      ->check(CLI::Range(1, 1024));
+  command.add_flag("--fail-fast", run.fail_fast, "Stop at the first unexpected result");
+  command.add_flag("--resume", run.resume, "Continue the run in --out, if there is one");
+  // For ctest's entries, which cannot give a default for a variable that the user may set.
+  command.add_option("--default-device", arguments.default_device)->group("");
+  command.add_option("--subfolder", arguments.subfolder)->group("");
+}
+
+void add_replay_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("BUNDLE_DIR", arguments.run.bundle, "A folder under a run's failures/")
+      ->required()
+      ->check(CLI::ExistingDirectory);
+  add_device(command, arguments);
+  add_validate(command, arguments.run);
+  add_isolation(command, arguments.run);
+}
+
+void add_fuzz_options(CLI::App& command, Arguments& arguments) {
+  FuzzOptions& fuzz = arguments.fuzz;
+  RunOptions& run = arguments.run;
+  add_device(command, arguments);
+  command.add_option("--seconds", fuzz.seconds, "How long to start new programs")->check(CLI::Range(0.001, 1e9));
+  command.add_option("--count", fuzz.count, "How many programs to run")->check(CLI::Range(1, INT32_MAX));
+  add_list(command, "--reduce", fuzz.reduce, "A khr.generated case to run first, and to reduce if it fails");
+  command.add_option("--grace", fuzz.grace_seconds, "Seconds beyond --seconds for reducing failures")
+      ->check(CLI::Range(0.0, 1e9))
+      ->capture_default_str();
+  command.add_option("--seed", fuzz.first_seed, "The first program's seed")->capture_default_str();
+  command.add_option("--out", run.out, "The folder for the findings")->envname("COOPCHECK_OUT")->capture_default_str();
+  command.add_option("--jobs", run.jobs, "How many programs run at once")->check(CLI::Range(1, 1024));
+  command.add_option("--timeout", run.timeout_seconds, "Seconds that one program may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+}
+
+void add_score_options(CLI::App& command, ScoreOptions& score) {
+  command.add_flag("--sample", score.sample, "Stop at the first catching case, and sample the variations");
+  add_list(command, "--only", score.only, "A glob over the names of faults and variations");
+  add_list(command, "--filter", score.filters, "A glob over case names; a leading ! excludes");
+  command.add_option("--out", score.out, "The folder for the reports of its runs")->capture_default_str();
+  command.add_option("--jobs", score.jobs, "How many runs there are at once")->check(CLI::Range(1, 1024));
+  command.add_option("--timeout", score.timeout_seconds, "Seconds that one case may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+}
+
+int run_gtest(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app;
+  app.set_help_flag();
+  add_device(app, arguments);
+  add_tier(app, arguments);
+  add_gating(app, arguments.run);
+  std::vector<std::string> rest = take_gtest_options(argc, argv);
+  std::ranges::reverse(rest);  // As CLI11 wants them.
+  app.parse(rest);
+  return gtest_command(arguments.options());
+}
+
+int run_command_line(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("A conformance suite for Vulkan cooperative-matrix drivers", "coopcheck");
+  app.set_version_flag("--version", "coopcheck " COOPCHECK_VERSION);
+  app.footer("With --gtest_ options in place of a command, it is a plain GoogleTest program.");
+  app.require_subcommand(0, 1);
+  CLI::App* const devices = app.add_subcommand("devices", "Show what each device advertises");
+  add_device(*devices, arguments);
+  devices->add_flag("--json", arguments.json, "Print JSON");
+  CLI::App* const list = app.add_subcommand("list", "Print case names, one a line");
+  add_selection(*list, arguments);
+  CLI::App* const run = app.add_subcommand("run", "Run cases and write the reports");
+  add_run_options(*run, arguments);
+  CLI::App* const report = app.add_subcommand("report", "Merge the folders of shards and devices into one");
+  report->add_option("RUN_DIR", arguments.run_folders, "The --out of a run")->required();
+  report->add_option("--out", arguments.run.out, "The folder for the merged reports")->required();
+  CLI::App* const fuzz = app.add_subcommand("fuzz", "Run new generated programs, and reduce those that fail");
+  add_fuzz_options(*fuzz, arguments);
+  CLI::App* const diff = app.add_subcommand("diff", "Show what changed between two runs");
+  diff->add_option("DIR", arguments.run_folders, "The old run's folder, then the new one's")->required()->expected(2);
+  CLI::App* const replay = app.add_subcommand("replay", "Run a failure's bundle again, on any device");
+  add_replay_options(*replay, arguments);
+  ScoreOptions score_options{.jobs = os::usable_cores()};
+  CLI::App* const score = app.add_subcommand("score", "Show which families catch the reference driver's faults");
+  add_score_options(*score, score_options);
+  CLI::App* const benchmark = app.add_subcommand("benchmark", "Time the tiers, with the drivers' caches off");
+  add_device(*benchmark, arguments);
+  const CLI::Option* const one_tier = benchmark->add_option("--tier", arguments.tier, "quick or full; both by default");
+  benchmark->add_option("--jobs", arguments.run.jobs, "How many cases run at once")->check(CLI::Range(1, 1024));
+  add_baseline(*benchmark, arguments.run);
+  benchmark->add_option("--out", arguments.run.out, "The folder for each run's reports")->capture_default_str();
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? exit_code::success : exit_code::broken;
+  }
+  if (devices->parsed()) return devices_command(arguments.options(), arguments.json);
+  if (list->parsed()) return list_command(arguments.options());
+  if (run->parsed()) return run_command(arguments.options());
+  if (benchmark->parsed()) {
+    const RunOptions options = arguments.options();
+    return benchmark_command(options, *one_tier ? std::vector{options.tier} : std::vector{Tier::quick, Tier::full});
+  }
+  if (report->parsed()) return report_command(arguments.run_folders, arguments.run.out);
+  if (fuzz->parsed()) return fuzz_command(arguments.options(), arguments.fuzz);
+  if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1));
+  if (replay->parsed()) return replay_command(arguments.options());
+  if (score->parsed()) return score_command(score_options);
+  fmt::print(stderr, "{}", app.help());
+  return exit_code::broken;
+}
+
+}  // namespace
+}  // namespace coopcheck
+
+int main(int argc, char** argv) {
+  using namespace coopcheck;
+  const bool gtest =
+      std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word.starts_with("--gtest_"); });
+  try {
+    if (const auto code = serve_as_child({argv + 1, argv + argc})) return *code;
+    const int code = gtest ? run_gtest(argc, argv) : run_command_line(argc, argv);
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write standard output");
+    return code;
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "coopcheck: %s\n", problem.what());
+    return gtest ? exit_code::unexpected : exit_code::broken;
+  }
+}

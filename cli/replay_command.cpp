@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/run/setup.hpp"
+#include "framework/bundle/replay.hpp"
+#include "framework/files/tally.hpp"
+#include "framework/files/text.hpp"
+#include "framework/os/os.hpp"
+#include "framework/runner/supervisor.hpp"
+
+namespace coopcheck {
+namespace {
+
+void print_indented(std::string_view text) {
+  if (text.empty()) return;
+  for (const std::string_view line : split(text, '\n')) fmt::print("  {}\n", printable(line));
+}
+
+void print_result(const Target& target, const Result& result, const Bundle& bundle) {
+  const Verdict& verdict = result.verdict;
+  const Identity& identity = target.capabilities.identity;
+  fmt::print("{} on {} ({}), driver {}: {}{}\n", result.name, target.slug, identity.nature(),
+             printable_line(driver_of(identity)), name_of(verdict.status),
+             verdict.status == Status::fail ? fmt::format(", {}", name_of(verdict.kind)) : "");
+  for (const std::string* text : {&verdict.message, &verdict.warning, &verdict.picture}) print_indented(*text);
+  if (verdict.status == Status::fail) print_indented("rule: " + bundle.rule);
+}
+
+}  // namespace
+
+int replay_command(RunOptions options) {
+  os::catch_interruptions();
+  const Bundle bundle = read_bundle(options.bundle);
+  options.strict = bundle.strict;
+  fmt::print("{} was a {} on {}, driver {}\n", bundle.name, name_of(bundle.kind), printable_line(bundle.device),
+             printable_line(bundle.driver));
+  Tally totals;
+  for (const Target& target : chosen_targets(options)) {
+    const auto accept = [&](const Case* /*test*/, Result result) {
+      if (os::interruption() != 0) return;
+      result.expected = result.verdict.status != Status::fail;
+      totals.add(result);
+      print_result(target, result, bundle);
+    };
+    std::map<std::string, double> phase_seconds;
+    const ResultSink sink{accept, [] { return os::interruption() != 0; }, &phase_seconds};
+    if (target.listing_crash) {
+      accept(nullptr, {.name = "run.listing", .verdict = *target.listing_crash});
+    } else if (options.in_process) {
+      const Case test = replayed_case(bundle, target.capabilities);
+      run_in_this_process(target, {{&test}}, options, sink);
+    } else {
+      // The worker admits the bundle, so that only a worker parses its module.
+      const Case test{.name = bundle.name};
+      run_in_workers(target, {{&test}}, options, sink);
+    }
+  }
+  if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
+  if (totals.errors > 0) return exit_code::broken;
+  if (totals.unexpected > 0) return exit_code::unexpected;
+  return totals.judged() == 0 ? exit_code::nothing_ran : exit_code::success;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,106 @@
+#include "cli/run/plan.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "framework/os/phases.hpp"
+#include "framework/select/shard.hpp"
+
+namespace coopcheck {
+namespace {
+
+std::string hash_of(std::string_view text) { return fmt::format("{:016x}", stable_hash(text)); }
+
+std::string hash_of_names(const std::vector<Case>& cases) {
+  std::string names;
+  for (const Case& test : cases) names.append(test.name).push_back('\n');
+  return hash_of(names);
+}
+
+std::string hash_of_lists(const Plan& plan, const Baseline& baseline, const std::vector<Expectation>& expectations) {
+  std::string text = fmt::format("{}{}{}", baseline.lines, plan.skips.lines(), plan.flakes.lines());
+  for (const Expectation& each : expectations) text += each.device + capabilities_to_json(each.content.advertised);
+  return hash_of(text);
+}
+
+void note_unknown_names(const Baseline& baseline, const std::vector<std::string>& names,
+                        std::vector<std::string>& notes) {
+  constexpr size_t most_named = 10;
+  std::map<size_t, std::string> by_line;
+  for (const std::string& name : names) {
+    if (names_a_case({.name = name})) by_line[baseline.cases.at(name).line + 1] = name;
+  }
+  size_t named = 0;
+  for (const auto& [line, name] : by_line) {
+    if (++named > most_named) break;
+    add_distinct(notes, fmt::format("{}:{}: {} matches no case of the full tier", baseline.file, line, name));
+  }
+  if (named <= most_named) return;
+  add_distinct(notes, fmt::format("{}: {} more names match no case", baseline.file, by_line.size() - most_named));
+}
+
+std::vector<Case> selected_cases(const Target& target, Plan& plan) {
+  if (target.listing_crash) return {};
+  const Baseline& baseline = plan.baselines.at(target.slug);
+  ListedNames listed;
+  for (const auto& [name, line] : baseline.cases) listed.emplace(name, line.known != Known::does_not_run);
+  std::vector<std::string> unknown;
+  std::vector<Case> cases = plan.selection.cases_for(target.capabilities, listed, unknown);
+  note_unknown_names(baseline, unknown, plan.notes);
+  return cases;
+}
+
+}  // namespace
+
+std::optional<Verdict> Plan::foregone(const Case& test) const {
+  if (const auto place = skips.find(test.name))
+    return Verdict{.status = Status::skipped, .message = "skipped by " + *place};
+  if (!test.unsupported.empty()) return unsupported_verdict(test.unsupported);
+  return std::nullopt;
+}
+
+bool Plan::is_known_to_crash(const std::string& slug, const Case& test) const {
+  const auto& known = baselines.at(slug).cases;
+  const auto found = known.find(test.name);
+  return found != known.end() && found->second.known == Known::crashes;
+}
+
+void Plan::weigh(Result& result) const {
+  const bool judged = result.verdict.status == Status::pass || result.verdict.status == Status::fail;
+  if (const auto flake = judged ? flakes.find(result.name) : std::nullopt) {
+    apply_flake(*flake, result);
+  } else {
+    apply_baseline(baselines.at(result.device), result);
+  }
+}
+
+Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
+  const PhaseTimer timer(Phase::enumerate);
+  const std::vector<Expectation> expectations = chosen_expectations(options);
+  Plan plan{.skips = PatternList(options.skips),
+            .flakes = PatternList(options.flakes),
+            .baselines = chosen_baselines(options, targets),
+            .findings = unmet_expectations(expectations, targets),
+            .selection = {options.tier, options.filters}};
+  for (const Target& target : targets) {
+    if (target.listing_crash) {
+      apply_baseline(plan.baselines.at(target.slug),
+                     plan.findings.emplace_back(Result{target.slug, "run.listing", *target.listing_crash}));
+    }
+    std::vector<Case> cases = selected_cases(target, plan);
+    const std::string plan_hash = hash_of_names(cases);
+    cases = cases_of_shard(std::move(cases), options.shard);
+    const auto has_pipeline = [](const Batch& batch) { return batch.front()->pipeline != nullptr; };
+    RunDevice record{.slug = target.slug,
+                     .selector = target.selector,
+                     .capabilities = target.capabilities,
+                     .planned_cases = cases.size(),
+                     .planned_pipelines = static_cast<uint64_t>(std::ranges::count_if(batches_of(cases), has_pipeline)),
+                     .plan_hash = plan_hash,
+                     .lists_hash = hash_of_lists(plan, plan.baselines.at(target.slug), expectations)};
+    plan.devices.push_back({target, std::move(cases), std::move(record)});
+  }
+  return plan;
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,204 @@
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "cli/commands.hpp"
+#include "cli/run/out_folder.hpp"
+#include "cli/run/plan.hpp"
+#include "cli/run/progress.hpp"
+#include "cli/run/resume.hpp"
+#include "framework/files/result_file.hpp"
+#include "framework/files/run_file.hpp"
+#include "framework/model/errors.hpp"
+#include "framework/os/os.hpp"
+#include "framework/os/phases.hpp"
+#include "framework/runner/bundler.hpp"
+#include "framework/runner/schedule.hpp"
+#include "framework/runner/supervisor.hpp"
+#include "reports/run_report.hpp"
+
+namespace coopcheck {
+namespace {
+
+// What a power cut can cost.
+constexpr double seconds_between_syncs = 1;
+
+// Makes --out this run's, and gives the results that it starts with.
+RunReport begin_report(const RunOptions& options, const Plan& plan) {
+  claim_out_folder(options.out);
+  RunReport report{.record = {.version = COOPCHECK_VERSION, .options = options, .complete = false, .notes = plan.notes},
+                   .baselines = plan.baselines};
+  for (const DevicePlan& device : plan.devices) report.record.devices.push_back(device.record);
+  if (options.resume) report.results = resumed_results(report.record);
+  // The plan has these again if they still hold.
+  std::erase_if(report.results, [](const Result& x) { return x.name == "run.listing" || x.name == "run.expect"; });
+  if (options.resume) fmt::print(stderr, "coopcheck: resuming with {} results\n", report.results.size());
+  clear_earlier_run(report.record, report.results);
+  return report;
+}
+
+class Run {
+ public:
+  Run(const RunOptions& options, const Plan& plan)
+      : options_(&options),
+        plan_(&plan),
+        report_(begin_report(options, plan)),
+        log_(std::filesystem::path(options.out) / "results.jsonl", report_.results),
+        bundler_(options),
+        any_unexpected_(std::ranges::any_of(report_.results, is_unexpected)) {
+    // What the run is goes to disk before any new result does, so that --resume can always tell.
+    log_.sync();
+    write_file_atomically(std::filesystem::path(options.out) / "run.json", run_file_to_json({report_.record}));
+  }
+
+  void run_all() {
+    for (const Result& finding : plan_->findings) keep(finding);
+    bool complete = true;
+    for (const DevicePlan& device : plan_->devices) complete = run_device(device) && complete;
+    report_.record.complete = complete;
+  }
+
+  RunReport finish(Clock::time_point start) && {
+    RunRecord& record = report_.record;
+    log_.sync();
+    if (const auto note = bundler_.finish()) record.notes.push_back(*note);
+    record.wall_seconds += seconds_since(start);
+    record.peak_worker_bytes = os::peak_child_bytes();
+    for (const auto& [name, seconds] : phase_seconds(record.options.in_process ? "driver" : "supervise")) {
+      record.phase_seconds[name] += seconds;
+    }
+    write_reports(report_, options_->out);
+    return std::move(report_);
+  }
+
+ private:
+  // Settles the cases that need not run, and gives the others.
+  std::vector<Batch> batches_left(const DevicePlan& device) {
+    std::unordered_map<std::string, size_t> resumed;
+    for (size_t i = 0; i < report_.results.size(); ++i) {
+      if (report_.results[i].device == device.target.slug) resumed.emplace(report_.results[i].name, i);
+    }
+    std::vector<Batch> batches;
+    for (const Batch& batch : batches_of(device.cases)) {
+      Batch left;
+      for (const Case* test : batch) {
+        if (const auto found = resumed.find(test->name); found != resumed.end()) {
+          bundler_.recall(*test, report_.results[found->second]);
+        } else if (const std::optional<Verdict> verdict = plan_->foregone(*test)) {
+          record(device.target, test, {.name = test->name, .verdict = *verdict});
+        } else {
+          left.push_back(test);
+        }
+      }
+      if (!left.empty()) batches.push_back(std::move(left));
+    }
+    return in_running_order(std::move(batches));
+  }
+
+  // Returns whether every case has a result.
+  bool run_device(const DevicePlan& device) {
+    const std::vector<Batch> batches = batches_left(device);
+    size_t left = 0;
+    for (const Batch& batch : batches) left += batch.size();
+    if (left == 0 || stopping()) return left == 0;
+
+    Progress progress(device.target.slug, batches);
+    const auto accept = [&](const Case* test, Result result) {
+      // The signal may have gone to the workers too.
+      if (os::interruption() != 0 && result.verdict.status != Status::pass) return;
+      progress.count(test, record(device.target, test, std::move(result)));
+      left -= test != nullptr ? 1 : 0;
+    };
+    const auto wants_to_stop = [&] {
+      progress.tick();
+      sync_now_and_then();
+      return stopping();
+    };
+    const auto accept_changes = [&](const Case* test, std::string changes) { changes_[test] = std::move(changes); };
+    const auto crashes = [&](const Case& test) { return plan_->is_known_to_crash(device.target.slug, test); };
+    const auto run = options_->in_process ? run_in_this_process : run_in_workers;
+    run(device.target, batches, *options_,
+        {accept, wants_to_stop, &report_.record.phase_seconds, accept_changes, crashes});
+    return left == 0;
+  }
+
+  const Result& record(const Target& target, const Case* test, Result result) {
+    result.device = target.slug;
+    plan_->weigh(result);
+    const auto changes = changes_.extract(test);
+    if (test != nullptr) bundler_.offer(target, *test, result, changes ? std::move(changes.mapped()) : "");
+    return keep(std::move(result));
+  }
+
+  const Result& keep(Result result) {
+    any_unexpected_ = any_unexpected_ || !result.expected;
+    log_.append(result);
+    return report_.results.emplace_back(std::move(result));
+  }
+
+  // On another thread, since a slow disk must not keep the supervisor from its workers' clocks.
+  void sync_now_and_then() {
+    if (seconds_since(last_sync_) < seconds_between_syncs) return;
+    if (sync_.valid() && sync_.wait_for(Clock::duration::zero()) != std::future_status::ready) return;
+    if (sync_.valid()) sync_.get();
+    last_sync_ = Clock::now();
+    sync_ = std::async(std::launch::async, &ResultLog::sync, &log_);
+  }
+
+  [[nodiscard]] bool stopping() const { return os::interruption() != 0 || (options_->fail_fast && any_unexpected_); }
+
+  const RunOptions* options_;
+  const Plan* plan_;
+  RunReport report_;
+  ResultLog log_;
+  Bundler bundler_;
+  bool any_unexpected_;
+  std::map<const Case*, std::string> changes_;  // Of the cases whose result is about to come.
+  Clock::time_point last_sync_ = Clock::now();
+  std::future<void> sync_;
+};
+
+// A kernel that fails while the same work without matrices passes points at the matrix path.
+void print_control_notes(const RunReport& report) {
+  std::map<std::pair<std::string, std::string_view>, std::set<Status>> statuses;
+  for (const Result& result : report.results) {
+    statuses[{result.device, family_of(result.name)}].insert(result.verdict.status);
+  }
+  for (const auto& [key, seen] : statuses) {
+    const auto& [device, name] = key;
+    const Family* const family = family_named(name);
+    if (family == nullptr || !seen.contains(Status::fail)) continue;
+    const auto control = statuses.find({device, family->traits.control});
+    if (control == statuses.end() || control->second != std::set{Status::pass}) continue;
+    fmt::print("{}: {} fails while {} passes, so the fault lies in the matrix path\n", device, name,
+               family->traits.control);
+  }
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options) {
+  const Clock::time_point start = Clock::now();
+  os::catch_interruptions();
+  const std::vector<Target> targets = chosen_targets(options);
+  if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
+  const Plan plan = plan_run(options, targets);
+  // The filters may have been meant for what is lost, or for a device that could not be listed.
+  if (plan.findings.empty()) plan.selection.require_matches();
+
+  Run run(options, plan);
+  try {
+    run.run_all();
+  } catch (const UsageError& problem) {
+    // Such as a device that has gone, or a full disk, which may well stop the reports too.
+    fmt::print(stderr, "coopcheck: {}\ncoopcheck: the run is incomplete; --resume continues it\n", problem.what());
+    std::move(run).finish(start);
+    return exit_code::broken;
+  }
+  const RunReport report = std::move(run).finish(start);
+  print_control_notes(report);
+  fmt::print("{}", summary_of(report, options.out));
+  return os::interruption() != 0 ? exit_code::signal_base + os::interruption() : exit_code_of(report);
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,168 @@
+#include "framework/agent/compute_pipeline.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr VkPushConstantRange push_range{VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes};
+
+void require_accepted(VkResult result, const std::string& call) {
+  if (result == VK_ERROR_DEVICE_LOST) require_success(result, call);
+  if (result != VK_SUCCESS) throw PipelineRefused(call + " returned " + result_name(result) + " for a valid shader");
+}
+
+class Specialization {
+ public:
+  explicit Specialization(const std::map<uint32_t, uint32_t>& constants) {
+    for (const auto& [id, value] : constants) {
+      entries_.push_back({id, static_cast<uint32_t>(4 * values_.size()), 4});
+      values_.push_back(value);
+    }
+    info_ = {static_cast<uint32_t>(entries_.size()), entries_.data(), 4 * values_.size(), values_.data()};
+  }
+  [[nodiscard]] const VkSpecializationInfo* info() const { return values_.empty() ? nullptr : &info_; }
+
+ private:
+  std::vector<VkSpecializationMapEntry> entries_;
+  std::vector<uint32_t> values_;
+  VkSpecializationInfo info_{};
+};
+
+VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required_size_of(const Pipeline& key) {
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+          .requiredSubgroupSize = key.required_subgroup_size};
+}
+
+VkFlags subgroup_flags(const Pipeline& key, VkFlags varying, VkFlags full) {
+  return (key.allow_varying_subgroup_size ? varying : 0) | (key.require_full_subgroups ? full : 0);
+}
+
+using OwnedCache = Owned<VkPipelineCache, &VolkDeviceTable::vkDestroyPipelineCache>;
+
+OwnedCache create_cache(const LogicalDevice& device, std::span<const uint8_t> data) {
+  const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                       .initialDataSize = data.size(),
+                                       .pInitialData = data.data()};
+  OwnedCache cache(device);
+  require_success(device.vk().vkCreatePipelineCache(device.handle(), &info, nullptr, cache.out()),
+                  "vkCreatePipelineCache");
+  return cache;
+}
+
+std::vector<uint8_t> serialized(const LogicalDevice& device, const OwnedCache& cache) {
+  size_t size = 0;
+  const auto get = [&](void* data) {
+    require_success(device.vk().vkGetPipelineCacheData(device.handle(), cache.get(), &size, data),
+                    "vkGetPipelineCacheData");
+  };
+  get(nullptr);
+  std::vector<uint8_t> data(size);
+  get(data.data());
+  data.resize(size);
+  return data;
+}
+
+}  // namespace
+
+ComputePipeline::ComputePipeline(const LogicalDevice& device, const Pipeline& key, std::span<const uint32_t> spirv,
+                                 const std::map<uint32_t, bool>& binding_is_uniform)
+    : device_(&device) {
+  for (const auto& [binding, uniform] : binding_is_uniform) {
+    const auto type = uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    bindings_.push_back({binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+  }
+  create_layouts();
+
+  switch (key.route) {
+    case Route::pipeline: create_pipeline(key, spirv, VK_NULL_HANDLE, pipeline_); break;
+    case Route::cache:
+      create_pipeline(key, spirv, create_cache(device, cache_data(key, spirv)).get(), pipeline_);
+      break;
+    case Route::shader_object:
+    case Route::shader_binary: create_shader_object(key, spirv); break;
+  }
+}
+
+void ComputePipeline::create_layouts() {
+  const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                            .bindingCount = static_cast<uint32_t>(bindings_.size()),
+                                            .pBindings = bindings_.data()};
+  require_success(device_->vk().vkCreateDescriptorSetLayout(device_->handle(), &set, nullptr, set_layout_.out()),
+                  "vkCreateDescriptorSetLayout");
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = 1,
+                                        .pSetLayouts = set_layout_.address(),
+                                        .pushConstantRangeCount = 1,
+                                        .pPushConstantRanges = &push_range};
+  require_success(device_->vk().vkCreatePipelineLayout(device_->handle(), &info, nullptr, layout_.out()),
+                  "vkCreatePipelineLayout");
+}
+
+void ComputePipeline::create_pipeline(const Pipeline& key, std::span<const uint32_t> spirv, VkPipelineCache cache,
+                                      OwnedPipeline& created) const {
+  const VolkDeviceTable& vk = device_->vk();
+  Owned<VkShaderModule, &VolkDeviceTable::vkDestroyShaderModule> module(*device_);
+  const VkShaderModuleCreateInfo code{
+      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv.size_bytes(), .pCode = spirv.data()};
+  require_accepted(vk.vkCreateShaderModule(device_->handle(), &code, nullptr, module.out()), "vkCreateShaderModule");
+
+  const Specialization specialization(key.specialization);
+  const auto required_size = required_size_of(key);
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .pNext = key.required_subgroup_size != 0 ? &required_size : nullptr,
+                .flags = subgroup_flags(key, VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT,
+                                        VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT),
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = module.get(),
+                .pName = "main",
+                .pSpecializationInfo = specialization.info()},
+      .layout = layout_.get()};
+  require_accepted(vk.vkCreateComputePipelines(device_->handle(), cache, 1, &info, nullptr, created.out()),
+                   "vkCreateComputePipelines");
+}
+
+// The first pipeline and its cache are gone on return, so that the second can only come from the data.
+std::vector<uint8_t> ComputePipeline::cache_data(const Pipeline& key, std::span<const uint32_t> spirv) const {
+  const OwnedCache cache = create_cache(*device_, {});
+  OwnedPipeline first(*device_);
+  create_pipeline(key, spirv, cache.get(), first);
+  return serialized(*device_, cache);
+}
+
+void ComputePipeline::create_shader_object(const Pipeline& key, std::span<const uint32_t> spirv) {
+  const Specialization specialization(key.specialization);
+  const auto required_size = required_size_of(key);
+  VkShaderCreateInfoEXT info{.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
+                             .pNext = key.required_subgroup_size != 0 ? &required_size : nullptr,
+                             .flags = subgroup_flags(key, VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
+                                                     VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT),
+                             .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                             .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
+                             .codeSize = spirv.size_bytes(),
+                             .pCode = spirv.data(),
+                             .pName = "main",
+                             .setLayoutCount = 1,
+                             .pSetLayouts = set_layout_.address(),
+                             .pushConstantRangeCount = 1,
+                             .pPushConstantRanges = &push_range,
+                             .pSpecializationInfo = specialization.info()};
+  require_accepted(shader_.emplace(*device_).create(info), "vkCreateShadersEXT");
+  if (key.route != Route::shader_binary) return;
+
+  const ShaderBinary binary = shader_->binary();
+  info.codeType = VK_SHADER_CODE_TYPE_BINARY_EXT;
+  info.codeSize = binary.size;
+  info.pCode = binary.blocks.data();
+  require_accepted(shader_.emplace(*device_).create(info), "vkCreateShadersEXT, given the driver's own binary,");
+}
+
+void ComputePipeline::bind(VkCommandBuffer commands) const {
+  if (shader_) {
+    shader_->bind(commands);
+  } else {
+    device_->vk().vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
+  }
+}
+
+}  // namespace coopcheck

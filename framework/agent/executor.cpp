@@ -1,0 +1,139 @@
+#include "framework/agent/executor.hpp"
+
+#include <bit>
+
+#include "framework/model/device/multiples.hpp"
+#include "framework/model/errors.hpp"
+
+namespace coopcheck {
+namespace {
+
+constexpr uint32_t most_descriptors = 16;
+constexpr size_t smallest_arena = size_t{1} << 20U;
+// Cases count on a buffer's address being a multiple of this.
+constexpr size_t base_alignment = 256;
+
+}  // namespace
+
+Executor::Executor(const LogicalDevice& device) : device_(&device) {
+  const VolkDeviceTable& vk = device.vk();
+  const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                     .queueFamilyIndex = device.queue_family()};
+  require_success(vk.vkCreateCommandPool(device.handle(), &pool, nullptr, command_pool_.out()), "vkCreateCommandPool");
+  const VkCommandBufferAllocateInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                           .commandPool = command_pool_.get(),
+                                           .commandBufferCount = 1};
+  require_success(vk.vkAllocateCommandBuffers(device.handle(), &buffer, &commands_), "vkAllocateCommandBuffers");
+
+  const std::array sizes{VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, most_descriptors},
+                         VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, most_descriptors}};
+  const VkDescriptorPoolCreateInfo descriptors{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                               .maxSets = 1,
+                                               .poolSizeCount = sizes.size(),
+                                               .pPoolSizes = sizes.data()};
+  require_success(vk.vkCreateDescriptorPool(device.handle(), &descriptors, nullptr, descriptor_pool_.out()),
+                  "vkCreateDescriptorPool");
+  const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  require_success(vk.vkCreateFence(device.handle(), &fence, nullptr, fence_.out()), "vkCreateFence");
+}
+
+// Each VkBuffer ends with its descriptor's range, so its guards lie outside it, in the same allocation. But
+// robustBufferAccess2 must stop at the range even where the buffer goes on, so under it the buffer holds the last
+// guard.
+std::vector<Executor::Placed> Executor::place(const Dispatch& dispatch) {
+  std::vector<Placed> placed;
+  size_t end = 0;
+  const size_t beyond_range = device_->features().has(Feature::robust_buffer_access2) ? guard_bytes : 0;
+  for (const Buffer& buffer : dispatch.buffers) {
+    if (buffer.bytes.empty()) throw SuiteError("the case's buffer " + buffer.name + " is empty");
+    OwnedBuffer created = create_buffer(*device_, buffer.descriptor_offset + buffer.bytes.size() + beyond_range);
+    const VkMemoryRequirements needs = requirements_of(*device_, created);
+    const size_t alignment = std::max<size_t>(needs.alignment, base_alignment);
+    const size_t start = round_up(end + guard_bytes, alignment);
+    placed.push_back({std::move(created), start - guard_bytes});
+    end = start + needs.size + guard_bytes;
+  }
+  if (!arena_ || arena_->size() < end) {
+    arena_.reset();
+    arena_ = std::make_unique<Arena>(*device_, std::max(std::bit_ceil(end), smallest_arena));
+  }
+  for (const Placed& each : placed) {
+    require_success(device_->vk().vkBindBufferMemory(device_->handle(), each.buffer.get(), arena_->memory(),
+                                                     each.frame_offset + guard_bytes),
+                    "vkBindBufferMemory");
+  }
+  return placed;
+}
+
+VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const Dispatch& dispatch,
+                                   std::span<const Placed> placed) {
+  const VolkDeviceTable& vk = device_->vk();
+  require_success(vk.vkResetDescriptorPool(device_->handle(), descriptor_pool_.get(), 0), "vkResetDescriptorPool");
+  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                         descriptor_pool_.get(), 1, pipeline.set_layout()};
+  VkDescriptorSet set = VK_NULL_HANDLE;
+  require_success(vk.vkAllocateDescriptorSets(device_->handle(), &info, &set), "vkAllocateDescriptorSets");
+  for (const VkDescriptorSetLayoutBinding& binding : pipeline.bindings()) {
+    if (binding.binding >= placed.size()) throw SuiteError("the shader declares a buffer that the case does not give");
+    const Buffer& buffer = dispatch.buffers[binding.binding];
+    const VkDescriptorBufferInfo range{placed[binding.binding].buffer.get(), buffer.descriptor_offset,
+                                       buffer.bytes.size()};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set,
+                                     .dstBinding = binding.binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = binding.descriptorType,
+                                     .pBufferInfo = &range};
+    vk.vkUpdateDescriptorSets(device_->handle(), 1, &write, 0, nullptr);
+  }
+  return set;
+}
+
+Bytes Executor::push_constants(const Dispatch& dispatch, std::span<const Placed> placed) const {
+  if (dispatch.push_constants.size() > push_constant_bytes) throw SuiteError("the case has too many push constants");
+  Bytes bytes = dispatch.push_constants;
+  bytes.resize(push_constant_bytes);
+  for (const AddressPatch& patch : dispatch.addresses) {
+    const uint32_t offset = dispatch.buffers.at(patch.buffer).descriptor_offset;
+    const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                         placed[patch.buffer].buffer.get()};
+    write_bits(bytes, patch.push_offset, 8, device_->vk().vkGetBufferDeviceAddress(device_->handle(), &info) + offset);
+  }
+  return bytes;
+}
+
+void Executor::submit_and_wait() {
+  const VolkDeviceTable& vk = device_->vk();
+  require_success(vk.vkEndCommandBuffer(commands_), "vkEndCommandBuffer");
+  require_success(vk.vkResetFences(device_->handle(), 1, fence_.address()), "vkResetFences");
+  device_->submit(commands_, fence_.get());
+  // The parent process keeps the time.
+  require_success(vk.vkWaitForFences(device_->handle(), 1, fence_.address(), VK_TRUE, UINT64_MAX), "vkWaitForFences");
+  require_success(vk.vkResetCommandPool(device_->handle(), command_pool_.get(), 0), "vkResetCommandPool");
+}
+
+void Executor::run(const ComputePipeline& pipeline, const Dispatch& dispatch, std::vector<Bytes>& frames) {
+  const std::vector<Placed> placed = place(dispatch);
+  VkDescriptorSet set = describe(pipeline, dispatch, placed);
+  const Bytes constants = push_constants(dispatch, placed);
+  const auto frame_in_arena = [&](size_t i) { return arena_->host_bytes() + placed[i].frame_offset; };
+  for (size_t i = 0; i < frames.size(); ++i) std::ranges::copy(frames[i], frame_in_arena(i));
+  const size_t used = placed.back().frame_offset + frames.back().size();
+
+  const VolkDeviceTable& vk = device_->vk();
+  const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  require_success(vk.vkBeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
+  arena_->upload(commands_, used);
+  pipeline.bind(commands_);
+  vk.vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0, nullptr);
+  vk.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes,
+                        constants.data());
+  vk.vkCmdDispatch(commands_, dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
+  arena_->download(commands_, used);
+  submit_and_wait();
+
+  for (size_t i = 0; i < frames.size(); ++i) std::copy_n(frame_in_arena(i), frames[i].size(), frames[i].begin());
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "framework/agent/arena.hpp"
+#include "framework/agent/compute_pipeline.hpp"
+#include "framework/model/dispatch.hpp"
+
+namespace coopcheck {
+
+// Runs dispatches on a device, one at a time. Each thread has its own.
+class Executor {
+ public:
+  explicit Executor(const LogicalDevice& device);
+
+  // `frames` holds each buffer between its guard zones, and gets what the device leaves there.
+  void run(const ComputePipeline& pipeline, const Dispatch& dispatch, std::vector<Bytes>& frames);
+
+ private:
+  struct Placed {
+    OwnedBuffer buffer;
+    size_t frame_offset;
+  };
+  std::vector<Placed> place(const Dispatch& dispatch);
+  VkDescriptorSet describe(const ComputePipeline& pipeline, const Dispatch& dispatch, std::span<const Placed> placed);
+  [[nodiscard]] Bytes push_constants(const Dispatch& dispatch, std::span<const Placed> placed) const;
+  void submit_and_wait();
+
+  const LogicalDevice* device_;
+  std::unique_ptr<Arena> arena_;
+  Owned<VkCommandPool, &VolkDeviceTable::vkDestroyCommandPool> command_pool_{*device_};
+  Owned<VkDescriptorPool, &VolkDeviceTable::vkDestroyDescriptorPool> descriptor_pool_{*device_};
+  Owned<VkFence, &VolkDeviceTable::vkDestroyFence> fence_{*device_};
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+};
+
+}  // namespace coopcheck

@@ -1,0 +1,69 @@
+#include "framework/agent/logical_device.hpp"
+
+#include <set>
+
+#include "framework/agent/feature_chain.hpp"
+#include "framework/model/errors.hpp"
+
+namespace coopcheck {
+namespace {
+
+uint32_t compute_queue_family(VkPhysicalDevice device) {
+  uint32_t count = 0;
+  vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+  for (uint32_t i = 0; i < count; ++i) {
+    if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) return i;
+  }
+  throw SuiteError("the device has no compute queue");
+}
+
+}  // namespace
+
+LogicalDevice::LogicalDevice(const PhysicalDevice& physical, FeatureSet features)
+    : features_(features), queue_family_(compute_queue_family(physical.handle())) {
+  FeatureChain chain(features);
+  std::set<std::string> extensions;
+  for (const Feature feature : features.list()) {
+    chain[feature] = VK_TRUE;
+    if (!info_of(feature).extension.empty()) extensions.emplace(info_of(feature).extension);
+  }
+  std::vector<const char*> names;
+  names.reserve(extensions.size());
+  for (const std::string& name : extensions) names.push_back(name.c_str());
+
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = queue_family_,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = chain.head(),
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = static_cast<uint32_t>(names.size()),
+                                .ppEnabledExtensionNames = names.data()};
+  require_success(vkCreateDevice(physical.handle(), &info, nullptr, &device_), "vkCreateDevice");
+  volkLoadDeviceTable(&table_, device_);
+  table_.vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
+  vkGetPhysicalDeviceMemoryProperties(physical.handle(), &memory_);
+}
+
+LogicalDevice::~LogicalDevice() { table_.vkDestroyDevice(device_, nullptr); }
+
+std::optional<uint32_t> LogicalDevice::memory_type(uint32_t allowed, VkMemoryPropertyFlags wanted) const {
+  for (uint32_t i = 0; i < memory_.memoryTypeCount; ++i) {
+    if (((allowed >> i) & 1U) != 0 && (memory_.memoryTypes[i].propertyFlags & wanted) == wanted) return i;
+  }
+  return std::nullopt;
+}
+
+void LogicalDevice::submit(VkCommandBuffer commands, VkFence fence) const {
+  const VkSubmitInfo info{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  const std::scoped_lock lock(queue_mutex_);
+  require_success(table_.vkQueueSubmit(queue_, 1, &info, fence), "vkQueueSubmit");
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "framework/agent/physical_device.hpp"
+
+namespace coopcheck {
+
+// A VkDevice with one compute queue. Threads may share it.
+class LogicalDevice {
+ public:
+  LogicalDevice(const PhysicalDevice& physical, FeatureSet features);
+  LogicalDevice(const LogicalDevice&) = delete;
+  LogicalDevice& operator=(const LogicalDevice&) = delete;
+  ~LogicalDevice();
+
+  [[nodiscard]] VkDevice handle() const { return device_; }
+  [[nodiscard]] const VolkDeviceTable& vk() const { return table_; }
+  [[nodiscard]] FeatureSet features() const { return features_; }
+  [[nodiscard]] uint32_t queue_family() const { return queue_family_; }
+  // The first memory type among `allowed` that has all the `wanted` properties.
+  [[nodiscard]] std::optional<uint32_t> memory_type(uint32_t allowed, VkMemoryPropertyFlags wanted) const;
+  void submit(VkCommandBuffer commands, VkFence fence) const;
+
+ private:
+  FeatureSet features_;
+  uint32_t queue_family_;
+  VkPhysicalDeviceMemoryProperties memory_{};
+  VkDevice device_ = VK_NULL_HANDLE;
+  VolkDeviceTable table_{};
+  VkQueue queue_ = VK_NULL_HANDLE;
+  mutable std::mutex queue_mutex_;
+};
+
+// Owns an object of a device. `destroy` names the function in the device's table.
+template <class Handle, auto destroy>
+class Owned {
+ public:
+  explicit Owned(const LogicalDevice& device) : device_(&device) {}
+  Owned(Owned&& other) noexcept : device_(other.device_) { std::swap(handle_, other.handle_); }
+  Owned& operator=(Owned&&) = delete;
+  ~Owned() {
+    if (handle_ != VK_NULL_HANDLE) (device_->vk().*destroy)(device_->handle(), handle_, nullptr);
+  }
+
+  [[nodiscard]] Handle get() const { return handle_; }
+  [[nodiscard]] const Handle* address() const { return &handle_; }
+  // For the call that creates it.
+  Handle* out() { return &handle_; }
+
+ private:
+  const LogicalDevice* device_;
+  Handle handle_ = VK_NULL_HANDLE;
+};
+
+}  // namespace coopcheck

@@ -1,0 +1,90 @@
+#include "framework/bundle/replay.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/model/errors.hpp"
+#include "framework/shader/module.hpp"
+
+namespace coopcheck {
+namespace {
+
+// Every device allows this much.
+constexpr size_t least_uniform_buffer_range = 16384;
+
+void require(bool holds, std::string_view problem) {
+  if (!holds) throw SuiteError(fmt::format("the bundle does not fit the device: {}", problem));
+}
+
+// A shader is written for a subgroup size, whether or not its pipeline could require it.
+void fit_subgroups(Bundle& bundle, const Capabilities& device) {
+  const Limits& limits = device.limits;
+  uint32_t& required = bundle.pipeline.required_subgroup_size;
+  const bool is_fixed = limits.min_subgroup_size == limits.max_subgroup_size;
+  if (required == 0) {
+    const std::array sizes{limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size};
+    const bool was_fixed = bundle.subgroup_sizes[1] == bundle.subgroup_sizes[2];
+    if (sizes == bundle.subgroup_sizes) return;
+    require(was_fixed && !bundle.pipeline.allow_varying_subgroup_size, "it has other subgroup sizes");
+    required = bundle.subgroup_sizes[0];
+  }
+  if (device.can_require_subgroup_size()) return;
+  require(is_fixed && limits.subgroup_size == required, fmt::format("it cannot require {} lanes a subgroup", required));
+  required = 0;
+}
+
+void fit(Bundle& bundle, const Capabilities& device) {
+  FeatureSet& needed = bundle.pipeline.features;
+  if (!bundle.dispatch.addresses.empty()) needed.add(Feature::buffer_device_address);
+  if (bundle.pipeline.route >= Route::shader_object) needed.add(Feature::shader_object);
+  for (const Feature feature : needed.list()) require(device.has(feature), "it lacks the feature " + describe(feature));
+  fit_subgroups(bundle, device);
+  const ModuleInfo module = admit(bundle.spirv, bundle.pipeline, device);
+
+  const std::vector<Buffer>& buffers = bundle.dispatch.buffers;
+  for (const Buffer& buffer : buffers) {
+    require(buffer.bytes.size() <= device.limits.max_storage_buffer_range, "maxStorageBufferRange");
+    require(buffer.descriptor_offset % std::max(device.limits.min_storage_buffer_offset_alignment, 1U) == 0,
+            "minStorageBufferOffsetAlignment");
+  }
+  for (const auto& [binding, is_uniform] : module.binding_is_uniform) {
+    if (binding >= buffers.size()) throw UsageError(fmt::format("the bundle has no buffer for binding {}", binding));
+    require(!is_uniform || buffers[binding].bytes.size() <= least_uniform_buffer_range, "maxUniformBufferRange");
+  }
+}
+
+// Code cannot be in a bundle. This coopcheck has it if the device gives a case of that name the very same data.
+decltype(Dispatch::inspect) inspection_for(const Bundle& bundle, const Capabilities& device) {
+  const Family* const family = family_named(family_of(bundle.name));
+  for (const Case& test : family != nullptr ? family->cases(device) : std::vector<Case>{}) {
+    if (test.name != bundle.name || !test.prepare) continue;
+    Random random(test.name, bundle.seed);
+    const Dispatch same = test.prepare(random);
+    if (same.inspect && std::ranges::equal(same.buffers, bundle.dispatch.buffers, {}, &Buffer::bytes, &Buffer::bytes)) {
+      return same.inspect;
+    }
+  }
+  return [](std::span<const Bytes>) {
+    return unsupported_verdict("the bundle's own checks pass, but the rest takes its case, which this device lacks");
+  };
+}
+
+}  // namespace
+
+Case replayed_case(Bundle bundle, const Capabilities& device) {
+  try {
+    validate(bundle.spirv, true);
+  } catch (const SuiteError& problem) {
+    throw UsageError(fmt::format("the bundle's shader.spv is invalid: {}", problem.what()));
+  }
+  try {
+    fit(bundle, device);
+  } catch (const SuiteError& misfit) {
+    return {.name = bundle.name, .unsupported = misfit.what()};
+  }
+  if (bundle.inspected) bundle.dispatch.inspect = inspection_for(bundle, device);
+  return {.name = bundle.name,
+          .pipeline = std::make_shared<const Pipeline>(bundle.pipeline),
+          .prepare = [dispatch = std::move(bundle.dispatch)](Random&) { return dispatch; }};
+}
+
+}  // namespace coopcheck

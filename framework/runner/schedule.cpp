@@ -1,0 +1,35 @@
+#include "framework/runner/schedule.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "framework/model/device/multiples.hpp"
+
+namespace coopcheck {
+
+std::vector<Batch> in_running_order(std::vector<Batch> batches) {
+  std::vector<std::tuple<bool, uint64_t, size_t>> places;
+  places.reserve(batches.size());
+  for (size_t i = 0; i < batches.size(); ++i) {
+    const Case& first = *batches[i].front();
+    places.emplace_back(!first.family->traits.slow, Random(first.name, 0).bits(), i);
+  }
+  std::ranges::sort(places);
+  std::vector<Batch> ordered;
+  ordered.reserve(batches.size());
+  for (const auto& [is_fast, hash, index] : places) ordered.push_back(std::move(batches[index]));
+  return ordered;
+}
+
+// A software driver does its work behind one queue for each device, so it needs a process for each job. A GPU's driver
+// starts and compiles fastest on many threads of one process, but each thread takes memory: 15 MB in the quick tier,
+// and over 100 MB for the full tier's largest shaders. These numbers keep a worker within about 500 MB.
+Crew crew_for(const Identity& device, const RunOptions& options, size_t batches) {
+  const size_t jobs = std::clamp<size_t>(batches, 1, options.jobs);
+  const size_t gpu_threads = options.tier == Tier::full ? 2 : 16;
+  size_t processes = device.nature() == "hardware" ? ceil_divide(jobs, gpu_threads) : jobs;
+  if (options.workers != 0) processes = std::min<size_t>(options.workers, jobs);
+  return {static_cast<uint32_t>(processes), static_cast<uint32_t>(ceil_divide(jobs, processes))};
+}
+
+}  // namespace coopcheck
