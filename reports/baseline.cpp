@@ -144,6 +144,8 @@ Comparison compare(const Baseline& baseline, const Result& result) {
     case Status::pass: return compare_pass(baseline, result);
     case Status::fail: return compare_failure(baseline, result);
     case Status::unsupported: return compare_unsupported(baseline, result);
+    // A line for a case that compiles may stand for what only a dispatch shows.
+    case Status::compiled:
     case Status::skipped: return {};
     case Status::error: break;
   }

@@ -79,8 +79,19 @@ bool has_bundle(const Result& result) {
 
 std::string rerun_command(const RunOptions& options, const RunDevice* device, const Result& result) {
   if (device == nullptr || !names_a_case(result)) return "";
-  std::string command = fmt::format("coopcheck run --device {} --seed {} --filter {}", shell_word(device->selector),
-                                    options.seed, shell_word(result.name));
+  std::string command;
+  for (const std::string& variable : options.variables) command += shell_word(variable) + ' ';
+  // In a folder of its own and with no lists, so that it spares this run's reports and leaves a bundle in any case.
+  command = fmt::format("{}coopcheck run --device {} --seed {} --filter {} --out {} --baseline /dev/null",
+                        command.empty() ? "" : "env " + command, shell_word(device->selector), options.seed,
+                        shell_word(result.name), shell_word((std::filesystem::path(options.out) / "rerun").string()));
+  const AgentPlace& agent = options.agent;
+  if (!agent.launch.empty()) command += " --launch " + shell_word(agent.launch);
+  if (!agent.ssh.empty()) command += " --ssh " + shell_word(agent.ssh);
+  if (agent.adb) command += agent.adb->empty() ? " --adb" : " --adb " + shell_word(*agent.adb);
+  for (const std::string& variable : agent.environment) command += " --driver-env " + shell_word(variable);
+  if (options.compile_only) command += " --compile-only";
+  if (!options.flakes.empty()) command += " --flakes /dev/null";
   if (options.strict) command += " --strict";
   if (options.validate) command += " --validate";
   if (result.verdict.kind == FailureKind::timeout && options.timeout_seconds != RunOptions{}.timeout_seconds) {

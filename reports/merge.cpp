@@ -52,6 +52,7 @@ void require_same_device(const Piece& one, const Piece& other) {
   require(one.device->lists_hash == other.device->lists_hash, "the baseline, skips, flakes or --expect");
   require(one.input->options().strict == other.input->options().strict, "the --strict");
   require(one.input->options().validate == other.input->options().validate, "the --validate");
+  require(one.input->options().compile_only == other.input->options().compile_only, "the --compile-only");
   require(one.shard().count == other.shard().count, "the number of shards");
   // Runs without shards may each have cases of their own, as ctest's entries do.
   require(one.shard().count == 1 || one.device->plan_hash == other.device->plan_hash, "the selected cases");

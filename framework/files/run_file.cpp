@@ -35,6 +35,15 @@ Json json_of(const RunOptions& options) {
   json["skips"] = options.skips;
   json["flakes"] = options.flakes;
   json["expect"] = options.expectations;
+  json["launch"] = options.agent.launch;
+  json["ssh"] = options.agent.ssh;
+  json["adb"] = options.agent.adb.has_value();
+  json["adb_serial"] = options.agent.adb.value_or("");
+  json["driver_env"] = options.agent.environment;
+  json["variables"] = options.variables;
+  json["compile_only"] = options.compile_only;
+  json["max_losses"] = options.max_losses;
+  json["repeat"] = options.repeat;
   return json;
 }
 
@@ -63,7 +72,14 @@ RunOptions options_from(const JsonValue& json, uint64_t seed) {
           .resume = json["resume"].boolean(),
           .skips = json["skips"].text(),
           .flakes = json["flakes"].text(),
-          .expectations = json["expect"].texts()};
+          .expectations = json["expect"].texts(),
+          .agent = {json["launch"].text(), json["ssh"].text(),
+                    json["adb"].boolean() ? std::optional(json["adb_serial"].text()) : std::nullopt,
+                    json["driver_env"].texts()},
+          .variables = json["variables"].texts(),
+          .compile_only = json["compile_only"].boolean(),
+          .max_losses = json["max_losses"].uint32(defaults.max_losses),
+          .repeat = json["repeat"].uint32(defaults.repeat)};
 }
 
 Json json_of(const RunDevice& device, const Tally& totals) {

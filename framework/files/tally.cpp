@@ -9,8 +9,9 @@
 namespace coopcheck {
 namespace {
 
-constexpr std::array<std::pair<const char*, uint64_t Tally::*>, 8> counts{{
+constexpr std::array<std::pair<const char*, uint64_t Tally::*>, 9> counts{{
     {"passed", &Tally::passed},
+    {"compiled", &Tally::compiled},
     {"warnings", &Tally::warnings},
     {"failed", &Tally::failed},
     {"known_failures", &Tally::known_failures},
@@ -32,6 +33,7 @@ void Tally::add(const Result& result) {
     case Status::unsupported: ++unsupported; break;
     case Status::skipped: ++skipped; break;
     case Status::error: ++errors; break;
+    case Status::compiled: ++compiled; break;
   }
   if (is_unexpected(result)) ++unexpected;
 }

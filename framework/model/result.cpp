@@ -7,8 +7,9 @@
 namespace coopcheck {
 namespace {
 
-constexpr std::array<std::string_view, 5> status_names{"pass", "fail", "unsupported", "skipped", "error"};
-constexpr std::array<std::string_view, 6> kind_names{"", "mismatch", "refused", "crash", "timeout", "device_lost"};
+constexpr std::array<std::string_view, 6> status_names{"pass", "fail", "unsupported", "skipped", "error", "compiled"};
+constexpr std::array<std::string_view, 7> kind_names{"",        "mismatch",    "refused",      "crash",
+                                                     "timeout", "device_lost", "out_of_memory"};
 
 template <class Enum>
 std::optional<Enum> named(std::span<const std::string_view> names, std::string_view name) {

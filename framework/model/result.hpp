@@ -8,8 +8,9 @@
 
 namespace coopcheck {
 
-enum class Status : uint8_t { pass, fail, unsupported, skipped, error };
-enum class FailureKind : uint8_t { none, mismatch, refused, crash, timeout, device_lost };
+// `compiled`: the driver created the pipeline, and nothing was dispatched.
+enum class Status : uint8_t { pass, fail, unsupported, skipped, error, compiled };
+enum class FailureKind : uint8_t { none, mismatch, refused, crash, timeout, device_lost, out_of_memory };
 
 std::string_view name_of(Status status);
 std::string_view name_of(FailureKind kind);  // Empty for `none`.

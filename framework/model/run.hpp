@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,16 @@ struct Shard {
   uint32_t count = 1;
 
   bool operator==(const Shard&) const = default;
+};
+
+// Where the agent runs. With none of the first three, that is this machine.
+struct AgentPlace {
+  std::string launch;  // A shell command.
+  std::string ssh;
+  std::optional<std::string> adb;        // The serial, or empty for the only device.
+  std::vector<std::string> environment;  // NAME=VALUE, for the driver.
+
+  bool operator==(const AgentPlace&) const = default;
 };
 
 // The options of `coopcheck run`.
@@ -39,6 +50,11 @@ struct RunOptions {
   std::string flakes;                     // Likewise.
   std::vector<std::string> expectations;  // Each is a capability file, as FILE or DEVICE=FILE.
   std::string bundle;                     // Only for `replay`: the folder of the one case to run.
+  AgentPlace agent;
+  std::vector<std::string> variables;  // NAME=VALUE: those of the user's that chose the driver or its faults.
+  bool compile_only = false;
+  uint32_t max_losses = 40;  // 0 is no limit.
+  uint32_t repeat = 1;
 
   bool operator==(const RunOptions&) const = default;
 };

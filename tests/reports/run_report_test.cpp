@@ -87,7 +87,8 @@ TEST_F(Reports, JunitHasEachCaseWithItsDeviceAndText) {
   EXPECT_EQ(evaluate(xml, "concat(/*/@tests, ' ', /*/@failures, ' ', /*/@errors, ' ', sum(//@skipped))"), "7 3 1 2");
   EXPECT_EQ(evaluate(xml, "//testcase[@name='khr.a/pass'][not(*)]/@classname"), "gpu.khr");
   EXPECT_EQ(evaluate(xml, "//testcase[@name='khr.a/fail']/failure[@type='mismatch'][@message='3 differ']"),
-            "3 differ\nrule: some rule\nrerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail");
+            "3 differ\nrule: some rule\nrerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail --out "
+            "results/rerun --baseline /dev/null");
   EXPECT_EQ(evaluate(xml, "//testcase[@name='khr.a/known']/skipped/@message"), "known failure: 1 differs");
   EXPECT_EQ(evaluate(xml, "//testcase[@name='run.listing']/failure"), "signal 11");
 }
@@ -188,15 +189,19 @@ TEST_F(Reports, TheRerunCommandIsQuotedAndKeepsTheOptionsThatMatter) {
     const RunDevice device{.selector = selector};
     return rerun_command({}, &device, fail);
   };
-  EXPECT_EQ(with_selector("reference:amd"), "coopcheck run --device reference:amd --seed 0 --filter khr.a/fail");
+  EXPECT_EQ(
+      with_selector("reference:amd"),
+      "coopcheck run --device reference:amd --seed 0 --filter khr.a/fail --out results/rerun --baseline /dev/null");
   EXPECT_THAT(with_selector("GPU (TM) $x"), HasSubstr(" 'GPU (TM) $x' "));
   EXPECT_THAT(with_selector("it's\n1\xff"), HasSubstr(R"( $'it\047s\0121\377' )"));
 
   const RunDevice device{.selector = "0"};
   const RunOptions options{.timeout_seconds = 2.5, .strict = true, .validate = true};
   EXPECT_THAT(rerun_command(options, &device, {"gpu", "a.b", failure(FailureKind::timeout, "")}),
-              testing::EndsWith("a.b --strict --validate --timeout 2.5"));
+              testing::EndsWith(" --strict --validate --timeout 2.5"));
   EXPECT_EQ(rerun_command(options, &device, {"gpu", "run.unattributed"}), "");
+  EXPECT_THAT(rerun_command({.agent = {.launch = "taskset 1 {agent}"}, .variables = {"A=b"}}, &device, fail),
+              testing::MatchesRegex("env 'A=b' coopcheck run .* --launch 'taskset 1 \\{agent\\}'"));
 }
 
 TEST_F(Reports, TheSummaryGroupsByFamily) {
@@ -223,10 +228,10 @@ TEST_F(Reports, TheSummaryGroupsByFamily) {
     FAIL khr.a/fail
       3 differ
       rule: some rule
-      rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail
+      rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail --out results/rerun --baseline /dev/null
     FAIL khr.a/hang
       60 s
-      rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/hang
+      rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/hang --out results/rerun --baseline /dev/null
     and 1 more
 
 FAILED: 3 unexpected results (8 results in 1.5 s)
