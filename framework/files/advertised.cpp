@@ -191,8 +191,11 @@ Capabilities capabilities_from(const JsonValue& json) {
                             .flexible_entries = entries_from(json["flexible_entries"], granularities),
                             .unknown_entries = json["unknown_entries"].texts()};
   std::ranges::sort(capabilities.extensions);
+  constexpr uint32_t vulkan_1_3 = (1U << 22U) | (3U << 12U);
+  const uint32_t version = capabilities.identity.api_version;
   for (const FeatureInfo& info : all_features()) {
-    if (json["features"][info.structure][info.member].boolean()) capabilities.features.add(info.feature);
+    const bool assumed = assumed_features.has(info.feature) && (version == 0 || version >= vulkan_1_3);
+    if (json["features"][info.structure][info.member].boolean(assumed)) capabilities.features.add(info.feature);
   }
   for (const JsonValue& query : json["properties2"].elements()) capabilities.properties2.push_back(query_from(query));
   return capabilities;

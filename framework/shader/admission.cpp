@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <optional>
+#include <map>
+#include <set>
 
 #define SPV_ENABLE_UTILITY_CODE
 #include <glslang/SPIRV/spirv.hpp11>
@@ -15,57 +16,19 @@ namespace {
 
 using spv::Capability;
 
-// Any one of these features allows the capability. With none it is always allowed; nullopt means that it is unknown.
-std::optional<FeatureSet> features_allowing(Capability capability) {
-  using F = Feature;
-  switch (capability) {
-    case Capability::Shader:
-    case Capability::Matrix: return FeatureSet{};
-    case Capability::Float16: return FeatureSet{F::shader_float16};
-    case Capability::Float64: return FeatureSet{F::shader_float64};
-    case Capability::Int8: return FeatureSet{F::shader_int8};
-    case Capability::Int16: return FeatureSet{F::shader_int16};
-    case Capability::Int64: return FeatureSet{F::shader_int64};
-    case Capability::StorageBuffer8BitAccess: return FeatureSet{F::storage_8bit};
-    case Capability::StorageBuffer16BitAccess: return FeatureSet{F::storage_16bit};
-    case Capability::VariablePointersStorageBuffer: return FeatureSet{F::variable_pointers_storage_buffer};
-    case Capability::VariablePointers: return FeatureSet{F::variable_pointers};
-    case Capability::VulkanMemoryModel: return FeatureSet{F::vulkan_memory_model};
-    case Capability::VulkanMemoryModelDeviceScope: return FeatureSet{F::vulkan_memory_model_device_scope};
-    case Capability::PhysicalStorageBufferAddresses: return FeatureSet{F::buffer_device_address};
-    case Capability::DotProduct:
-    case Capability::DotProductInputAll:
-    case Capability::DotProductInput4x8Bit:
-    case Capability::DotProductInput4x8BitPacked: return FeatureSet{F::integer_dot_product};
-    case Capability::CooperativeMatrixKHR: return FeatureSet{F::cooperative_matrix};
-    case Capability::BFloat16TypeKHR: return FeatureSet{F::bfloat16_type};
-    case Capability::BFloat16CooperativeMatrixKHR: return FeatureSet{F::bfloat16_matrix};
-    case Capability::Float8EXT: return FeatureSet{F::float8};
-    case Capability::Float8CooperativeMatrixEXT: return FeatureSet{F::float8_matrix};
-    case Capability::LongVectorEXT: return FeatureSet{F::long_vector};
-    case Capability::CooperativeMatrixReductionsNV: return FeatureSet{F::nv2_reductions, F::maintenance1_reductions};
-    case Capability::CooperativeMatrixPerElementOperationsNV:
-      return FeatureSet{F::nv2_per_element_operations, F::maintenance1_per_element_operations};
-    case Capability::CooperativeMatrixConversionsNV: return FeatureSet{F::nv2_conversions};
-    case Capability::TensorAddressingNV:
-    case Capability::CooperativeMatrixTensorAddressingNV: return FeatureSet{F::nv2_tensor_addressing};
-    case Capability::CooperativeMatrixBlockLoadsNV: return FeatureSet{F::nv2_block_loads};
-    case Capability::CooperativeMatrixDecodeVectorNV: return FeatureSet{F::decode_vector};
-    case Capability::CooperativeMatrixConversionQCOM: return FeatureSet{F::qcom_conversion};
-    case Capability::CooperativeMatrixConversionsEXT: return FeatureSet{F::maintenance1_conversions};
-    case Capability::CooperativeMatrixGetCoordinateEXT: return FeatureSet{F::maintenance1_get_coordinate};
-    default: return std::nullopt;
-  }
-}
-
 bool allows(Capability capability, FeatureSet enabled, const Limits& limits) {
   // These capabilities are in the order of VkSubgroupFeatureFlagBits.
   if (capability >= Capability::GroupNonUniform && capability <= Capability::GroupNonUniformQuad) {
     const uint32_t bit = static_cast<uint32_t>(capability) - static_cast<uint32_t>(Capability::GroupNonUniform);
     return ((limits.subgroup_supported_operations >> bit) & 1U) != 0;
   }
-  const std::optional<FeatureSet> any_of = features_allowing(capability);
-  return any_of && (any_of->empty() || any_of->without(enabled) != *any_of);
+  using enum Capability;
+#define ROW(name, structure, member, when, ...) {Feature::name, {__VA_ARGS__}},
+  static const std::map<Feature, std::set<Capability>> allowed_by{COOPCHECK_FEATURES(ROW)};
+#undef ROW
+  return capability == Shader || capability == Matrix || std::ranges::any_of(allowed_by, [&](const auto& row) {
+           return enabled.has(row.first) && row.second.contains(capability);
+         });
 }
 
 // SPIR-V 1.6 implies the flag that allows it.

@@ -40,6 +40,17 @@ TEST_F(Formats, EachFeatureAndComponentSurvivesAlone) {
   }
 }
 
+TEST_F(Formats, ThePromotedExtensionCountsWhereTheFirstIsMissing) {
+  using Names = std::vector<std::string>;
+  const Names both{"VK_KHR_robustness2", "VK_KHR_swapchain", "VK_NV_cooperative_vector", "VK_EXT_robustness2"};
+  const Names promoted{"VK_KHR_robustness2", "VK_KHR_swapchain"};
+  EXPECT_EQ(extension_to_enable(Feature::robust_buffer_access2, both), "VK_EXT_robustness2");
+  EXPECT_EQ(extension_to_enable(Feature::robust_buffer_access2, promoted), "VK_KHR_robustness2");
+  EXPECT_EQ(extension_to_enable(Feature::shader_int8, both), "");
+  EXPECT_EQ(relevant_extensions(both), (Names{"VK_EXT_robustness2", "VK_NV_cooperative_vector"}));
+  EXPECT_EQ(relevant_extensions(promoted), Names{"VK_KHR_robustness2"});
+}
+
 TEST_F(Formats, AProfileUsesVulkansNamesAndMayLeaveOutOrAddKeys) {
   const Capabilities read = capabilities_from_json("\xef\xbb\xbf" + profile_with(R"(
     "properties": {"deviceName": "X", "deviceType": "VK_PHYSICAL_DEVICE_TYPE_CPU"},
@@ -54,8 +65,10 @@ TEST_F(Formats, AProfileUsesVulkansNamesAndMayLeaveOutOrAddKeys) {
       "CType": "VK_COMPONENT_TYPE_FLOAT32_KHR", "ResultType": "VK_COMPONENT_TYPE_FLOAT32_KHR",
       "scope": "VK_SCOPE_WORKGROUP_KHR", "workgroupInvocations": 128}])"),
                                                    "profile");
+  FeatureSet features = assumed_features;
+  features.add(Feature::nv2_reductions);
   EXPECT_EQ(read, (Capabilities{.identity = {.device_name = "X", .device_type = DeviceType::cpu},
-                                .features = {Feature::nv2_reductions},
+                                .features = features,
                                 .limits = {.subgroup_size = 64},
                                 .entries = {s8_entry},
                                 .flexible_entries = {at_workgroup_scope(f16_entry, 128)}}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
@@ -9,68 +10,42 @@
 #include <vector>
 
 #include "framework/model/device/component.hpp"
+#include "framework/model/device/feature_table.hpp"
 
 namespace coopcheck {
 
-// The Vulkan features that coopcheck asks about.
-enum class Feature : uint8_t {
-  shader_float64,
-  shader_int64,
-  shader_int16,
-  robust_buffer_access,
-  storage_16bit,
-  variable_pointers_storage_buffer,
-  variable_pointers,
-  storage_8bit,
-  shader_float16,
-  shader_int8,
-  scalar_block_layout,
-  subgroup_extended_types,
-  buffer_device_address,
-  vulkan_memory_model,
-  vulkan_memory_model_device_scope,
-  subgroup_size_control,
-  compute_full_subgroups,
-  zero_initialize_workgroup_memory,
-  integer_dot_product,
-  maintenance4,
-  robust_buffer_access2,
-  cooperative_matrix,
-  matrix_robust_buffer_access,
-  bfloat16_type,
-  bfloat16_dot_product,
-  bfloat16_matrix,
-  float8,
-  float8_matrix,
-  nv2_workgroup_scope,
-  nv2_flexible_dimensions,
-  nv2_reductions,
-  nv2_conversions,
-  nv2_per_element_operations,
-  nv2_tensor_addressing,
-  nv2_block_loads,
-  decode_vector,
-  qcom_conversion,
-  maintenance1_properties2,
-  maintenance1_reductions,
-  maintenance1_conversions,
-  maintenance1_per_element_operations,
-  maintenance1_get_coordinate,
-  long_vector,
-  shader_object,
+#define COOPCHECK_ROW(name, ...) name,
+enum class Feature : uint8_t { COOPCHECK_FEATURES(COOPCHECK_ROW) };
+#undef COOPCHECK_ROW
+
+// When coopcheck enables a feature that the device has.
+enum class Enabled : uint8_t {
+  always,
+  on_request,  // It changes the code that a driver generates, or the rules that a shader obeys, so a case must ask.
+  never,       // Vulkan 1.3 requires it, and no case uses it. A file that does not mention it is taken to have it.
 };
+
+#define COOPCHECK_ROW(name, structure, member, when, ...) Enabled::when,
+inline constexpr std::array when_enabled{COOPCHECK_FEATURES(COOPCHECK_ROW)};
+#undef COOPCHECK_ROW
 
 struct FeatureInfo {
   Feature feature;
   std::string_view member;     // Vulkan's name. NV2 and maintenance1 share some, so it is unique only in its structure.
   std::string_view structure;  // The Vulkan structure that holds it.
   std::string_view extension;  // Empty for the core features of Vulkan 1.3.
+  std::string_view promoted_extension;  // Another extension with the same structure, or empty.
 };
 
 std::span<const FeatureInfo> all_features();
 const FeatureInfo& info_of(Feature feature);
 // For messages: "cooperativeMatrixReductions of VK_NV_cooperative_matrix2".
 std::string describe(Feature feature);
+// The extension to enable with `feature` on a device that lists `extensions`: its promoted form if the device has only
+// that. Empty for a core feature. The text is static, and ends in a null.
+std::string_view extension_to_enable(Feature feature, std::span<const std::string> extensions);
+// Those of a device's extensions that Capabilities keeps, sorted.
+std::vector<std::string> relevant_extensions(std::span<const std::string> extensions);
 
 class FeatureSet {
  public:
@@ -79,27 +54,40 @@ class FeatureSet {
     for (const Feature feature : features) add(feature);
   }
 
-  constexpr void add(Feature feature) { bits_ |= bit(feature); }
-  constexpr void add(FeatureSet others) { bits_ |= others.bits_; }
-  [[nodiscard]] constexpr bool has(Feature feature) const { return (bits_ & bit(feature)) != 0; }
+  constexpr void add(Feature feature) { words_[word(feature)] |= bit(feature); }
+  constexpr void add(FeatureSet others) {
+    for (size_t i = 0; i < words_.size(); ++i) words_[i] |= others.words_[i];
+  }
+  [[nodiscard]] constexpr bool has(Feature feature) const { return (words_[word(feature)] & bit(feature)) != 0; }
   [[nodiscard]] constexpr bool has_all(FeatureSet others) const { return others.without(*this).empty(); }
-  [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
+  [[nodiscard]] constexpr bool empty() const { return words_ == Words{}; }
   [[nodiscard]] constexpr FeatureSet without(FeatureSet others) const {
-    others.bits_ = bits_ & ~others.bits_;
+    for (size_t i = 0; i < words_.size(); ++i) others.words_[i] = words_[i] & ~others.words_[i];
     return others;
   }
   [[nodiscard]] std::vector<Feature> list() const;
   auto operator<=>(const FeatureSet&) const = default;
 
  private:
-  static constexpr uint64_t bit(Feature feature) { return uint64_t{1} << static_cast<unsigned>(feature); }
-  uint64_t bits_ = 0;
+  using Words = std::array<uint64_t, (when_enabled.size() + 63) / 64>;
+  static constexpr size_t word(Feature feature) { return static_cast<size_t>(feature) / 64; }
+  static constexpr uint64_t bit(Feature feature) { return uint64_t{1} << (static_cast<size_t>(feature) % 64); }
+  Words words_{};
 };
 
-// These change the code that a driver generates, or the rules that a shader obeys, so they are off unless a case asks.
-inline constexpr FeatureSet opt_in_features{Feature::robust_buffer_access,        Feature::robust_buffer_access2,
-                                            Feature::matrix_robust_buffer_access, Feature::nv2_flexible_dimensions,
-                                            Feature::maintenance1_properties2,    Feature::shader_object};
+constexpr FeatureSet features_enabled(std::initializer_list<Enabled> any_of) {
+  FeatureSet features;
+  for (size_t i = 0; i < when_enabled.size(); ++i) {
+    for (const Enabled when : any_of) {
+      if (when_enabled[i] == when) features.add(static_cast<Feature>(i));
+    }
+  }
+  return features;
+}
+
+// These are off unless a case asks.
+inline constexpr FeatureSet opt_in_features = features_enabled({Enabled::on_request, Enabled::never});
+inline constexpr FeatureSet assumed_features = features_enabled({Enabled::never});
 
 // What a shader needs to hold `type` in a variable and in a storage buffer.
 FeatureSet scalar_features(Component type);

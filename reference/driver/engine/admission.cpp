@@ -1,6 +1,8 @@
 #include "reference/driver/engine/admission.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace coopcheck::driver {
 namespace {
@@ -10,71 +12,44 @@ using spv::ExecutionMode;
 
 constexpr std::string_view capability_rule = "VUID-VkShaderModuleCreateInfo-pCode-08740";
 
-// A capability needs any one of the features, if it lists some, and the bit of VkSubgroupFeatureFlags.
-struct Requirement {
-  Capability capability;
-  FeatureSet any_of;
-  uint32_t subgroup_operations = 0;
+// The capabilities that no feature's row lists, and the bit of VkSubgroupFeatureFlags that each needs.
+const std::map<Capability, uint32_t> without_feature{
+    {Capability::Matrix, 0},
+    {Capability::Shader, 0},
+    {Capability::DeviceGroup, 0},
+    {Capability::StorageBufferArrayDynamicIndexing, 0},
+    {Capability::UniformBufferArrayDynamicIndexing, 0},
+    {Capability::DenormPreserve, 0},
+    {Capability::SignedZeroInfNanPreserve, 0},
+    {Capability::RoundingModeRTE, 0},
+    {Capability::ReplicatedCompositesEXT, 0},
+    {Capability::GroupNonUniform, 0x1},
+    {Capability::GroupNonUniformVote, 0x2},
+    {Capability::GroupNonUniformArithmetic, 0x4},
+    {Capability::GroupNonUniformBallot, 0x8},
+    {Capability::GroupNonUniformShuffle, 0x10},
+    {Capability::GroupNonUniformShuffleRelative, 0x20},
+    {Capability::GroupNonUniformClustered, 0x40},
+    {Capability::GroupNonUniformQuad, 0x80},
+    {Capability::GroupNonUniformRotateKHR, 0x200},
 };
 
-constexpr auto requirements = std::to_array<Requirement>({
-    {Capability::Matrix},
-    {Capability::Shader},
-    {Capability::DeviceGroup},
-    {Capability::StorageBufferArrayDynamicIndexing},
-    {Capability::UniformBufferArrayDynamicIndexing},
-    {Capability::DenormPreserve},
-    {Capability::SignedZeroInfNanPreserve},
-    {Capability::RoundingModeRTE},
-    {Capability::ReplicatedCompositesEXT},
-    {Capability::Float16, {Feature::shader_float16}},
-    {Capability::Float64, {Feature::shader_float64}},
-    {Capability::Int8, {Feature::shader_int8}},
-    {Capability::Int16, {Feature::shader_int16}},
-    {Capability::Int64, {Feature::shader_int64}},
-    {Capability::StorageBuffer16BitAccess, {Feature::storage_16bit}},
-    {Capability::UniformAndStorageBuffer16BitAccess, {Feature::storage_16bit}},
-    {Capability::StoragePushConstant16, {Feature::storage_16bit}},
-    {Capability::StorageBuffer8BitAccess, {Feature::storage_8bit}},
-    {Capability::UniformAndStorageBuffer8BitAccess, {Feature::storage_8bit}},
-    {Capability::StoragePushConstant8, {Feature::storage_8bit}},
-    {Capability::VariablePointersStorageBuffer, {Feature::variable_pointers_storage_buffer}},
-    {Capability::VariablePointers, {Feature::variable_pointers}},
-    {Capability::PhysicalStorageBufferAddresses, {Feature::buffer_device_address}},
-    {Capability::VulkanMemoryModel, {Feature::vulkan_memory_model}},
-    {Capability::VulkanMemoryModelDeviceScope, {Feature::vulkan_memory_model_device_scope}},
-    {Capability::DotProduct, {Feature::integer_dot_product}},
-    {Capability::DotProductInputAll, {Feature::integer_dot_product}},
-    {Capability::DotProductInput4x8Bit, {Feature::integer_dot_product}},
-    {Capability::DotProductInput4x8BitPacked, {Feature::integer_dot_product}},
-    {Capability::GroupNonUniform, {}, 0x1},
-    {Capability::GroupNonUniformVote, {}, 0x2},
-    {Capability::GroupNonUniformArithmetic, {}, 0x4},
-    {Capability::GroupNonUniformBallot, {}, 0x8},
-    {Capability::GroupNonUniformShuffle, {}, 0x10},
-    {Capability::GroupNonUniformShuffleRelative, {}, 0x20},
-    {Capability::GroupNonUniformClustered, {}, 0x40},
-    {Capability::GroupNonUniformQuad, {}, 0x80},
-    {Capability::GroupNonUniformRotateKHR, {}, 0x200},
-    {Capability::BFloat16TypeKHR, {Feature::bfloat16_type}},
-    {Capability::BFloat16DotProductKHR, {Feature::bfloat16_dot_product}},
-    {Capability::BFloat16CooperativeMatrixKHR, {Feature::bfloat16_matrix}},
-    {Capability::Float8EXT, {Feature::float8}},
-    {Capability::Float8CooperativeMatrixEXT, {Feature::float8_matrix}},
-    {Capability::LongVectorEXT, {Feature::long_vector}},
-    {Capability::CooperativeMatrixKHR, {Feature::cooperative_matrix}},
-    {Capability::CooperativeMatrixReductionsNV, {Feature::nv2_reductions, Feature::maintenance1_reductions}},
-    {Capability::CooperativeMatrixPerElementOperationsNV,
-     {Feature::nv2_per_element_operations, Feature::maintenance1_per_element_operations}},
-    {Capability::CooperativeMatrixConversionsNV, {Feature::nv2_conversions}},
-    {Capability::CooperativeMatrixTensorAddressingNV, {Feature::nv2_tensor_addressing}},
-    {Capability::TensorAddressingNV, {Feature::nv2_tensor_addressing}},
-    {Capability::CooperativeMatrixBlockLoadsNV, {Feature::nv2_block_loads}},
-    {Capability::CooperativeMatrixDecodeVectorNV, {Feature::decode_vector}},
-    {Capability::CooperativeMatrixConversionQCOM, {Feature::qcom_conversion}},
-    {Capability::CooperativeMatrixConversionsEXT, {Feature::maintenance1_conversions}},
-    {Capability::CooperativeMatrixGetCoordinateEXT, {Feature::maintenance1_get_coordinate}},
-});
+// Any one of these features allows the capability.
+FeatureSet features_allowing(Capability capability) {
+  using enum Capability;
+#define ROW(name, structure, member, when, ...) {Feature::name, {__VA_ARGS__}},
+  static const std::vector<std::pair<Feature, std::set<Capability>>> rows{
+      // Narrow types work in uniform buffers and push constants too.
+      {Feature::storage_16bit, {UniformAndStorageBuffer16BitAccess, StoragePushConstant16}},
+      {Feature::storage_8bit, {UniformAndStorageBuffer8BitAccess, StoragePushConstant8}},
+      COOPCHECK_FEATURES(ROW)};
+#undef ROW
+  FeatureSet features;
+  for (const auto& [feature, capabilities] : rows) {
+    if (capabilities.contains(capability)) features.add(feature);
+  }
+  return features;
+}
 
 bool may_vary(const Decoder& d) {
   const StageOptions& options = d.request.options;
@@ -243,16 +218,17 @@ void check_shared_memory(const Decoder& d, bool has_workgroup_matrices) {
 
 void check_capabilities(const Module& module, const Request& request) {
   for (const Capability capability : module.capabilities) {
-    const auto* needs = std::ranges::find(requirements, capability, &Requirement::capability);
-    if (needs == requirements.end()) {
+    if (const auto plain = without_feature.find(capability); plain != without_feature.end()) {
+      if ((plain->second & ~request.profile.limits.subgroup_supported_operations) == 0) continue;
+      violate(capability_rule, "OpCapability {}: the device lacks these subgroup operations", name_of(capability));
+    }
+    const FeatureSet any_of = features_allowing(capability);
+    if (any_of.empty()) {
       violate(rule::not_implemented, "OpCapability {}: the reference driver lacks it", name_of(capability));
     }
-    if (!needs->any_of.empty() && needs->any_of.without(request.enabled) == needs->any_of) {
+    if (any_of.without(request.enabled) == any_of) {
       violate(capability_rule, "OpCapability {} needs {}, which is not enabled", name_of(capability),
-              describe(needs->any_of.list().front()));
-    }
-    if ((needs->subgroup_operations & ~request.profile.limits.subgroup_supported_operations) != 0) {
-      violate(capability_rule, "OpCapability {}: the device lacks these subgroup operations", name_of(capability));
+              describe(any_of.list().front()));
     }
   }
 }

@@ -3,173 +3,110 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <optional>
+
+#include "framework/model/device/feature_structures.hpp"
 
 namespace coopcheck::driver {
 namespace {
 
-// Every feature that the driver can be asked about. The structure of a promoted extension is a run of these members.
-struct Sheet {
-  VkPhysicalDeviceFeatures core;
-  VkPhysicalDeviceVulkan11Features v11;
-  VkPhysicalDeviceVulkan12Features v12;
-  VkPhysicalDeviceVulkan13Features v13;
-  VkPhysicalDeviceRobustness2FeaturesEXT robust;
-  VkPhysicalDeviceCooperativeMatrixFeaturesKHR khr;
-  VkPhysicalDeviceShaderBfloat16FeaturesKHR bf16;
-  VkPhysicalDeviceShaderFloat8FeaturesEXT fp8;
-  VkPhysicalDeviceCooperativeMatrix2FeaturesNV nv2;
-  VkPhysicalDeviceCooperativeMatrixDecodeVectorFeaturesNV decode;
-  VkPhysicalDeviceCooperativeMatrixConversionFeaturesQCOM qcom;
-  VkPhysicalDeviceCooperativeMatrixMaintenance1FeaturesEXT ext;
-  VkPhysicalDeviceShaderLongVectorFeaturesEXT vectors;
-  VkPhysicalDeviceShaderObjectFeaturesEXT objects;
-  VkPhysicalDeviceCooperativeMatrixFeaturesNV legacy_matrix;
-  VkPhysicalDeviceCooperativeVectorFeaturesNV legacy_vector;
-};
-
-// Positions in a Sheet are counted in VkBool32s.
-#define AT(member) (offsetof(Sheet, member) / sizeof(VkBool32))
-using Values = std::array<VkBool32, sizeof(Sheet) / sizeof(VkBool32)>;
+// The number of VkBool32s in a feature structure. sizeof would count its padding too.
+template <class Type, class... Members>
+constexpr size_t member_count() {
+  if constexpr (requires { Type{VkStructureType{}, nullptr, Members{}..., VkBool32{}}; }) {
+    return member_count<Type, Members..., VkBool32>();
+  } else {
+    return sizeof...(Members);
+  }
+}
 
 struct Structure {
   VkStructureType type;
   std::string_view name;
-  size_t first;
-  size_t count;
+  std::span<const VkBool32> supported;
 };
 
-#define STRUCTURE(name, first, count) \
-  Structure { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name, #name, AT(first), count }
-constexpr std::array structures{
-    STRUCTURE(FEATURES_2, core, sizeof(Sheet::core) / sizeof(VkBool32)),
-    STRUCTURE(VULKAN_1_1_FEATURES, v11.storageBuffer16BitAccess, 12),
-    STRUCTURE(VULKAN_1_2_FEATURES, v12.samplerMirrorClampToEdge, 47),
-    STRUCTURE(VULKAN_1_3_FEATURES, v13.robustImageAccess, 15),
-    STRUCTURE(16BIT_STORAGE_FEATURES, v11.storageBuffer16BitAccess, 4),
-    STRUCTURE(VARIABLE_POINTERS_FEATURES, v11.variablePointersStorageBuffer, 2),
-    STRUCTURE(8BIT_STORAGE_FEATURES, v12.storageBuffer8BitAccess, 3),
-    STRUCTURE(SHADER_ATOMIC_INT64_FEATURES, v12.shaderBufferInt64Atomics, 2),
-    STRUCTURE(SHADER_FLOAT16_INT8_FEATURES, v12.shaderFloat16, 2),
-    STRUCTURE(DESCRIPTOR_INDEXING_FEATURES, v12.shaderInputAttachmentArrayDynamicIndexing, 20),
-    STRUCTURE(SCALAR_BLOCK_LAYOUT_FEATURES, v12.scalarBlockLayout, 1),
-    STRUCTURE(UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES, v12.uniformBufferStandardLayout, 1),
-    STRUCTURE(SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES, v12.shaderSubgroupExtendedTypes, 1),
-    STRUCTURE(TIMELINE_SEMAPHORE_FEATURES, v12.timelineSemaphore, 1),
-    STRUCTURE(BUFFER_DEVICE_ADDRESS_FEATURES, v12.bufferDeviceAddress, 3),
-    STRUCTURE(VULKAN_MEMORY_MODEL_FEATURES, v12.vulkanMemoryModel, 3),
-    STRUCTURE(PIPELINE_CREATION_CACHE_CONTROL_FEATURES, v13.pipelineCreationCacheControl, 1),
-    STRUCTURE(SUBGROUP_SIZE_CONTROL_FEATURES, v13.subgroupSizeControl, 2),
-    STRUCTURE(SYNCHRONIZATION_2_FEATURES, v13.synchronization2, 1),
-    STRUCTURE(ZERO_INITIALIZE_WORKGROUP_MEMORY_FEATURES, v13.shaderZeroInitializeWorkgroupMemory, 1),
-    STRUCTURE(SHADER_INTEGER_DOT_PRODUCT_FEATURES, v13.shaderIntegerDotProduct, 1),
-    STRUCTURE(MAINTENANCE_4_FEATURES, v13.maintenance4, 1),
-    STRUCTURE(ROBUSTNESS_2_FEATURES_EXT, robust.robustBufferAccess2, 3),
-    STRUCTURE(COOPERATIVE_MATRIX_FEATURES_KHR, khr.cooperativeMatrix, 2),
-    STRUCTURE(SHADER_BFLOAT16_FEATURES_KHR, bf16.shaderBFloat16Type, 3),
-    STRUCTURE(SHADER_FLOAT8_FEATURES_EXT, fp8.shaderFloat8, 2),
-    STRUCTURE(COOPERATIVE_MATRIX_2_FEATURES_NV, nv2.cooperativeMatrixWorkgroupScope, 7),
-    STRUCTURE(COOPERATIVE_MATRIX_DECODE_VECTOR_FEATURES_NV, decode.cooperativeMatrixDecodeVector, 1),
-    STRUCTURE(COOPERATIVE_MATRIX_CONVERSION_FEATURES_QCOM, qcom.cooperativeMatrixConversion, 1),
-    STRUCTURE(COOPERATIVE_MATRIX_MAINTENANCE_1_FEATURES_EXT, ext.cooperativeMatrixProperties2, 5),
-    STRUCTURE(SHADER_LONG_VECTOR_FEATURES_EXT, vectors.longVector, 1),
-    STRUCTURE(SHADER_OBJECT_FEATURES_EXT, objects.shaderObject, 1),
-    STRUCTURE(COOPERATIVE_MATRIX_FEATURES_NV, legacy_matrix.cooperativeMatrix, 2),
-    STRUCTURE(COOPERATIVE_VECTOR_FEATURES_NV, legacy_vector.cooperativeVector, 2),
-};
-
-// Members that stand for `count` features in a row, from `feature` on.
-struct Run {
-  size_t first;
-  Feature feature;
-  size_t count = 1;
-};
-
-constexpr std::array runs{
-    Run{AT(core.shaderFloat64), Feature::shader_float64, 3},
-    Run{AT(core.robustBufferAccess), Feature::robust_buffer_access},
-    Run{AT(v11.storageBuffer16BitAccess), Feature::storage_16bit},
-    Run{AT(v11.variablePointersStorageBuffer), Feature::variable_pointers_storage_buffer, 2},
-    Run{AT(v12.storageBuffer8BitAccess), Feature::storage_8bit},
-    Run{AT(v12.shaderFloat16), Feature::shader_float16, 2},
-    Run{AT(v12.scalarBlockLayout), Feature::scalar_block_layout},
-    Run{AT(v12.shaderSubgroupExtendedTypes), Feature::subgroup_extended_types},
-    Run{AT(v12.bufferDeviceAddress), Feature::buffer_device_address},
-    Run{AT(v12.vulkanMemoryModel), Feature::vulkan_memory_model, 2},
-    Run{AT(v13.subgroupSizeControl), Feature::subgroup_size_control, 2},
-    Run{AT(v13.shaderZeroInitializeWorkgroupMemory), Feature::zero_initialize_workgroup_memory},
-    Run{AT(v13.shaderIntegerDotProduct), Feature::integer_dot_product, 2},
-    Run{AT(robust.robustBufferAccess2), Feature::robust_buffer_access2},
-    Run{AT(khr.cooperativeMatrix), Feature::cooperative_matrix, 2},
-    Run{AT(bf16.shaderBFloat16Type), Feature::bfloat16_type, 3},
-    Run{AT(fp8.shaderFloat8), Feature::float8, 2},
-    Run{AT(nv2.cooperativeMatrixWorkgroupScope), Feature::nv2_workgroup_scope, 7},
-    Run{AT(decode.cooperativeMatrixDecodeVector), Feature::decode_vector},
-    Run{AT(qcom.cooperativeMatrixConversion), Feature::qcom_conversion},
-    Run{AT(ext.cooperativeMatrixProperties2), Feature::maintenance1_properties2, 5},
-    Run{AT(vectors.longVector), Feature::long_vector},
-    Run{AT(objects.shaderObject), Feature::shader_object},
-};
-
-// Capability files do not record these, and every profile has them.
-constexpr std::array always_supported{AT(core.shaderUniformBufferArrayDynamicIndexing),
-                                      AT(core.shaderStorageBufferArrayDynamicIndexing),
-                                      AT(v12.uniformBufferStandardLayout),
-                                      AT(v12.timelineSemaphore),
-                                      AT(v12.subgroupBroadcastDynamicId),
-                                      AT(v13.pipelineCreationCacheControl),
-                                      AT(v13.synchronization2)};
-
-std::optional<Feature> feature_at(size_t position) {
-  for (const Run& run : runs) {
-    if (position < run.first || position >= run.first + run.count) continue;
-    return static_cast<Feature>(static_cast<size_t>(run.feature) + position - run.first);
-  }
-  return std::nullopt;
+// Every structure that the driver can be asked about, with the answers in `all`.
+std::vector<Structure> structures_of(const FeatureStructures& all) {
+  const VkPhysicalDeviceFeatures& core = all.core.features;
+  static constexpr std::array<VkBool32, 8> none{};
+#define STRUCTURE(Type, stype, first) \
+  {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##stype, #stype, {first, member_count<Type>()}},
+#define ROW(name, Type, stype, ...) STRUCTURE(Type, stype, reinterpret_cast<const VkBool32*>(&all.name.pNext + 1))
+// The structure of a promoted extension repeats a run of a core structure's members.
+#define PROMOTED(Name, stype, first) STRUCTURE(VkPhysicalDevice##Name##Features, stype##_FEATURES, &all.first)
+  // clang-format off
+  return {
+      {all.core.sType, "FEATURES_2", {&core.robustBufferAccess, sizeof(core) / sizeof(VkBool32)}},
+      COOPCHECK_FEATURE_STRUCTURES(ROW)
+      PROMOTED(16BitStorage, 16BIT_STORAGE, core11.storageBuffer16BitAccess)
+      PROMOTED(VariablePointers, VARIABLE_POINTERS, core11.variablePointersStorageBuffer)
+      PROMOTED(8BitStorage, 8BIT_STORAGE, core12.storageBuffer8BitAccess)
+      PROMOTED(ShaderAtomicInt64, SHADER_ATOMIC_INT64, core12.shaderBufferInt64Atomics)
+      PROMOTED(ShaderFloat16Int8, SHADER_FLOAT16_INT8, core12.shaderFloat16)
+      PROMOTED(DescriptorIndexing, DESCRIPTOR_INDEXING, core12.shaderInputAttachmentArrayDynamicIndexing)
+      PROMOTED(ScalarBlockLayout, SCALAR_BLOCK_LAYOUT, core12.scalarBlockLayout)
+      PROMOTED(UniformBufferStandardLayout, UNIFORM_BUFFER_STANDARD_LAYOUT, core12.uniformBufferStandardLayout)
+      PROMOTED(ShaderSubgroupExtendedTypes, SHADER_SUBGROUP_EXTENDED_TYPES, core12.shaderSubgroupExtendedTypes)
+      PROMOTED(TimelineSemaphore, TIMELINE_SEMAPHORE, core12.timelineSemaphore)
+      PROMOTED(BufferDeviceAddress, BUFFER_DEVICE_ADDRESS, core12.bufferDeviceAddress)
+      PROMOTED(VulkanMemoryModel, VULKAN_MEMORY_MODEL, core12.vulkanMemoryModel)
+      PROMOTED(PipelineCreationCacheControl, PIPELINE_CREATION_CACHE_CONTROL, core13.pipelineCreationCacheControl)
+      PROMOTED(SubgroupSizeControl, SUBGROUP_SIZE_CONTROL, core13.subgroupSizeControl)
+      PROMOTED(Synchronization2, SYNCHRONIZATION_2, core13.synchronization2)
+      PROMOTED(ZeroInitializeWorkgroupMemory, ZERO_INITIALIZE_WORKGROUP_MEMORY,
+               core13.shaderZeroInitializeWorkgroupMemory)
+      PROMOTED(ShaderIntegerDotProduct, SHADER_INTEGER_DOT_PRODUCT, core13.shaderIntegerDotProduct)
+      PROMOTED(Maintenance4, MAINTENANCE_4, core13.maintenance4)
+      STRUCTURE(VkPhysicalDeviceCooperativeMatrixFeaturesNV, COOPERATIVE_MATRIX_FEATURES_NV, none.data())
+      STRUCTURE(VkPhysicalDeviceCooperativeVectorFeaturesNV, COOPERATIVE_VECTOR_FEATURES_NV, none.data())};
+  // clang-format on
 }
 
-Values supported_by(const Capabilities& profile) {
-  Values values{};
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (const auto feature = feature_at(i); feature && profile.has(*feature)) values[i] = VK_TRUE;
-  }
-  for (const size_t position : always_supported) values[position] = VK_TRUE;
-  // Narrow types work in uniform buffers and push constants too.
-  for (const size_t storage : {AT(v11.storageBuffer16BitAccess), AT(v12.storageBuffer8BitAccess)}) {
-    values[storage + 1] = values[storage + 2] = values[storage];
-  }
-  return values;
+FeatureStructures supported_by(const Capabilities& profile) {
+  FeatureStructures all;
+  for (const Feature feature : profile.features.list()) all[feature] = VK_TRUE;
+  // Capability files do not record these. Narrow types work in uniform buffers and push constants too.
+  all.core.features.shaderUniformBufferArrayDynamicIndexing = VK_TRUE;
+  all.core.features.shaderStorageBufferArrayDynamicIndexing = VK_TRUE;
+  all.core11.uniformAndStorageBuffer16BitAccess = all.core11.storagePushConstant16 = all[Feature::storage_16bit];
+  all.core12.uniformAndStorageBuffer8BitAccess = all.core12.storagePushConstant8 = all[Feature::storage_8bit];
+  return all;
 }
 
-void add_requests(const Structure& structure, const void* members, const Values& supported, FeatureSet& requested) {
-  for (size_t i = 0; i < structure.count; ++i) {
+void add_requests(const Structure& structure, const void* members, FeatureStructures& all, FeatureSet& requested) {
+  for (size_t i = 0; i < structure.supported.size(); ++i) {
     if (static_cast<const VkBool32*>(members)[i] == VK_FALSE) continue;
-    const std::optional<Feature> feature = feature_at(structure.first + i);
-    if (supported[structure.first + i] == VK_FALSE) {
-      const std::string name = feature ? describe(*feature) : fmt::format("feature {} of {}", i + 1, structure.name);
+    const auto row = std::ranges::find(all_features(), &structure.supported[i],
+                                       [&](const FeatureInfo& info) -> const VkBool32* { return &all[info.feature]; });
+    const bool has_row = row != all_features().end();
+    if (structure.supported[i] == VK_FALSE) {
+      const std::string name =
+          has_row ? describe(row->feature) : fmt::format("feature {} of {}", i + 1, structure.name);
       throw Diagnosis("coopcheck-unsupported-feature", "vkCreateDevice enables " + name + ", which the device lacks");
     }
-    if (feature) requested.add(*feature);
+    if (has_row) requested.add(row->feature);
   }
 }
 
 }  // namespace
 
 void write_features(const Capabilities& profile, VkPhysicalDeviceFeatures2& chain) {
-  const Values values = supported_by(profile);
+  const FeatureStructures all = supported_by(profile);
+  const std::vector<Structure> structures = structures_of(all);
   for (auto* link = reinterpret_cast<VkBaseOutStructure*>(&chain); link != nullptr; link = link->pNext) {
-    const auto* const known = std::ranges::find(structures, link->sType, &Structure::type);
-    if (known != structures.end()) std::memcpy(link + 1, &values[known->first], known->count * sizeof(VkBool32));
+    const auto known = std::ranges::find(structures, link->sType, &Structure::type);
+    if (known != structures.end()) std::memcpy(link + 1, known->supported.data(), known->supported.size_bytes());
   }
 }
 
 FeatureSet requested_features(const Capabilities& profile, const VkDeviceCreateInfo& info) {
-  const Values supported = supported_by(profile);
+  FeatureStructures all = supported_by(profile);
+  const std::vector<Structure> structures = structures_of(all);
   FeatureSet requested;
-  if (info.pEnabledFeatures != nullptr) add_requests(structures.front(), info.pEnabledFeatures, supported, requested);
+  if (info.pEnabledFeatures != nullptr) add_requests(structures.front(), info.pEnabledFeatures, all, requested);
   for (const Structure& structure : structures) {
     if (const auto* link = find_in_chain<VkBaseInStructure>(info.pNext, structure.type)) {
-      add_requests(structure, link + 1, supported, requested);
+      add_requests(structure, link + 1, all, requested);
     }
   }
   return requested;

@@ -54,7 +54,7 @@ class Plausibility {
       within("the length of an extension's name", name.size(), 1, VK_MAX_EXTENSION_NAME_SIZE - 1);
     }
     for (const Feature feature : profile.features.list()) {
-      const std::string_view extension = info_of(feature).extension;
+      const std::string_view extension = extension_to_enable(feature, profile.extensions);
       if (extension.empty() || profile.has_extension(extension)) continue;
       throw UsageError(fmt::format("{}: it has {}, but not that extension", origin_, describe(feature)));
     }
