@@ -10,10 +10,8 @@ namespace {
 void grow_canvas(Buffer& buffer, size_t size) {
   const size_t old_size = buffer.bytes.size();
   if (size <= old_size) return;
-  Random random(buffer.name, old_size);
   buffer.bytes.resize(size);
-  // Each byte is in 0x40-0x5f, whichever of them holds a format's exponent.
-  fill_with_noise(std::span(buffer.bytes).subspan(old_size), random, 0x1f1f1f1f1f1f1f1fU, 0x4040404040404040U);
+  fill_with_noise(std::span(buffer.bytes).subspan(old_size), canvas_noise(buffer.name, old_size));
 }
 
 // All ones is a NaN in every float format.

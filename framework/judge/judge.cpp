@@ -11,16 +11,8 @@
 namespace coopcheck {
 namespace {
 
-// Every second byte is all ones and the others have their top bit set, so a float of 16 bits or more that is read
-// from a guard is NaN. The rest depends on the buffer and the position, so that one guard copied onto another shows.
 Bytes framed(const Buffer& buffer) {
-  Bytes frame(buffer.frame_size());
-  Random random(buffer.name, 0);
-  const auto fill = [&](std::span<uint8_t> guard) { fill_with_noise(guard, random, UINT64_MAX, 0xfff1ff81ff81ff81U); };
-  fill(std::span(frame).first(buffer.range_in_frame()));
-  std::ranges::copy(buffer.bytes, &frame[buffer.range_in_frame()]);
-  fill(std::span(frame).last(guard_bytes));
-  return frame;
+  return coopcheck::framed(buffer.bytes, buffer.descriptor_offset, guard_noise(buffer.name));
 }
 
 auto range_of(const Buffer& buffer, auto& frame) {

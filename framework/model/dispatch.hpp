@@ -7,12 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "framework/model/device/work.hpp"
 #include "framework/model/expected.hpp"
 #include "framework/model/result.hpp"
 
 namespace coopcheck {
-
-using Bytes = std::vector<uint8_t>;
 
 // Little-endian, `size` bytes at `offset`. Both throw SuiteError beyond the end.
 uint64_t read_bits(std::span<const uint8_t> bytes, size_t offset, uint32_t size);
@@ -30,8 +29,6 @@ struct Check {
   Expected expected;
 };
 
-inline constexpr size_t guard_bytes = 1024;
-
 // What may change although no check covers it.
 enum class Exempt : uint8_t {
   nothing,
@@ -48,15 +45,8 @@ struct Buffer {
   uint32_t descriptor_offset = 0;
   Exempt exempt = Exempt::nothing;
 
-  // On the device, a buffer is framed: a guard zone, its VkBuffer, and another guard zone.
   [[nodiscard]] size_t range_in_frame() const { return guard_bytes + descriptor_offset; }
   [[nodiscard]] size_t frame_size() const { return range_in_frame() + bytes.size() + guard_bytes; }
-};
-
-// Asks for a buffer's device address in the 8 bytes of push constants at `push_offset`.
-struct AddressPatch {
-  uint32_t push_offset = 0;
-  uint32_t buffer = 0;
 };
 
 // One dispatch and what must come of it. Buffer i is binding i of set 0, as a storage or a uniform buffer, whichever

@@ -6,19 +6,9 @@
 #include <string>
 
 #include "framework/model/device/feature.hpp"
+#include "framework/model/device/work.hpp"
 
 namespace coopcheck {
-
-// Every pipeline has this many, which is the least that Vulkan guarantees.
-inline constexpr uint32_t push_constant_bytes = 128;
-
-// How a module reaches the driver.
-enum class Route : uint8_t {
-  pipeline,
-  cache,          // Created once into a pipeline cache, and again from that cache's serialized data.
-  shader_object,  // VK_EXT_shader_object.
-  shader_binary,  // A shader object made from the binary of another.
-};
 
 // All that decides the code that a driver compiles. Cases with equal keys share one pipeline.
 struct Pipeline {

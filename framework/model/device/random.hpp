@@ -21,6 +21,9 @@ class Random {
   explicit Random(uint64_t seed) : state_(seed) {}
   Random(std::string_view name, uint64_t seed) : state_(stable_hash(name) ^ Random(seed).bits()) {}
 
+  // As a seed, it gives the draws that are still to come.
+  [[nodiscard]] uint64_t state() const { return state_; }
+
   uint64_t bits() {
     uint64_t z = state_ += 0x9e3779b97f4a7c15;
     z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9;
