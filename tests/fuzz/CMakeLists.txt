@@ -1,0 +1,8 @@
+foreach(name decoder bundle)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+target_link_libraries(fuzz_decoder PRIVATE coopcheck_driver_engine coopcheck_files)
+target_compile_definitions(fuzz_decoder PRIVATE
+  COOPCHECK_FUZZ_PROFILE="${PROJECT_SOURCE_DIR}/reference/driver/profiles/all.json")
+target_link_libraries(fuzz_bundle PRIVATE coopcheck_bundle)
