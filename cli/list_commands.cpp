@@ -60,7 +60,7 @@ int devices_command(const RunOptions& options, bool as_json) {
 int list_command(const RunOptions& options) {
   std::vector<Target> targets = chosen_targets(options);
   const int code = drop_crashed(targets);
-  Selection selection(options.tier, options.filters);
+  Selection selection(options.tier, options.filters, options.caselist);
   std::unordered_set<std::string> listed;
   std::string text;
   for (const Target& target : targets) {

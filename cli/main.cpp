@@ -57,6 +57,7 @@ void add_selection(CLI::App& command, Arguments& arguments) {
   add_device(command, arguments);
   add_tier(command, arguments);
   add_list(command, "--filter", arguments.run.filters, "A glob over case names; a leading ! excludes");
+  command.add_option("--caselist", arguments.run.caselist, "A file of exact case names, one a line, of any tier");
   command.add_option("--shard", arguments.shard, "I/N: the I-th of N even parts, from 1");
 }
 

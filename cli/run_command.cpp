@@ -123,6 +123,7 @@ class Run {
   }
 
   const Result& record(const Target& target, const Case* test, Result result) {
+    if (test != nullptr) result.params = test->params;
     result.device = target.slug;
     plan_->weigh(result);
     const auto changes = changes_.extract(test);

@@ -3,78 +3,91 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "framework/files/text.hpp"
+#include "reports/parameters.hpp"
 
 namespace coopcheck {
 namespace {
 
-// More would only spell out the names.
-constexpr size_t max_traits = 3;
+// A parameter's key, and 0 for its whole value or else the number of a field in it.
+using Aspect = std::pair<std::string, size_t>;
+using Values = std::map<Aspect, std::string>;
 
-bool is_size(std::string_view field) {
-  return field.find('x') != std::string_view::npos && field.find_first_not_of("0123456789x") == std::string_view::npos;
+Values values_of(const Result* result) {
+  Values values;
+  for (const auto& [key, text] : params_of(*result)) {
+    values[{key, 0}] = text;
+    if (key != "entry" && key != "type" && key != "matrix") continue;
+    size_t number = 0;
+    for (const std::string_view field : split(text, '_')) values[{key, ++number}] = field;
+  }
+  return values;
 }
 
-// The parameters in a name. A matrix type or an entry gives its fields too, and gives them first: they say more.
-std::vector<std::string_view> traits_of(const Result& result) {
-  std::vector<std::string_view> traits;
-  const std::vector<std::string_view> parts = split(result.name, '/');
-  for (const std::string_view part : std::span(parts).subspan(1)) {
-    const std::vector<std::string_view> fields = split(part, '_');
-    if (std::ranges::any_of(fields, is_size)) traits.insert(traits.end(), fields.begin(), fields.end());
-    traits.push_back(part);
+// The values that the failures have in one aspect.
+struct Trait {
+  Aspect aspect;
+  std::set<std::string> values;
+  size_t lacking = 0;  // How many passes have none of them.
+
+  [[nodiscard]] bool is_lacking_in(const Values& pass) const {
+    const auto found = pass.find(aspect);
+    return found == pass.end() || !values.contains(found->second);
   }
+};
+
+// Those that set some pass apart, the most telling first.
+std::vector<Trait> traits_of(const std::vector<Values>& failures, const std::vector<Values>& passes) {
+  std::vector<Trait> traits;
+  for (const auto& [aspect, first] : failures.front()) {
+    Trait trait{aspect};
+    if (!std::ranges::all_of(failures, [&](const Values& x) { return x.contains(trait.aspect); })) continue;
+    for (const Values& failure : failures) trait.values.insert(failure.at(aspect));
+    trait.lacking = std::ranges::count_if(passes, [&](const Values& pass) { return trait.is_lacking_in(pass); });
+    if (trait.lacking > 0) traits.push_back(std::move(trait));
+  }
+  // Of a value and a field of it that tell as much, the field says more.
+  std::ranges::stable_sort(traits, std::greater(),
+                           [](const Trait& x) { return std::pair(x.lacking, x.aspect.second > 0); });
   return traits;
-}
-
-// For each of `wanted`, whether the result has it.
-std::vector<bool> which_of(const std::vector<std::string_view>& wanted, const Result& result) {
-  const std::vector<std::string_view> traits = traits_of(result);
-  std::vector<bool> found;
-  found.reserve(wanted.size());
-  for (const std::string_view trait : wanted) found.push_back(std::ranges::find(traits, trait) != traits.end());
-  return found;
-}
-
-std::vector<std::string_view> shared_traits(const ResultList& failures) {
-  std::vector<std::string_view> shared = traits_of(*failures.front());
-  for (const Result* failure : failures) {
-    const std::vector<std::string_view> traits = traits_of(*failure);
-    std::erase_if(shared, [&](std::string_view trait) { return std::ranges::find(traits, trait) == traits.end(); });
-    if (shared.empty()) break;
-  }
-  return shared;
 }
 
 }  // namespace
 
 std::string common_ground(std::span<const Result* const> results, const DeviceResults& part) {
-  const ResultList failures = those(results, [](const Result& r) { return r.verdict.status == Status::fail; });
-  if (failures.size() < 2) return "";
-  const ResultList passes =
-      those(family_around(part, *failures.front()), [](const Result& r) { return r.verdict.status == Status::pass; });
-  if (passes.empty()) return "no case of the family passed";
-  const std::vector<std::string_view> shared = shared_traits(failures);
-  if (shared.empty()) return "";
+  const ResultList failed = those(results, [](const Result& r) { return r.verdict.status == Status::fail; });
+  if (failed.size() < 2) return "";
+  const ResultList passed =
+      those(family_around(part, *failed.front()), [](const Result& r) { return r.verdict.status == Status::pass; });
+  if (passed.empty()) return "no case of the family passed";
+  std::vector<Values> failures;
+  std::vector<Values> passes;
+  std::ranges::transform(failed, std::back_inserter(failures), values_of);
+  std::ranges::transform(passed, std::back_inserter(passes), values_of);
 
-  // Each step names the trait that accounts for most of the passes that are still unexplained.
-  std::vector<std::vector<bool>> unexplained;
-  unexplained.reserve(passes.size());
-  for (const Result* pass : passes) unexplained.push_back(which_of(shared, *pass));
   std::vector<std::string> named;
-  while (named.size() < max_traits) {
-    std::vector<size_t> lacking(shared.size());
-    for (const std::vector<bool>& has : unexplained) {
-      for (size_t i = 0; i < shared.size(); ++i) lacking[i] += has[i] ? 0 : 1;
-    }
-    const auto best = static_cast<size_t>(std::ranges::max_element(lacking) - lacking.begin());
-    if (lacking[best] == 0) break;
-    named.push_back("only " + printable_line(shared[best]));
-    std::erase_if(unexplained, [&](const std::vector<bool>& has) { return !has[best]; });
+  const auto name = [&](const Trait& trait) {
+    add_distinct(named, "only " + printable_line(fmt::format("{}", fmt::join(trait.values, " or "))));
+    std::erase_if(passes, [&](const Values& pass) { return trait.is_lacking_in(pass); });
+  };
+  // Every shared value is named: in a sample, another may account for the same passes without being the cause.
+  std::map<std::string, bool> is_whole;  // By key: whether its value is named, or its fields.
+  for (const Trait& trait : traits_of(failures, passes)) {
+    const bool whole = trait.aspect.second == 0;
+    if (trait.values.size() == 1 && is_whole.try_emplace(trait.aspect.first, whole).first->second == whole) name(trait);
+  }
+  // The cause may also be a few values of one parameter. As many values as failures would only spell out the names.
+  constexpr size_t most_values = 6;
+  for (const Trait& trait : traits_of(failures, passes)) {
+    if (trait.values.size() > std::min(most_values, failures.size() - 1) || 4 * trait.lacking < 3 * passes.size())
+      continue;
+    name(trait);
+    break;
   }
   if (named.empty()) return "";
-  const std::string rest = unexplained.empty() ? "no such case" : counted(unexplained.size(), "such case");
+  const std::string rest = passes.empty() ? "no such case" : counted(passes.size(), "such case");
   return fmt::format("{}; {} passed", fmt::join(named, ", "), rest);
 }
 

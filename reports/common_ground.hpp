@@ -7,8 +7,8 @@
 
 namespace coopcheck {
 
-// What the names of the failures among `results`, which are of one family, share and those of the family's passes do
-// not: "only col, only s8; no such case passed". Empty if nothing sets them apart.
+// What the parameters of the failures among `results`, which are of one family, share and those of the family's passes
+// do not: "only col, only s8; no such case passed". Empty if nothing sets them apart.
 std::string common_ground(std::span<const Result* const> results, const DeviceResults& part);
 
 }  // namespace coopcheck

@@ -9,11 +9,12 @@
 #include "framework/files/text.hpp"
 #include "framework/model/family.hpp"
 #include "reports/baseline.hpp"
+#include "reports/parameters.hpp"
 
 namespace coopcheck {
 namespace {
 
-// Whether `name` is that of an entry like `granularities`, but with sizes that are multiples of them.
+// Whether `name` spells an entry like `granularities`, but with sizes that are multiples of them.
 bool names_a_multiple(std::string_view name, const Entry& granularities) {
   constexpr size_t sizes_field = 4;  // After the four types.
   const std::vector<std::string_view> fields = split(name, '_');
@@ -31,7 +32,7 @@ bool names_a_multiple(std::string_view name, const Entry& granularities) {
          name_of(sized) == name;
 }
 
-// What one case, or one part of its name, is evidence for.
+// What a case is evidence for.
 struct Credit {
   std::vector<Tally*> entries;
   FeatureSet features;
@@ -71,13 +72,11 @@ class Ledger {
 
     const Family* family = family_named(family_name);
     const FeatureSet needs = family == nullptr ? FeatureSet{} : family->traits.needs;
-    Credit all{.features = needs};
-    for (const std::string_view part : split(result.name, '/')) {
-      const auto [known, is_new] = credits_.try_emplace({needs, std::string(part)});
-      if (is_new) known->second = credit_for(known->first.second, needs);
-      for (Tally* tally : known->second.entries) add_distinct(all.entries, tally);
-      all.features.add(known->second.features);
-    }
+    const Params params = params_of(result);
+    const auto entry = std::ranges::find(params, "entry", &Param::key);
+    const auto [known, is_new] = credits_.try_emplace({needs, entry == params.end() ? "" : entry->text});
+    if (is_new) known->second = credit_for(known->first.second, needs);
+    const Credit& all = known->second;
     for (Tally* tally : all.entries) count(*tally, result);
     // An extension's fault is not to be charged to the feature that it builds on.
     const bool tests_more = std::ranges::any_of(features_, [&](const auto& each) {
@@ -96,20 +95,20 @@ class Ledger {
   }
 
   // The lists overlap. A shape counts for a later one only if the family turns that list on, or no earlier list has it.
-  Credit credit_for(const std::string& part, FeatureSet needs) {
-    Credit credit;
-    if (const auto found = khr_.find(part); found != khr_.end()) credit.add(verified_.entries[part], found->second);
+  Credit credit_for(const std::string& name, FeatureSet needs) {
+    Credit credit{.features = needs};
+    if (const auto found = khr_.find(name); found != khr_.end()) credit.add(verified_.entries[name], found->second);
 
     const bool flexible = needs.has(Feature::nv2_flexible_dimensions);
     if (needs.has(Feature::maintenance1_properties2) || (credit.entries.empty() && !flexible)) {
-      if (const auto found = properties2_.find(part); found != properties2_.end()) {
-        credit.add(verified_.properties2_entries[part], found->second);
+      if (const auto found = properties2_.find(name); found != properties2_.end()) {
+        credit.add(verified_.properties2_entries[name], found->second);
         credit.features.add(Feature::maintenance1_properties2);
       }
     }
     if (flexible || credit.entries.empty()) {
       for (const Entry& entry : flexible_) {
-        if (!names_a_multiple(part, entry)) continue;
+        if (!names_a_multiple(name, entry)) continue;
         credit.add(verified_.flexible_entries[name_of(entry)], entry);
         credit.features.add(Feature::nv2_flexible_dimensions);
       }
@@ -123,7 +122,7 @@ class Ledger {
   Verified& verified_;
   std::map<const Tally*, ResultList>& failures_;
   std::vector<std::pair<Feature, Tally*>> features_;
-  std::map<std::pair<FeatureSet, std::string>, Credit> credits_;  // A run has many cases, but few distinct parts.
+  std::map<std::pair<FeatureSet, std::string>, Credit> credits_;  // A run has many cases, but few distinct entries.
 };
 
 }  // namespace

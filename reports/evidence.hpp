@@ -17,7 +17,7 @@ struct Evidence {
   std::map<const Tally*, ResultList> failures;  // Those behind each tally of `file`, sorted by name.
 };
 
-// Credits each result to its family, to the entries that its name holds, and to the features that those need.
+// Credits each result to its family, to the entry among its parameters, and to the features that these need.
 Evidence evidence_of(const RunDevice& device, const ResultList& results);
 
 }  // namespace coopcheck

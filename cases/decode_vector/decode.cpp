@@ -1,3 +1,4 @@
+#include "cases/support/sampler.hpp"
 #include "cases/support/tensor_access.hpp"
 
 namespace coopcheck {
@@ -18,7 +19,9 @@ NamedForm vector_form(Decoder decoder, uint32_t lanes, uint32_t groups, const st
   form.blocks.assign(form.rank, groups == 3 ? 2 : 1);
   form.blocks.back() = lanes * groups;
   const std::string view_name = name_of_view(view) + (view && view->clipped ? "_clipped" : "");
-  return {{numbered("v", lanes), numbered("groups", groups), view_name, mode}, form};
+  return {
+      {{"lanes", numbered("v", lanes)}, {"groups", numbered("groups", groups)}, {"view", view_name}, {"clamp", mode}},
+      form};
 }
 
 // The geometries have odd offsets, spans and clips, which cut through groups.
@@ -36,26 +39,29 @@ void enumerate_coordinates(const Capabilities& device, Cases& cases) {
       }
     }
   }
-  add_tensor_accesses(device, cases, nv2_types(device), forms);
+  add_tensor_accesses(device, cases, nv2_types(device, cases), forms);
 }
 
 // Two f16 or four u8 in one word.
 void enumerate_packed(const Capabilities& device, Cases& cases) {
-  std::vector<SizedType> types = nv2_types(device);
+  std::vector<SizedType> types = nv2_types(device, cases);
+  if (types.empty()) return;
+  std::erase_if(types, [](const SizedType& type) { return !type.features.empty(); });
   const TypeSupport support(device, true);
   for (const Use use : {Use::a, Use::b, Use::accumulator}) {
     for (const Component component : {Component::f16, Component::u8}) {
       const MatrixType wide{component, use, 64, 32, Scope::workgroup, 64};
-      if (const auto needs = support.needs(wide); needs && !types.empty()) types.push_back({wide, {wide}, *needs});
+      if (const auto needs = support.needs(wide)) types.push_back({wide, {{"type", wide}}, *needs});
     }
   }
   for (const SizedType& type : types) {
     const Component component = type.shape.component;
-    const bool is_multiple = type.params.size() > 1 && !type.features.empty();
-    if (is_multiple || (component != Component::f16 && component != Component::u8)) continue;
+    if (component != Component::f16 && component != Component::u8) continue;
     for (const std::optional<ViewForm>& view : views) {
-      const ClampMode mode = chosen(type.with({name_of_view(view)}), "mode", all_clamp_modes);
-      add_tensor_access(device, cases, type, vector_form(Decoder::unpack, 4 / bytes_of(component), 1, view, mode));
+      const Params drawn_by = type.within(cases).with({{"view", name_of_view(view)}}).params();
+      for (const ClampMode mode : one_of(cases, drawn_by, "mode", all_clamp_modes)) {
+        add_tensor_access(device, cases, type, vector_form(Decoder::unpack, 4 / bytes_of(component), 1, view, mode));
+      }
     }
   }
 }
@@ -68,7 +74,7 @@ void enumerate_usage(const Capabilities& device, Cases& cases) {
       forms.push_back(vector_form(Decoder::tell_tale, lanes, 4, view, ClampMode::constant));
     }
   }
-  add_tensor_accesses(device, cases, nv2_types(device), forms, 8);
+  add_tensor_accesses(device, cases, nv2_types(device, cases), forms, 8);
 }
 
 constexpr FamilyTraits traits{.rule = "SPV_NV_cooperative_matrix_decode_vector, DecodeVectorFunc",

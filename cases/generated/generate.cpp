@@ -26,11 +26,16 @@ std::optional<Outcome> checked_outcome(const Program& program, const Capabilitie
   }
 }
 
-Program declarations(const Capabilities& device, const Entry& entry, Random& random) {
-  Program program{.subgroups = std::min(1 + random.below(4), std::max(max_subgroups(device), 1U)), .entries = {entry}};
-  // A second entry of the same shape gives conversions something to convert to.
+// A second entry of the same shape gives conversions something to convert to.
+std::vector<Entry> relatives_of(const Capabilities& device, const Entry& entry) {
   std::vector<Entry> relatives = usable_entries(device);
   std::erase_if(relatives, [&](const Entry& other) { return other.m != entry.m; });
+  return relatives;
+}
+
+Program declarations(const Capabilities& device, const Entry& entry, const std::vector<Entry>& relatives,
+                     Random& random) {
+  Program program{.subgroups = std::min(1 + random.below(4), std::max(max_subgroups(device), 1U)), .entries = {entry}};
   if (random.below(3) != 0) add_distinct(program.entries, pick(random, relatives));
   for (const MatrixType& matrix : matrix_types(program.entries)) {
     program.types.push_back({matrix, pick(random, std::vector<uint32_t>{0, 0, 0, 0, 1, 2, 4})});
@@ -194,6 +199,31 @@ class Grower {
   uint32_t steps_ = 0;
 };
 
+// Rarely, the last stores make a program too long, or there are none.
+bool grow(Program& program, const Capabilities& device, Random& random) {
+  const size_t models = program.variables.size();
+  for (uint32_t count = random.below(3); count > 0; --count) declare_function(program, models, random);
+  Grower(program, device, random).grow();
+  const std::optional<Outcome> outcome = checked_outcome(program, device);
+  return outcome && !outcome->stores.empty();
+}
+
+// Follows `generate` with each relative in place of the one that it draws.
+bool search_relatives(const Capabilities& device, const Entry& entry, Random start,
+                      const std::function<bool(const Program&)>& accept, uint32_t tries_left = 4) {
+  for (const Entry& relative : relatives_of(device, entry)) {
+    Random random = start;
+    Program program = declarations(device, entry, {relative}, random);
+    if (grow(program, device, random)
+            ? accept(program)
+            : tries_left > 1 && search_relatives(device, entry, random, accept, tries_left - 1)) {
+      return true;
+    }
+    if (relative != entry && program.entries.size() == 1) break;  // It draws none.
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<Entry> usable_entries(const Capabilities& device) {
@@ -218,14 +248,33 @@ bool is_valid(const Program& program, const Capabilities& device) {
 
 Program generate(const Capabilities& device, const Entry& entry, uint64_t seed) {
   Random random(name_of(entry), seed);
-  // Rarely, the last stores make a program too long, or there are none.
   while (true) {
-    Program program = declarations(device, entry, random);
-    const size_t models = program.variables.size();
-    for (uint32_t count = random.below(3); count > 0; --count) declare_function(program, models, random);
-    Grower(program, device, random).grow();
-    const std::optional<Outcome> outcome = checked_outcome(program, device);
-    if (outcome && !outcome->stores.empty()) return program;
+    Program program = declarations(device, entry, relatives_of(device, entry), random);
+    if (grow(program, device, random)) return program;
+  }
+}
+
+void search_programs(const Capabilities& device, const Entry& entry, uint64_t seed,
+                     const std::function<bool(const Program&)>& accept) {
+  std::vector<FeatureSet> feature_sets{device.features};
+  for (const Feature feature :
+       {Feature::nv2_conversions, Feature::nv2_reductions, Feature::nv2_per_element_operations}) {
+    for (FeatureSet other : std::vector(feature_sets)) {
+      add_distinct(feature_sets, other.without({feature}));
+      other.add(feature);
+      add_distinct(feature_sets, other);
+    }
+  }
+  std::vector<uint32_t> shared_sizes{device.limits.max_compute_shared_memory_size};
+  for (const uint32_t kibibytes : {16, 32, 48, 64}) add_distinct(shared_sizes, 1024 * kibibytes);
+
+  Capabilities other = device;
+  for (const uint32_t shared_size : shared_sizes) {
+    for (const FeatureSet features : feature_sets) {
+      other.limits.max_compute_shared_memory_size = shared_size;
+      other.features = features;
+      if (search_relatives(other, entry, Random(name_of(entry), seed), accept)) return;
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "cases/generated/program.hpp"
 #include "framework/model/device/capabilities.hpp"
 
@@ -13,5 +15,10 @@ bool is_valid(const Program& program, const Capabilities& device);
 
 // A valid program around one of the usable entries. It depends on nothing but the arguments.
 Program generate(const Capabilities& device, const Entry& entry, uint64_t seed);
+
+// Offers the programs that the entry and the seed give on other devices, until `accept` takes one: with each of this
+// device's entries as the second, with and without each operation of NV2, and with each usual size of shared memory.
+void search_programs(const Capabilities& device, const Entry& entry, uint64_t seed,
+                     const std::function<bool(const Program&)>& accept);
 
 }  // namespace coopcheck::generator

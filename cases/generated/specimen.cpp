@@ -122,12 +122,20 @@ std::optional<Specimen> specimen_named(const Capabilities& device, std::string_v
   // Whatever else is wrong with the name, it will differ from the one that the recipe gives.
   uint64_t seed = 0;
   std::from_chars(std::to_address(parts[2].begin() + seed_prefix.size()), std::to_address(parts[2].end()), seed);
-  std::optional<Specimen> found = replayed(specimen_of(device, *entry, seed), parts.size() > 4 ? parts[3] : "");
-  if (!found || !is_valid(found->program, device) || case_of(device, *found).name != name) return std::nullopt;
+  std::optional<Specimen> found;
+  const auto is_named = [&](const Program& program) {
+    found = replayed({.entry = *entry, .seed = seed, .program = program}, parts.size() > 4 ? parts[3] : "");
+    if (found && case_of(device, *found).name != name) found.reset();
+    return found.has_value();
+  };
+  if (!is_named(generate(device, *entry, seed))) search_programs(device, *entry, seed, is_named);
+  if (found && !(is_valid(found->program, device) && device.features.has_all(survey(found->program).features))) {
+    return std::nullopt;
+  }
   return found;
 }
 
-CaseParts parts_of(const Capabilities& device, const Specimen& specimen) {
+Case case_of(const Capabilities& device, const Specimen& specimen) {
   const Program& program = specimen.program;
   const Listing listing = print(program);
   const Survey found = survey(program);
@@ -139,20 +147,16 @@ CaseParts parts_of(const Capabilities& device, const Specimen& specimen) {
     uint32_t id = 0;
     for (const uint32_t value : listing.values.at(Source::specialization)) pipeline.specialize(id++, value);
   }
-  Params params{specimen.entry, numbered(seed_prefix, specimen.seed)};
-  if (!specimen.edits.empty()) params.emplace_back(specimen.edits);
-  params.emplace_back(fmt::format("{:08x}", hash_of(program, listing) >> 32U));
-  return {std::move(params), std::move(pipeline), [program](Random& random) { return dispatch_of(program, random); }};
-}
-
-Case case_of(const Capabilities& device, const Specimen& specimen) {
-  CaseParts parts = parts_of(device, specimen);
+  Params params{{"entry", specimen.entry}, {"seed", numbered(seed_prefix, specimen.seed)}};
+  if (!specimen.edits.empty()) params.emplace_back("edits", specimen.edits);
+  params.emplace_back("hash", fmt::format("{:08x}", hash_of(program, listing) >> 32U));
   std::string name(family_name);
-  for (const Param& param : parts.params) name.append("/").append(param.text);
+  for (const Param& param : params) name.append("/").append(param.text);
   return {.name = std::move(name),
+          .params = std::move(params),
           .family = family_named(family_name),
-          .pipeline = std::make_shared<const Pipeline>(std::move(parts.pipeline)),
-          .prepare = std::move(parts.prepare)};
+          .pipeline = std::make_shared<const Pipeline>(std::move(pipeline)),
+          .prepare = [program](Random& random) { return dispatch_of(program, random); }};
 }
 
 std::string standalone_shader(const Capabilities& device, const Program& program, std::string_view skeleton) {

@@ -5,6 +5,7 @@
 
 // A program together with the recipe that makes it, which is its name:
 //   khr.generated/<entry>/seed<number>[/<edits>]/<hash of the shader>
+// An entry and a seed give a few programs, as devices differ. The hash says which of them is meant.
 namespace coopcheck::generator {
 
 inline constexpr std::string_view family_name = "khr.generated";
@@ -23,17 +24,9 @@ uint64_t hash_of(const Program& program);
 Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed);
 // After the edit that lies `distance` beyond the cursor, going round. The program may be invalid.
 Specimen edited(const Specimen& specimen, size_t distance);
-// Nothing unless the name's recipe gives, on this device, a valid program with the name's hash.
+// Nothing unless the name's recipe gives a program with the name's hash, and the device can run it.
 std::optional<Specimen> specimen_named(const Capabilities& device, std::string_view name);
 
-// What Cases::add takes.
-struct CaseParts {
-  Params params;
-  Pipeline pipeline;
-  Prepare prepare;
-};
-
-CaseParts parts_of(const Capabilities& device, const Specimen& specimen);
 Case case_of(const Capabilities& device, const Specimen& specimen);
 
 // The skeleton shader's text with the program in it, so that it compiles with no macro from outside.

@@ -46,7 +46,7 @@ void enumerate_khr(const Capabilities& device, Cases& cases) {
     if (const std::optional<Sizes> block = khr_block(device, entry)) {
       Pipeline pipeline = compute_pipeline(device, "kernel/attention.comp", block->m / entry.m);
       define_entry(pipeline, entry);
-      add_attention(cases, {entry, block_name(*block)}, pipeline, entry, *block);
+      add_attention(cases.with({{"entry", entry}, {"block", block_name(*block)}}), pipeline, entry, *block);
     }
   }
 }
@@ -70,7 +70,7 @@ void add_nv2(const Capabilities& device, Cases& cases, const Entry& scoring, boo
   define_matrix(*pipeline, "S", with_f32_accumulators(scoring).result_type());
   define_matrix(*pipeline, "WIDE", with_f32_accumulators(summing).result_type());
   if (tensors) pipeline->define("TENSORS").require({Feature::nv2_tensor_addressing});
-  add_attention(cases, {scoring, tensors ? "tensors" : "staged"}, *pipeline, scoring, block);
+  add_attention(cases.with({{"entry", scoring}, {"loads", tensors ? "tensors" : "staged"}}), *pipeline, scoring, block);
 }
 
 void enumerate_nv2(const Capabilities& device, Cases& cases) {
@@ -83,7 +83,9 @@ void enumerate_nv2(const Capabilities& device, Cases& cases) {
     return Sizes{queries, least_side(granules), 2 * least_side(granules)};
   };
   for (const Entry& tile : flexible_tiles(device, block_of)) {
-    add_nv2(device, cases, tile, device.has(Feature::nv2_tensor_addressing));
+    const bool tensors = device.has(Feature::nv2_tensor_addressing);
+    if (tensors) add_nv2(device, cases, tile, true);
+    if (sampled(cases, !tensors)) add_nv2(device, cases, tile, false);
   }
 }
 

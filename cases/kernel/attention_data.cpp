@@ -21,10 +21,10 @@ struct Problem {
   uint32_t padding = 0;  // Elements after each row.
 };
 
-std::string name_of(const Problem& problem) {
-  return fmt::format("q{}_k{}_h{}/{}/pad{}", problem.queries, problem.keys, problem.heads,
-                     std::array{"open", "causal", "scattered", "window"}[static_cast<size_t>(problem.mask)],
-                     problem.padding);
+Params params_of(const Problem& problem) {
+  return {{"problem", fmt::format("q{}_k{}_h{}", problem.queries, problem.keys, problem.heads)},
+          {"mask", std::array{"open", "causal", "scattered", "window"}[static_cast<size_t>(problem.mask)]},
+          {"padding", numbered("pad", problem.padding)}};
 }
 
 Reals mask_of(const Problem& problem, const Sizes& block, Random& random) {
@@ -108,13 +108,11 @@ Dispatch dispatch_of(const Problem& problem, const Entry& entry, const Sizes& bl
 
 }  // namespace
 
-void add_attention(Cases& cases, const Params& params, Pipeline pipeline, const Entry& entry, const Sizes& block) {
+void add_attention(const Cases& cases, Pipeline pipeline, const Entry& entry, const Sizes& block) {
   pipeline.define("QUERY_BLOCK", block.m).define("KEY_BLOCK", block.n).define("DEPTH", block.k);
   const auto add = [&](const Problem& problem, Tier tier) {
-    Params name = params;
-    name.emplace_back(name_of(problem));
     cases.add(
-        name, pipeline, [=](Random& random) { return dispatch_of(problem, entry, block, random); },
+        params_of(problem), pipeline, [=](Random& random) { return dispatch_of(problem, entry, block, random); },
         std::max(tier, tier_of(entry)));
   };
 

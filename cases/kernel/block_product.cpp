@@ -136,9 +136,11 @@ Batched spaced(uint32_t rows, size_t row_bytes, size_t gap, Reach reach) {
 
 }  // namespace
 
-std::string name_of(const BlockProblem& problem) {
-  return fmt::format("{}/{}/w{}_x{}/pad{}", problem.one_hot ? "one_hot" : "sparse", name_of(problem.sizes),
-                     problem.weight_batches, problem.activation_batches, problem.padding);
+Params params_of(const BlockProblem& problem) {
+  return {{"data", problem.one_hot ? "one_hot" : "sparse"},
+          {"problem", problem.sizes},
+          {"batches", fmt::format("w{}_x{}", problem.weight_batches, problem.activation_batches)},
+          {"padding", numbered("pad", problem.padding)}};
 }
 
 std::vector<BlockProblem> block_problems(BlockFormat format, const Entry& arithmetic,

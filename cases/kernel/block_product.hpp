@@ -23,7 +23,7 @@ struct BlockProblem {
 
   [[nodiscard]] uint32_t batches() const { return std::max(weight_batches, activation_batches); }
 };
-std::string name_of(const BlockProblem& problem);  // sparse/m1_n9_k256/w2_x1/pad3
+Params params_of(const BlockProblem& problem);  // sparse/m1_n9_k256/w2_x1/pad3
 
 // A sweep over the given numbers of tokens (m) and rows (n), and over blocks, batches and paddings.
 // `arithmetic` gives the types in which the shader multiplies and adds.

@@ -29,22 +29,23 @@ struct Kernel {
   [[nodiscard]] std::array<uint32_t, 3> workgroups(const Sizes& sizes, uint32_t batches) const {
     return {tiles_in(sizes.n, rows()), tiles_in(sizes.m, tokens()), batches};
   }
-  [[nodiscard]] Params named(std::string problem) const {
-    Params params{block().name, tile, weights};
-    if (lanes > 1) params.emplace_back(numbered("v", lanes));
-    if (may_unroll) params.emplace_back("unrolled");
-    params.emplace_back(std::move(problem));
-    return params;
+  [[nodiscard]] Params params() const {
+    Params all{{"format", block().name}, {"entry", tile}, {"weights", weights}};
+    if (lanes > 1) all.emplace_back("lanes", numbered("v", lanes));
+    if (may_unroll) all.emplace_back("loop", "unrolled");
+    return all;
   }
 };
 
-std::vector<Entry> tiles_of(const Capabilities& device) {
+std::vector<Entry> tiles_of(const Capabilities& device, const Cases& cases) {
   // A workgroup's K overhangs an odd number of the small blocks.
-  const std::vector<Entry> flexible = flexible_tiles(device, [](const Entry& granules) {
+  std::vector<Entry> tiles = flexible_tiles(device, [](const Entry& granules) {
     const uint32_t scale = granules.scope == Scope::workgroup ? 2 : 1;
     return Sizes{scale * granules.m, granules.n, 2 * scale * granules.k};
   });
-  return flexible.empty() ? convertible_entries(distinct_entries(device)) : flexible;
+  if (!sampled(cases, tiles.empty())) return tiles;
+  for (const Entry& entry : convertible_entries(distinct_entries(device))) add_distinct(tiles, entry);
+  return tiles;
 }
 
 void define_kernel(Pipeline& pipeline, const Kernel& kernel) {
@@ -63,18 +64,18 @@ void define_kernel(Pipeline& pipeline, const Kernel& kernel) {
   if (is_long) pipeline.require({Feature::long_vector});
 }
 
-void add_blocks(Cases& cases, const Pipeline& pipeline, const Kernel& kernel, BlockFormat format) {
+void add_blocks(const Cases& cases, const Pipeline& pipeline, const Kernel& kernel, BlockFormat format) {
   for (const BlockProblem& problem :
        block_problems(format, kernel.tile, edges_around({kernel.tokens()}), edges_around({kernel.rows()}))) {
     const auto prepare = [=](Random& random) {
       const std::array workgroups = kernel.workgroups(problem.sizes, problem.batches());
       return block_dispatch(problem, kernel.tile, workgroups, random, Reach::tensors);
     };
-    cases.add(kernel.named(name_of(problem)), pipeline, prepare, std::max(problem.tier, kernel.tier()));
+    cases.add(params_of(problem), pipeline, prepare, problem.tier);
   }
 }
 
-void add_planes(Cases& cases, const Pipeline& pipeline, const Kernel& kernel) {
+void add_planes(const Cases& cases, const Pipeline& pipeline, const Kernel& kernel) {
   const auto add = [&](bool one_hot, uint32_t tokens, uint32_t rows, uint32_t groups, uint32_t padding, Tier tier) {
     const Sizes sizes{tokens, rows, groups * q4_group_size};
     const auto prepare = [=](Random& random) {
@@ -85,8 +86,8 @@ void add_planes(Cases& cases, const Pipeline& pipeline, const Kernel& kernel) {
       dispatch.workgroups = kernel.workgroups(sizes, 1);
       return dispatch;
     };
-    const std::string problem = fmt::format("{}/{}/pad{}", one_hot ? "one_hot" : "sparse", name_of(sizes), padding);
-    cases.add(kernel.named(problem), pipeline, prepare, std::max(tier, kernel.tier()));
+    cases.add({{"data", one_hot ? "one_hot" : "sparse"}, {"problem", sizes}, {"padding", numbered("pad", padding)}},
+              pipeline, prepare, tier);
   };
 
   for (const SweepPoint& at : output_sweep(edges_around({kernel.tokens()}), edges_around({kernel.rows()}), 3)) {
@@ -102,10 +103,11 @@ void add_kernel(const Capabilities& device, Cases& cases, const Kernel& kernel) 
   std::optional<Pipeline> pipeline = nv2_pipeline(device, cases, "kernel/decoded_product.comp", {kernel.tile});
   if (!pipeline) return;
   define_kernel(*pipeline, kernel);
+  const Cases problems = cases.with(kernel.params(), kernel.tier());
   if (kernel.format) {
-    add_blocks(cases, *pipeline, kernel, *kernel.format);
+    add_blocks(problems, *pipeline, kernel, *kernel.format);
   } else {
-    add_planes(cases, *pipeline, kernel);
+    add_planes(problems, *pipeline, kernel);
   }
 }
 
@@ -125,12 +127,12 @@ bool is_cheap_to_unroll(const Entry& tile, const std::vector<Entry>& tiles) {
 
 template <bool q6k>
 void enumerate_scalar(const Capabilities& device, Cases& cases) {
-  const std::vector<Entry> tiles = tiles_of(device);
+  const std::vector<Entry> tiles = tiles_of(device, cases);
   for (const Format format : formats_of(q6k)) {
     for (const Entry& tile : tiles) {
       for (const Use use : {Use::a, Use::b}) add_kernel(device, cases, {tile, format, use});
       const Use unrolled = tile.scope == Scope::workgroup ? Use::a : Use::b;
-      if (is_cheap_to_unroll(tile, tiles)) add_kernel(device, cases, {tile, format, unrolled, 1, true});
+      if (sampled(cases, is_cheap_to_unroll(tile, tiles))) add_kernel(device, cases, {tile, format, unrolled, 1, true});
     }
   }
 }
@@ -140,15 +142,18 @@ template <bool q6k>
 void enumerate_vector(const Capabilities& device, Cases& cases) {
   uint32_t turn = 0;
   for (const Format format : formats_of(q6k)) {
-    for (const Entry& tile : tiles_of(device)) {
+    for (const Entry& tile : tiles_of(device, cases)) {
       for (const uint32_t lanes : {2U, 4U, 8U}) {
-        add_kernel(device, cases, {tile, format, turn++ % 2 == 0 ? Use::a : Use::b, lanes});
+        const Use in_turn = turn++ % 2 == 0 ? Use::a : Use::b;
+        for (const Use use : {Use::a, Use::b}) {
+          if (sampled(cases, use == in_turn)) add_kernel(device, cases, {tile, format, use, lanes});
+        }
       }
     }
   }
 }
 
-constexpr FamilyTraits traits_of(bool vector, std::string_view control = {}) {
+FamilyTraits traits_of(bool vector, std::string_view control = {}) {
   FamilyTraits traits{.rule =
                           "SPV_NV_cooperative_matrix2, OpCooperativeMatrixLoadTensorNV with a DecodeFunc; the float "
                           "bounds are coopcheck's policy",

@@ -24,11 +24,13 @@ struct Problem {
 };
 constexpr uint32_t transpose_choices = 8;
 
-std::string describe(const Problem& problem) {
+Params params_of(const Problem& problem) {
   constexpr std::array<std::string_view, 3> padding_names{"tight", "odd", "aligned"};
-  return fmt::format("{}/{}_{}_{}/{}/batch{}", name_of(problem.sizes), name_of(problem.layout(0)),
-                     name_of(problem.layout(1)), name_of(problem.layout(2)),
-                     padding_names[static_cast<size_t>(problem.padding)], problem.batches);
+  return {{"problem", problem.sizes},
+          {"layouts",
+           fmt::format("{}_{}_{}", name_of(problem.layout(0)), name_of(problem.layout(1)), name_of(problem.layout(2)))},
+          {"padding", padding_names[static_cast<size_t>(problem.padding)]},
+          {"batches", numbered("batch", problem.batches)}};
 }
 
 Batched place(const MatrixType& whole, Layout layout, Padding padding) {
@@ -134,7 +136,7 @@ void enumerate_entry(const Capabilities& device, const Entry& entry, Cases& case
     if (!has_structure_data(resized(entry, problem.sizes))) return;
     if (!can_stage(device, entry) && !needs_no_staging(entry, problem)) return;
     const auto prepare = [=](Random& random) { return dispatch_of(entry, problem, draw, random); };
-    cases.add({entry, kind, describe(problem)}, pipeline, prepare, tier);
+    cases.with({{"entry", entry}, {"sweep", kind}}).add(params_of(problem), pipeline, prepare, tier);
   };
   const uint32_t m = entry.m;
   const uint32_t n = entry.n;

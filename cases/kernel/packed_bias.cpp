@@ -61,7 +61,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
       const auto prepare = [=](Random& random) {
         return dispatch_of(entry, draw_telling([&] { return padded_data(entry, sizes, dense, random); }));
       };
-      cases.add({entry, kind, sizes}, pipeline, prepare, tier);
+      cases.add({{"entry", entry}, {"sweep", kind}, {"problem", sizes}}, pipeline, prepare, tier);
     };
 
     for (const SweepPoint& at : tile_sweep(entry)) add("edges", at.sizes, at.tier);

@@ -26,7 +26,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
       const auto prepare = [=](Random& random) {
         return dispatch_of(staging, sizes, draw_telling([&] { return make_data(staging.entry, sizes, random); }));
       };
-      cases.add({entry, staging, kind, sizes}, pipeline, prepare, tier);
+      cases.add({{"entry", entry}, {"tile", staging}, {"sweep", kind}, {"problem", sizes}}, pipeline, prepare, tier);
     };
 
     const std::vector<uint32_t> tokens = edges_around({entry.m, staging.tokens()});

@@ -16,7 +16,7 @@ void enumerate_staged(const Capabilities& device, Cases& cases) {
       const auto prepare = [=](Random& random) {
         return block_dispatch(problem, staging.entry, staging.workgroups(problem.sizes, problem.batches()), random);
       };
-      cases.add({entry, staging, problem}, pipeline, prepare, problem.tier);
+      cases.with({{"entry", entry}, {"tile", staging}}).add(params_of(problem), pipeline, prepare, problem.tier);
     }
   }
 }
@@ -28,7 +28,7 @@ void enumerate_control(const Capabilities& device, Cases& cases) {
   for (const BlockProblem& problem : block_problems(BlockFormat::q6k, arithmetic, {1, 2, 5}, edges_around({width}))) {
     const std::array workgroups{tiles_in(problem.sizes.n, width), problem.sizes.m, problem.batches()};
     const auto prepare = [=](Random& random) { return block_dispatch(problem, arithmetic, workgroups, random); };
-    cases.add({problem}, pipeline, prepare, problem.tier);
+    cases.add(params_of(problem), pipeline, prepare, problem.tier);
   }
 }
 

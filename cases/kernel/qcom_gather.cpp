@@ -53,7 +53,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
       if (!has_structure_data(resized(kernel.entry, at.sizes))) continue;
       const uint32_t padding = row_paddings[at.third];
       const auto prepare = [=](Random& random) { return dispatch_of(kernel, at.sizes, padding, random); };
-      cases.add({kernel.entry, at.sizes, numbered("pad", padding)}, pipeline, prepare, at.tier);
+      cases.add({{"entry", kernel.entry}, {"problem", at.sizes}, {"padding", numbered("pad", padding)}}, pipeline,
+                prepare, at.tier);
     }
   }
 }

@@ -98,8 +98,11 @@ void enumerate(const Capabilities& device, Cases& cases) {
     for (const SweepPoint& at : kernel.sweep()) {
       const Problem problem{at.sizes, (1 + (at.turn % 2)) * entry.n, row_paddings[at.third]};
       const auto prepare = [=](Random& random) { return dispatch_of(kernel, problem, random); };
-      cases.add({entry, at.sizes, numbered("hidden", problem.hidden), numbered("pad", problem.padding)}, pipeline,
-                prepare, at.tier);
+      cases.add({{"entry", entry},
+                 {"problem", at.sizes},
+                 {"hidden", numbered("hidden", problem.hidden)},
+                 {"padding", numbered("pad", problem.padding)}},
+                pipeline, prepare, at.tier);
     }
   }
 }

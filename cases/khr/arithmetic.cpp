@@ -6,7 +6,8 @@ namespace {
 
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const MatrixType& type : matrix_types(device)) {
-    for (const Arithmetic operation : all_arithmetic) add_arithmetic(device, cases, {type, operation}, type, operation);
+    for (const Arithmetic operation : all_arithmetic)
+      add_arithmetic(device, cases.with({{"type", type}}), type, operation);
   }
 }
 

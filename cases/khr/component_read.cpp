@@ -76,10 +76,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
     const uint32_t invocations = type.scope == Scope::workgroup ? type.invocations : device.limits.subgroup_size;
     Report report{type, invocations, 16 + (8 * type.elements() / invocations)};
     Pipeline pipeline = matrix_pipeline(device, "khr/component_read.comp", type).define("CAPACITY", report.capacity);
-    cases.add({type}, pipeline, [=](Random& random) { return report_dispatch(report, random); });
+    cases.add({{"type", type}}, pipeline, [=](Random& random) { return report_dispatch(report, random); });
     report.by_lane = true;
     cases.add(
-        {type, "by_lane"}, pipeline.define("BY_LANE", invocations),
+        {{"type", type}, {"index", "by_lane"}}, pipeline.define("BY_LANE", invocations),
         [=](Random& random) { return report_dispatch(report, random); },
         type.use == Use::accumulator ? Tier::quick : Tier::full);
   }

@@ -15,7 +15,7 @@ Dispatch construct_dispatch(const MatrixType& type, Layout layout, Random& rando
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const MatrixType& type : matrix_types(device)) {
     for (const Layout layout : layouts) {
-      cases.add({type, layout},
+      cases.add({{"type", type}, {"layout", layout}},
                 matrix_pipeline(device, "khr/construct.comp", type).define("LAYOUT", static_cast<uint32_t>(layout)),
                 [=](Random& random) { return construct_dispatch(type, layout, random); });
     }

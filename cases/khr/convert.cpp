@@ -9,7 +9,7 @@ template <bool bitcasts>
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const auto& [from, to] : convertible_pairs(matrix_types(device))) {
     const bool is_bitcast = is_integer(from.component) && is_integer(to.component) && from.bytes() == to.bytes();
-    if (is_bitcast == bitcasts) add_conversion(device, cases, {from, "to_" + Param(to.component).text}, from, to);
+    if (is_bitcast == bitcasts) add_conversion(device, cases.with({{"type", from}}), from, to);
   }
   cases.lacks("two suitable matrix types that differ only in their component type");
 }

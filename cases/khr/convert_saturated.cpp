@@ -24,7 +24,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
     if (!is_float8(to.component) || !is_float(from.component) || is_float8(from.component)) continue;
     Pipeline pipeline = matrix_pipeline(device, "khr/convert.comp", from);
     define_matrix(pipeline, "R", to);
-    cases.add({from, "to_" + Param(to.component).text}, pipeline,
+    cases.add({{"type", from}, {"to", std::string("to_").append(name_of(to.component))}}, pipeline,
               [source = from, target = to](Random& random) { return saturated_dispatch(source, target, random); });
   }
   cases.lacks("an 8-bit float matrix type and a wider float one of the same shape and use");

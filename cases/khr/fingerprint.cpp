@@ -65,7 +65,7 @@ Dispatch probe_dispatch(const Entry& entry, Random& random) {
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const Entry& entry : distinct_entries(device)) {
     if (!is_float(entry.result)) continue;
-    cases.add({entry}, entry_pipeline(device, "khr/fingerprint.comp", entry),
+    cases.add({{"entry", entry}}, entry_pipeline(device, "khr/fingerprint.comp", entry),
               [=](Random& random) { return probe_dispatch(entry, random); });
   }
 }

@@ -32,7 +32,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
     const bool is_signed = lowest(entry.b) < 0 && lowest(entry.result) < 0;
     const double room = is_float(entry.result) ? structure_limit(narrowest_accumulator(entry)) : largest(entry.result);
     if (!has_arithmetic(entry.b) || !is_signed || (3 * entry.k) + 1 > room) continue;
-    cases.add({"negated_constant", entry}, entry_pipeline(device, "khr/folding.comp", entry).define("NEGATED_CONSTANT"),
+    cases.add({{"form", "negated_constant"}, {"entry", entry}},
+              entry_pipeline(device, "khr/folding.comp", entry).define("NEGATED_CONSTANT"),
               [=](Random&) { return negated_constant_dispatch(entry); });
   }
   for (const MatrixType& type : matrix_types(device)) {
@@ -40,7 +41,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
     for (const Arithmetic step : {Arithmetic::negate, Arithmetic::add}) {
       const Pipeline pipeline = matrix_pipeline(device, "khr/folding.comp", type)
                                     .define("FIRST_STEP", step == Arithmetic::add ? "(m + m)" : "-m");
-      cases.add({Param(step).text + "_then_divide", type}, pipeline,
+      cases.add({{"form", std::string(name_of(step)) + "_then_divide"}, {"type", type}}, pipeline,
                 [=](Random& random) { return wrap_then_divide_dispatch(type, step, random); });
     }
   }

@@ -1,7 +1,6 @@
 #include "cases/generated/generate.hpp"
 #include "cases/generated/specimen.hpp"
 #include "cases/support/placement.hpp"
-#include "framework/model/unlisted.hpp"
 
 namespace coopcheck {
 namespace {
@@ -11,20 +10,24 @@ constexpr size_t quick_programs = 20;
 constexpr size_t full_programs = 200;
 
 void enumerate(const Capabilities& device, Cases& cases) {
+  const auto add = [&](const generator::Specimen& specimen, Tier tier) {
+    const Case test = generator::case_of(device, specimen);
+    cases.add(test.params, *test.pipeline, test.prepare, tier);
+  };
+  // Seeds and edits have no end, so no loop could come upon a name.
+  if (cases.sought() != nullptr) {
+    for (const std::string& name : Names(*cases.sought())) {
+      if (const auto specimen = generator::specimen_named(device, name)) add(*specimen, Tier::full);
+    }
+    return;
+  }
   const std::vector<Entry> entries = generator::usable_entries(device);
   for (const Entry& entry : entries) {
     for (uint64_t seed = 0; seed < ceil_divide(full_programs, entries.size()); ++seed) {
-      generator::CaseParts parts = generator::parts_of(device, generator::specimen_of(device, entry, seed));
-      const Tier tier = seed < ceil_divide(quick_programs, entries.size()) ? Tier::quick : Tier::full;
-      cases.add(parts.params, parts.pipeline, std::move(parts.prepare), tier);
+      add(generator::specimen_of(device, entry, seed),
+          seed < ceil_divide(quick_programs, entries.size()) ? Tier::quick : Tier::full);
     }
   }
-}
-
-std::optional<Case> build(const Capabilities& device, std::string_view name) {
-  const std::optional<generator::Specimen> specimen = generator::specimen_named(device, name);
-  if (!specimen) return std::nullopt;
-  return generator::case_of(device, *specimen);
 }
 
 const Family family{
@@ -34,7 +37,6 @@ const Family family{
      .quick = Coverage::values,
      .slow = true},
     enumerate};
-const CaseBuilder builder{generator::family_name, build};
 
 }  // namespace
 }  // namespace coopcheck

@@ -9,7 +9,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
     for (const Layout a : layouts) {
       for (const Layout b : layouts) {
         const OperandLayouts operands{a, b};
-        add_multiplies(cases, {entry, operands}, multiply_pipeline(device, entry, operands), entry, operands);
+        add_multiplies(cases.with({{"entry", entry}, {"layouts", operands}}),
+                       multiply_pipeline(device, entry, operands), entry, operands);
       }
     }
   }

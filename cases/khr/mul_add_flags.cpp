@@ -24,7 +24,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
                                                    {"C", typed('c', entry.c_type())},
                                                    {"R", typed('r', entry.result_type())}})
                                     .define("OPERANDS", mul_add_operands(entry));
-      add_multiplies(cases, {entry, "flipped_" + std::string(flipped)}, pipeline, entry);
+      add_multiplies(cases.with({{"entry", entry}, {"flipped", "flipped_" + std::string(flipped)}}), pipeline, entry);
     }
   }
   cases.lacks("an integer entry");

@@ -59,7 +59,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
     const Pipeline pipeline = multiply_pipeline(device, entry);
     for (const Signs signs : {Signs::positive, Signs::negative, Signs::mixed}) {
       if (signs != Signs::positive && !has_negatives) continue;
-      cases.add({entry, signs}, pipeline,
+      cases.add({{"entry", entry}, {"signs", signs}}, pipeline,
                 [=](Random& random) { return multiply_dispatch(entry, overflowing(entry, signs, random)); });
     }
   }

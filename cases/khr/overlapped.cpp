@@ -10,7 +10,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
     for (const Layout layout : layouts) {
       for (const Memory memory : memories) {
         const Transfer transfer{Direction::load, type, layout, memory};
-        add_transfers(device, cases, {type, layout, memory}, transfer, overlapped_sites(transfer));
+        add_transfers(device, cases.with({{"type", type}, {"layout", layout}, {"memory", memory}}), transfer,
+                      overlapped_sites(transfer));
       }
     }
   }

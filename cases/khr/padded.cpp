@@ -11,7 +11,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
     for (const Layout layout : layouts) {
       for (const Memory memory : memories) {
         const Transfer transfer{direction, type, layout, memory};
-        add_transfers(device, cases, {type, layout, memory}, transfer, padded_sites(transfer, device.limits));
+        add_transfers(device, cases.with({{"type", type}, {"layout", layout}, {"memory", memory}}), transfer,
+                      padded_sites(transfer, device.limits));
       }
     }
   }

@@ -23,8 +23,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
       for (const Memory memory : memories) {
         for (const Pointee pointee : pointees_for(type.component, memory)) {
           const Transfer transfer{direction, type, layout, memory, pointee};
-          add_transfers(device, cases, {type, layout, memory, pointee}, transfer,
-                        padded_sites(transfer, device.limits));
+          add_transfers(device,
+                        cases.with({{"type", type}, {"layout", layout}, {"memory", memory}, {"pointee", pointee}}),
+                        transfer, padded_sites(transfer, device.limits));
         }
       }
     }

@@ -105,8 +105,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
         if (level2) pipeline.require({Feature::robust_buffer_access2});
         for (const Reach reach : {Reach::inside, Reach::straddling, Reach::outside, Reach::far_outside}) {
           const Access access{{direction, type, layout, Memory::buffer}, level2, reach};
-          cases.add({type, layout, level2 ? "level2" : "level1", reach}, pipeline,
-                    [=](Random& random) { return robust_dispatch(access, random); });
+          cases.add({{"type", type}, {"layout", layout}, {"level", level2 ? "level2" : "level1"}, {"reach", reach}},
+                    pipeline, [=](Random& random) { return robust_dispatch(access, random); });
         }
       }
     }

@@ -37,7 +37,8 @@ void add_conversions(const Capabilities& device, Cases& cases, const MatrixType&
   }
   std::erase(declared, std::pair(from, to));
   for (const auto& [source, result] : declared) {
-    cases.add({fmt::format("{}_{}_to_{}", opcode, name_of(source.component), name_of(result.component)), source},
+    cases.add({{"operation", fmt::format("{}_{}_to_{}", opcode, name_of(source.component), name_of(result.component))},
+               {"type", source}},
               instruction_pipeline(device, conversion_opcode(from.component, to.component), source, result),
               [=](Random& random) {
                 Matrix values = convertible_values(from, to.component, random);
@@ -58,7 +59,7 @@ void add_signed_arithmetic(const Capabilities& device, Cases& cases, const Matri
   const MatrixType declared = with_sign(type, false);
   Pipeline pipeline = instruction_pipeline(device, divides ? s_div : s_negate, declared, declared);
   if (divides) pipeline.define("BINARY");
-  cases.add({divides ? "s_div" : "s_negate", declared}, pipeline, [=](Random& random) {
+  cases.add({{"operation", divides ? "s_div" : "s_negate"}, {"type", declared}}, pipeline, [=](Random& random) {
     const Matrix x = full_range_integers(type.component, type.rows, type.columns, random);
     // Never zero, and never -1.
     const Matrix y = encode(type.component, tabulate(type.rows, type.columns, [&](uint32_t, uint32_t) {

@@ -61,7 +61,11 @@ void add_case(const Capabilities& device, Cases& cases, const Sizing& sizing, co
   const uint32_t subgroups = extent[0] * extent[1] * extent[2];
   const uint32_t reported = sizing.may_vary() ? subgroups * sizing.size : sizing.size;
   cases.add(
-      {sizing.name, fmt::format("subgroups{}x{}x{}", extent[0], extent[1], extent[2]), work, entry}, pipeline,
+      {{"subgroup_size", sizing.name},
+       {"workgroup", fmt::format("subgroups{}x{}x{}", extent[0], extent[1], extent[2])},
+       {"work", work},
+       {"entry", entry}},
+      pipeline,
       [=](Random& random) {
         // One subgroup goes round once more than the others.
         const uint32_t tiles = subgroups + 1;
@@ -81,7 +85,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
         // A matrix's layout depends on the subgroup size, so each size that can be required meets every entry.
         const size_t count = sizing.required && extent == Extent{1, 1, 1} ? entries.size() : 1;
         const std::string key = fmt::format("{}{}{}{}", sizing.name, extent[0], extent[1], name_of(work));
-        for (const Entry& entry : chosen_for(key, entries, count)) add_case(device, cases, sizing, extent, entry, work);
+        for (const Entry& entry : some_of(cases, key, entries, count))
+          add_case(device, cases, sizing, extent, entry, work);
       }
     }
   }

@@ -27,9 +27,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
   Tier tier = Tier::quick;
   for (const Entry& entry : entries) {
     Pipeline pipeline = entry_pipeline(device, "khr/unread.comp", entry);
-    cases.add({"components", entry}, pipeline, dispatch_of, tier);
+    cases.add({{"form", "components"}, {"entry", entry}}, pipeline, dispatch_of, tier);
     define_matrix(pipeline, "OTHER", other_than(entry.result_type(), support));
-    cases.add({"inout_array", entry}, pipeline.define("INOUT_ARRAY"), dispatch_of, tier);
+    cases.add({{"form", "inout_array"}, {"entry", entry}}, pipeline.define("INOUT_ARRAY"), dispatch_of, tier);
     tier = Tier::full;
   }
 }

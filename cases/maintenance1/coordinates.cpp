@@ -7,7 +7,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   for (const MatrixType& type : matrix_types(device)) {
     // The specifications of bf16 and fp8 list what their matrices allow, and predate this instruction.
     if (!has_arithmetic(type.component)) continue;
-    cases.add({type}, matrix_pipeline(device, "maintenance1/coordinates.comp", type), [=](Random& random) {
+    cases.add({{"type", type}}, matrix_pipeline(device, "maintenance1/coordinates.comp", type), [=](Random& random) {
       const Matrix wanted = distinct_values(type, random);
       const Matrix replaced = distinct_values(type, random);
       return Dispatch{.buffers = buffers(plain_input("in", type, {wanted, replaced}),

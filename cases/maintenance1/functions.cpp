@@ -8,8 +8,13 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add(device, cases, Dialect::maintenance1);
 }
 
-constexpr FamilyTraits traits(std::string_view rule, Feature feature) {
-  return {.rule = rule, .needs = {Feature::cooperative_matrix, feature}, .quick = Coverage::values};
+// Only a reduction has the parameters `result` and `data`.
+FamilyTraits traits(std::string_view rule, Feature feature) {
+  return {.rule = rule,
+          .needs = {Feature::cooperative_matrix, feature},
+          .quick = Coverage::values,
+          .quick_ignores = "result",
+          .joined = "data"};
 }
 
 const Family reduce{

@@ -36,8 +36,9 @@ void enumerate_answers(const Capabilities& device, Cases& cases) {
     const bool is_mandatory =
         !query.saturating && (query.subgroup_size == 0 || query.subgroup_size == device.limits.subgroup_size);
     if (!is_mandatory && query.entries.empty()) continue;
-    cases.add_query({query.scope == Scope::subgroup ? "subgroup_scope" : numbered("wg", query.invocations),
-                     size_name(query), query.saturating ? "saturating" : "wrapping"},
+    cases.add_query({{"scope", query.scope == Scope::subgroup ? "subgroup_scope" : numbered("wg", query.invocations)},
+                     {"subgroup_size", size_name(query)},
+                     {"overflow", query.saturating ? "saturating" : "wrapping"}},
                     [=](const PhysicalDevice&) { return check_answer(query, is_mandatory); });
   }
 }
@@ -65,7 +66,7 @@ void enumerate_shapes(const Capabilities& device, Cases& cases) {
   for (const Properties2Query& query : device.properties2) {
     for (const Entry& entry : std::set(query.entries.begin(), query.entries.end())) {
       if (const auto pipeline = pipeline_for(device, query, entry))
-        add_multiplies(cases, {entry, size_name(query)}, *pipeline, entry);
+        add_multiplies(cases.with({{"entry", entry}, {"subgroup_size", size_name(query)}}), *pipeline, entry);
     }
   }
 }

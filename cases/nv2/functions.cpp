@@ -8,8 +8,14 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add(device, cases, Dialect::nv2);
 }
 
-constexpr FamilyTraits traits(std::string_view rule, Feature feature) {
-  return {.rule = rule, .needs = {Feature::cooperative_matrix, feature}, .quick = Coverage::values, .slow = true};
+// Only a reduction has the parameters `result` and `data`.
+FamilyTraits traits(std::string_view rule, Feature feature) {
+  return {.rule = rule,
+          .needs = {Feature::cooperative_matrix, feature},
+          .quick = Coverage::values,
+          .quick_ignores = "result",
+          .slow = true,
+          .joined = "data"};
 }
 
 const Family reduce{"nv2.reduce",

@@ -2,6 +2,7 @@
 #include "cases/support/arithmetic.hpp"
 #include "cases/support/conversion.hpp"
 #include "cases/support/multiply.hpp"
+#include "cases/support/sampler.hpp"
 #include "cases/support/transfer.hpp"
 
 namespace coopcheck {
@@ -11,67 +12,74 @@ namespace {
 
 template <Scope scope, Direction direction>
 void enumerate_transfers(const Capabilities& device, Cases& cases) {
-  for (const SizedType& type : flexible_types(device, scope)) {
-    const Layout layout = chosen(type.params, name_of(direction), layouts);
-    const Memory memory = chosen(type.params, name_of(direction), memories);
-    const Transfer transfer{direction, type.shape, layout, memory};
-    std::vector<Site> sites = padded_sites(transfer, device.limits);
-    // Very large strides would make buffers of many megabytes here, and the khr group has them.
-    std::erase_if(sites, [](const Site& site) { return site.name.ends_with("_stride"); });
-    if (direction == Direction::load) sites.push_back(overlapped_sites(transfer).front());
-    add_transfers(device, cases, type.with({layout, memory}), transfer, sites, type.features, type.tier);
+  for (const SizedType& type : flexible_types(device, cases, scope)) {
+    const Cases of_type = type.within(cases);
+    for (const Layout layout : one_of(of_type, type.params, name_of(direction), layouts)) {
+      for (const Memory memory : one_of(of_type, type.params, name_of(direction), memories)) {
+        const Transfer transfer{direction, type.shape, layout, memory};
+        std::vector<Site> sites = padded_sites(transfer, device.limits);
+        // Very large strides would make buffers of many megabytes here, and the khr group has them.
+        std::erase_if(sites, [](const Site& site) { return site.stride > UINT16_MAX; });
+        if (direction == Direction::load) sites.push_back(overlapped_sites(transfer).front());
+        add_transfers(device, of_type.with({{"layout", layout}, {"memory", memory}}), transfer, sites);
+      }
+    }
   }
 }
 
 template <Scope scope>
 void enumerate_multiplies(const Capabilities& device, Cases& cases) {
-  for (const Sized<Entry>& entry : flexible_entries(device, scope)) {
-    const OperandLayouts operands{chosen(entry.params, "a", layouts), chosen(entry.params, "b", layouts)};
-    const Pipeline pipeline = multiply_pipeline(device, entry.shape, operands).require(entry.features);
-    add_multiplies(cases, entry.with({operands}), pipeline, entry.shape, operands, entry.tier);
+  for (const Sized<Entry>& entry : flexible_entries(device, cases, scope)) {
+    const Cases of_entry = entry.within(cases);
+    for (const Layout a : one_of(of_entry, entry.params, "a", layouts)) {
+      for (const Layout b : one_of(of_entry, entry.params, "b", layouts)) {
+        const OperandLayouts operands{a, b};
+        add_multiplies(of_entry.with({{"layouts", operands}}), multiply_pipeline(device, entry.shape, operands),
+                       entry.shape, operands);
+      }
+    }
   }
 }
 
 template <Scope scope>
 void enumerate_arithmetic(const Capabilities& device, Cases& cases) {
-  for (const SizedType& type : flexible_types(device, scope)) {
-    const Arithmetic operation = chosen(type.params, "operation", all_arithmetic);
-    add_arithmetic(device, cases, type.with({operation}), type.shape, operation, type.features, type.tier);
+  for (const SizedType& type : flexible_types(device, cases, scope)) {
+    for (const Arithmetic operation : one_of(cases, type.params, "operation", all_arithmetic)) {
+      add_arithmetic(device, type.within(cases), type.shape, operation);
+    }
   }
 }
 
 template <Scope scope>
 void enumerate_conversions(const Capabilities& device, Cases& cases) {
   const TypeSupport support(device, true);
-  for (const SizedType& type : flexible_types(device, scope)) {
+  for (const SizedType& type : flexible_types(device, cases, scope)) {
     std::vector<MatrixType> targets;
     for (const Component component : all_components) {
       MatrixType to = type.shape;
       to.component = component;
       if (to != type.shape && support.needs(to)) targets.push_back(to);
     }
-    if (targets.empty()) continue;
-    const MatrixType& to = chosen(type.params, "target", targets);
-    add_conversion(device, cases, type.with({"to_" + Param(to.component).text}), type.shape, to, type.features,
-                   type.tier);
+    for (const MatrixType& to : one_of(cases, type.params, "target", targets)) {
+      add_conversion(device, type.within(cases), type.shape, to);
+    }
   }
 }
 
-constexpr FamilyTraits flexible{
-    .rule = "VK_NV_cooperative_matrix2: any multiple of a granularity behaves as a KHR matrix",
-    .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
-    .quick = Coverage::values,
-    .slow = true};
-constexpr FamilyTraits workgroup{
+const FamilyTraits flexible{.rule = "VK_NV_cooperative_matrix2: any multiple of a granularity behaves as a KHR matrix",
+                            .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
+                            .quick = Coverage::values,
+                            .slow = true};
+const FamilyTraits workgroup{
     .rule = "VK_NV_cooperative_matrix2: a matrix of workgroup scope behaves as a KHR matrix",
     .needs = {Feature::cooperative_matrix, Feature::nv2_workgroup_scope, Feature::nv2_flexible_dimensions},
     .quick = Coverage::values,
     .slow = true};
 
 // docs/findings.md: parts of a 512×16 8-bit B matrix are not stored.
-constexpr FamilyTraits flexible_with_witness = [] {
+const FamilyTraits flexible_with_witness = [] {
   FamilyTraits traits = flexible;
-  traits.witness = "u8_b/32x16/x16x1/";
+  traits.witness = {{"matrix", {"u8_b"}}, {"granule", {"32x16"}}, {"multiple", {"x16x1"}}};
   return traits;
 }();
 

@@ -1,7 +1,14 @@
+#include "cases/support/sampler.hpp"
 #include "cases/support/tensor_access.hpp"
 
 namespace coopcheck {
 namespace {
+
+NamedForm layout_form(const TensorForm& form) {
+  return {
+      {{"rank", numbered("rank", form.rank)}, {"clamp", form.mode}, {"strides", form.strides}, {"memory", form.memory}},
+      form};
+}
 
 template <Direction direction>
 void enumerate_layouts(const Capabilities& device, Cases& cases) {
@@ -13,18 +20,17 @@ void enumerate_layouts(const Capabilities& device, Cases& cases) {
           // Rank 2 is what applications use. The others' tensors would not fit in shared memory.
           if (memory != Memory::buffer && (rank != 2 || (memory == Memory::shared && strides == Strides::aligned)))
             continue;
-          forms.push_back({{numbered("rank", rank), mode, strides, memory}, {direction, rank, mode, strides, memory}});
+          forms.push_back(layout_form({direction, rank, mode, strides, memory}));
         }
       }
     }
   }
-  const std::vector<SizedType> types = nv2_types(device);
+  const std::vector<SizedType> types = nv2_types(device, cases);
   add_tensor_accesses(device, cases, types, forms, 2);
   // Large matrices get the form that applications give them.
-  const NamedForm plain{{"rank2", ClampMode::constant, Strides::aligned, Memory::buffer},
-                        {direction, 2, ClampMode::constant, Strides::aligned}};
+  const NamedForm plain = layout_form({direction, 2, ClampMode::constant, Strides::aligned});
   for (SizedType type : types) {
-    if (type.shape.elements() <= most_elements_for_any_form || choice(type.params, "large", 4) != 0) continue;
+    if (type.shape.elements() <= most_elements_for_any_form || !one_in(cases, type.params, "large", 4)) continue;
     type.tier = Tier::full;
     add_tensor_access(device, cases, type, plain);
   }
@@ -39,17 +45,21 @@ void enumerate_views(const Capabilities& device, Cases& cases) {
     for (const Extents extents : {Extents::spans, Extents::dimensions, Extents::strided}) {
       for (const bool clipped : {false, true}) {
         const ViewForm view{permutation, extents, clipped};
-        Params params{name_of_view(view), extents, clipped ? "clipped" : "whole"};
+        const Params params{
+            {"view", name_of_view(view)}, {"extents", extents}, {"clip", clipped ? "clipped" : "whole"}};
         // A view with dimensions of its own need not have the layout's rank.
-        const auto rank =
-            static_cast<uint32_t>(extents == Extents::spans ? permutation.size() : 1 + choice(params, "rank", 4));
-        const ClampMode mode = chosen(params, "mode", all_clamp_modes);
-        params.insert(params.end(), {numbered("rank", rank), mode});
-        forms.push_back({params, {.direction = direction, .rank = rank, .mode = mode, .view = view}});
+        const auto ranks = extents == Extents::spans ? std::vector{static_cast<uint32_t>(permutation.size())}
+                                                     : std::vector{1U, 2U, 3U, 4U};
+        for (const uint32_t rank : one_of(cases, params, "rank", ranks)) {
+          for (const ClampMode mode : one_of(cases, params, "mode", all_clamp_modes)) {
+            forms.push_back({cases.with(params).with({{"rank", numbered("rank", rank)}, {"clamp", mode}}).params(),
+                             {.direction = direction, .rank = rank, .mode = mode, .view = view}});
+          }
+        }
       }
     }
   }
-  add_tensor_accesses(device, cases, nv2_types(device), forms, 3);
+  add_tensor_accesses(device, cases, nv2_types(device, cases), forms, 3);
 }
 
 constexpr FamilyTraits traits{.rule = "SPV_NV_cooperative_matrix2, Tensor Layout and View",

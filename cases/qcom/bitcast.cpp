@@ -23,10 +23,10 @@ Dispatch dispatch_of(const ArrayBitcast& bitcast, uint32_t invocations, Flow flo
 
 void enumerate(const Capabilities& device, Cases& cases) {
   for (ArrayBitcast bitcast : array_bitcasts()) {
-    add_bitcast(device, cases, {"there"}, bitcast, Packing::any_order);
+    add_bitcast(device, cases.with({{"trip", "there"}}), bitcast, Packing::any_order);
     // The way back undoes any packing order, so its values can all differ.
     bitcast.back = true;
-    if (bitcast.changes_width()) add_bitcast(device, cases, {"back"}, bitcast, Packing::lowest_first);
+    if (bitcast.changes_width()) add_bitcast(device, cases.with({{"trip", "back"}}), bitcast, Packing::lowest_first);
   }
 }
 
@@ -48,17 +48,16 @@ std::vector<ArrayBitcast> array_bitcasts() {
   return bitcasts;
 }
 
-void add_bitcast(const Capabilities& device, Cases& cases, const Params& params, const ArrayBitcast& bitcast,
-                 Packing packing) {
+void add_bitcast(const Capabilities& device, const Cases& cases, const ArrayBitcast& bitcast, Packing packing) {
   const uint32_t invocations = device.limits.subgroup_size;
   for (const Spelling spelling : spellings) {
     const Pipeline pipeline = pipeline_of(device, bitcast, spelling);
     for (const Flow flow : flows) {
-      Params name = params;
-      name.insert(name.end(), {fmt::format("{}_to_{}", name_of(bitcast.from), name_of(bitcast.to)),
-                               numbered("bytes", bitcast.bytes), spelling, flow.name});
-      cases.add(name, pipeline,
-                [=](Random& random) { return dispatch_of(bitcast, invocations, flow, packing, random); });
+      cases.add({{"cast", fmt::format("{}_to_{}", name_of(bitcast.from), name_of(bitcast.to))},
+                 {"bytes", numbered("bytes", bitcast.bytes)},
+                 {"sizes", spelling},
+                 {"flow", flow.name}},
+                pipeline, [=](Random& random) { return dispatch_of(bitcast, invocations, flow, packing, random); });
     }
   }
 }

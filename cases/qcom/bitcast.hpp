@@ -16,8 +16,7 @@ struct ArrayBitcast {
 // Each pair of element types, at each size that the GLSL specification lists for it.
 std::vector<ArrayBitcast> array_bitcasts();
 
-// Adds the bitcast in each spelling and control flow, named by `params` and then the rest.
-void add_bitcast(const Capabilities& device, Cases& cases, const Params& params, const ArrayBitcast& bitcast,
-                 Packing packing);
+// Adds the bitcast in each spelling and control flow.
+void add_bitcast(const Capabilities& device, const Cases& cases, const ArrayBitcast& bitcast, Packing packing);
 
 }  // namespace coopcheck

@@ -59,7 +59,7 @@ Dispatch dispatch_of(const LineConversion& conversion, uint32_t subgroup_size, u
 template <Trip trip>
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const LineConversion& conversion : line_conversions(device, trip)) {
-    add_line_conversion(device, cases, {}, conversion,
+    add_line_conversion(device, cases, conversion,
                         trip == Trip::round_trip ? Packing::lowest_first : Packing::any_order);
   }
 }
@@ -103,16 +103,17 @@ std::vector<LineConversion> line_conversions(const Capabilities& device, Trip tr
   return conversions;
 }
 
-void add_line_conversion(const Capabilities& device, Cases& cases, const Params& params,
-                         const LineConversion& conversion, Packing packing) {
+void add_line_conversion(const Capabilities& device, const Cases& cases, const LineConversion& conversion,
+                         Packing packing) {
   const uint32_t size = device.limits.subgroup_size;
   for (const Spelling spelling : spellings) {
     for (const Workgroup& workgroup : workgroups) {
       if (workgroup.subgroups() > max_subgroups(device)) continue;
-      Params name = params;
-      name.insert(name.end(), {conversion.type, conversion.element == conversion.type.component ? "plain" : "packed",
-                               spelling, fmt::format("wg{}x{}x{}", size * workgroup.x, workgroup.y, workgroup.z)});
-      cases.add(name, pipeline_of(device, conversion, spelling, workgroup),
+      cases.add({{"type", conversion.type},
+                 {"elements", conversion.element == conversion.type.component ? "plain" : "packed"},
+                 {"sizes", spelling},
+                 {"workgroup", fmt::format("wg{}x{}x{}", size * workgroup.x, workgroup.y, workgroup.z)}},
+                pipeline_of(device, conversion, spelling, workgroup),
                 [=](Random& random) { return dispatch_of(conversion, size, workgroup.subgroups(), packing, random); });
     }
   }

@@ -20,8 +20,8 @@ struct LineConversion {
 // Every one that the device allows.
 std::vector<LineConversion> line_conversions(const Capabilities& device, Trip trip);
 
-// Adds the conversion in each spelling and workgroup shape, named by `params` and then the rest.
-void add_line_conversion(const Capabilities& device, Cases& cases, const Params& params,
-                         const LineConversion& conversion, Packing packing);
+// Adds the conversion in each spelling and workgroup shape.
+void add_line_conversion(const Capabilities& device, const Cases& cases, const LineConversion& conversion,
+                         Packing packing);
 
 }  // namespace coopcheck

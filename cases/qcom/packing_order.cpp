@@ -9,11 +9,13 @@ namespace {
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const Trip trip : {Trip::to_matrix, Trip::to_array}) {
     for (const LineConversion& conversion : line_conversions(device, trip)) {
-      if (conversion.packs()) add_line_conversion(device, cases, {trip}, conversion, Packing::lowest_first);
+      if (conversion.packs())
+        add_line_conversion(device, cases.with({{"operation", trip}}), conversion, Packing::lowest_first);
     }
   }
   for (const ArrayBitcast& bitcast : array_bitcasts()) {
-    if (bitcast.changes_width()) add_bitcast(device, cases, {"bitcast"}, bitcast, Packing::lowest_first);
+    if (bitcast.changes_width())
+      add_bitcast(device, cases.with({{"operation", "bitcast"}}), bitcast, Packing::lowest_first);
   }
 }
 

@@ -46,8 +46,13 @@ void add_cut(const Capabilities& device, Cases& cases, const Cut& cut, Spelling 
   define_sizes(pipeline, spelling, {cut.whole, cut.part});
   const auto add = [&](const char* kind, const std::string& which, const Grid<uint64_t>& starts, uint32_t length) {
     for (const Flow flow : flows) {
-      cases.add({cut.element, fmt::format("{}_of_{}", cut.part, cut.whole), spelling, kind, which, flow.name}, pipeline,
-                [=](Random& random) { return dispatch_of(cut, starts, length, flow, random); });
+      cases.add({{"element", cut.element},
+                 {"length", fmt::format("{}_of_{}", cut.part, cut.whole)},
+                 {"sizes", spelling},
+                 {"start_source", kind},
+                 {"start", which},
+                 {"flow", flow.name}},
+                pipeline, [=](Random& random) { return dispatch_of(cut, starts, length, flow, random); });
     }
   };
 

@@ -49,17 +49,13 @@ Dispatch arithmetic_dispatch(const MatrixType& type, Arithmetic operation, Opera
 
 }  // namespace
 
-void add_arithmetic(const Capabilities& device, Cases& cases, Params params, const MatrixType& type,
-                    Arithmetic operation, FeatureSet features, Tier tier) {
+void add_arithmetic(const Capabilities& device, const Cases& cases, const MatrixType& type, Arithmetic operation) {
   if (!has_arithmetic(type.component)) return;
   const Pipeline pipeline = matrix_pipeline(device, "khr/arithmetic.comp", type)
-                                .define("EXPRESSION", expressions.at(static_cast<size_t>(operation)))
-                                .require(features);
-  params.emplace_back("");
+                                .define("EXPRESSION", expressions.at(static_cast<size_t>(operation)));
   const auto add = [&](const char* name, Operand operand) {
-    params.back() = name;
-    cases.add(
-        params, pipeline, [=](Random& random) { return arithmetic_dispatch(type, operation, operand, random); }, tier);
+    cases.add({{"operation", operation}, {"data", name}}, pipeline,
+              [=](Random& random) { return arithmetic_dispatch(type, operation, operand, random); });
   };
   add("small", small_operand);
   if (is_float(type.component)) {

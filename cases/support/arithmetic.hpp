@@ -5,8 +5,7 @@
 
 namespace coopcheck {
 
-// Adds the cases of one element-wise operation, named by `params` and then the data.
-void add_arithmetic(const Capabilities& device, Cases& cases, Params params, const MatrixType& type,
-                    Arithmetic operation, FeatureSet features = {}, Tier tier = Tier::quick);
+// Adds the cases of one element-wise operation.
+void add_arithmetic(const Capabilities& device, const Cases& cases, const MatrixType& type, Arithmetic operation);
 
 }  // namespace coopcheck

@@ -52,23 +52,17 @@ Matrix convertible_values(const MatrixType& from, Component to, Random& random) 
                 }));
 }
 
-void add_conversion(const Capabilities& device, Cases& cases, Params params, const MatrixType& from,
-                    const MatrixType& to, FeatureSet features, Tier tier) {
+void add_conversion(const Capabilities& device, const Cases& cases, const MatrixType& from, const MatrixType& to) {
   Pipeline pipeline = matrix_pipeline(device, "khr/convert.comp", from)
-                          .define("OPCODE", conversion_opcode(from.component, to.component))
-                          .require(features);
+                          .define("OPCODE", conversion_opcode(from.component, to.component));
   define_matrix(pipeline, "R", to);
-  params.emplace_back("");
   const auto add = [&](const char* name, Matrix (*make)(const MatrixType&, Component, Random&)) {
-    params.back() = name;
-    cases.add(
-        params, pipeline,
-        [=](Random& random) {
-          const Matrix values = make(from, to.component, random);
-          return Dispatch{.buffers = buffers(plain_input("in", from, {values}),
-                                             plain_output("out", to, {converted(values, to.component)}))};
-        },
-        tier);
+    cases.add({{"to", std::string("to_").append(name_of(to.component))}, {"data", name}}, pipeline,
+              [=](Random& random) {
+                const Matrix values = make(from, to.component, random);
+                return Dispatch{.buffers = buffers(plain_input("in", from, {values}),
+                                                   plain_output("out", to, {converted(values, to.component)}))};
+              });
   };
   add("small", small_values);
   add("whole_range", convertible_values);

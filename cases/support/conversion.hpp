@@ -10,8 +10,7 @@ std::vector<std::pair<MatrixType, MatrixType>> convertible_pairs(const std::vect
 // Values of `from` whose conversion to `to` is defined and normal, over all of the range that the two types share.
 Matrix convertible_values(const MatrixType& from, Component to, Random& random);
 
-// Adds the cases of one conversion instruction, named by `params` and then the data.
-void add_conversion(const Capabilities& device, Cases& cases, Params params, const MatrixType& from,
-                    const MatrixType& to, FeatureSet features = {}, Tier tier = Tier::quick);
+// Adds the cases of one conversion instruction.
+void add_conversion(const Capabilities& device, const Cases& cases, const MatrixType& from, const MatrixType& to);
 
 }  // namespace coopcheck

@@ -6,6 +6,7 @@
 #include "cases/support/data.hpp"
 #include "cases/support/pipelines.hpp"
 #include "cases/support/placement.hpp"
+#include "cases/support/sampler.hpp"
 #include "framework/model/family.hpp"
 #include "reference/interval.hpp"
 #include "reference/number_format.hpp"

@@ -12,8 +12,8 @@
 namespace coopcheck {
 namespace {
 
-std::vector<SizedType> types_for(const Capabilities& device, Dialect dialect) {
-  std::vector<SizedType> types = dialect == Dialect::nv2 ? nv2_types(device) : listed_types(device);
+std::vector<SizedType> types_for(const Capabilities& device, const Cases& cases, Dialect dialect) {
+  std::vector<SizedType> types = dialect == Dialect::nv2 ? nv2_types(device, cases) : listed_types(device);
   // Larger ones take a correct driver tens of seconds to compile, which must not become a timeout.
   std::erase_if(types, [](const SizedType& type) { return type.granules > 1 && type.shape.elements() > 16384; });
   return types;
@@ -21,7 +21,7 @@ std::vector<SizedType> types_for(const Capabilities& device, Dialect dialect) {
 
 Pipeline function_pipeline(const Capabilities& device, Dialect dialect, const char* shader, const SizedType& source,
                            const MatrixType& result, FeatureSet features) {
-  Pipeline pipeline = matrix_pipeline(device, shader, source.shape).require(source.features).require(features);
+  Pipeline pipeline = matrix_pipeline(device, shader, source.shape).require(features);
   define_matrix(pipeline, "R", result);
   if (dialect == Dialect::maintenance1) pipeline.define("MAINTENANCE1");
   return pipeline;
@@ -73,7 +73,8 @@ Dispatch reduce_dispatch(const MatrixType& from, const MatrixType& to, Reduction
 }
 
 // The source's own shape, and the first other one that the reduction allows and the device has.
-std::vector<MatrixType> reduced_shapes(const MatrixType& source, Reduction reduction, const TypeSupport& support) {
+std::vector<MatrixType> reduced_shapes(const Cases& cases, const MatrixType& source, Reduction reduction,
+                                       const TypeSupport& support) {
   const auto resized = [&](uint32_t rows, uint32_t columns) {
     return MatrixType{source.component, source.use, rows, columns, source.scope, source.invocations};
   };
@@ -85,7 +86,7 @@ std::vector<MatrixType> reduced_shapes(const MatrixType& source, Reduction reduc
   for (const auto& [times, over] : {std::pair{1U, 3U}, {1U, 2U}, {2U, 1U}}) {
     const MatrixType other = resized(reduction == Reduction::column ? source.rows * times / over : source.rows,
                                      reduction == Reduction::column ? source.columns : source.columns * times / over);
-    if (shapes.size() == 1 && support.needs(other)) shapes.push_back(other);
+    if (sampled(cases, shapes.size() == 1) && support.needs(other)) shapes.push_back(other);
   }
   return shapes;
 }
@@ -93,24 +94,28 @@ std::vector<MatrixType> reduced_shapes(const MatrixType& source, Reduction reduc
 void add_reduction(const Capabilities& device, Cases& cases, Dialect dialect, const SizedType& source,
                    Reduction reduction, const MatrixType& to, FeatureSet needs) {
   const MatrixType& from = source.shape;
-  const std::string shape = to == from ? "same" : fmt::format("to_{}x{}", to.rows, to.columns);
-  const Combiner combiner = choice(source.with({reduction, shape}), "", 3) == 0 ? Combiner::max : Combiner::sum;
-  const Pipeline pipeline = function_pipeline(device, dialect, "nv2/reduce.comp", source, to, needs)
-                                .define("MASK", static_cast<uint32_t>(reduction))
-                                .define("COMBINED", combiner == Combiner::sum ? "x + y" : "max(x, y)");
-  for (const char* data : {"0", "1", "2"}) {
-    // The result's size would be one more value for the quick tier to cover, so it shares a part with the data.
-    cases.add(
-        source.with({reduction, combiner, to == from ? "same" : "resized",
-                     fmt::format("to_{}x{}_{}", to.rows, to.columns, data)}),
-        pipeline, [=](Random& random) { return reduce_dispatch(from, to, reduction, combiner, random); }, source.tier);
+  const std::string size = fmt::format("to_{}x{}", to.rows, to.columns);
+  const Cases reductions = source.within(cases).with({{"reduction", reduction}});
+  const Params drawn_by = reductions.with({{"result", to == from ? "same" : size}}).params();
+  for (const Combiner combiner :
+       one_of(reductions, drawn_by, "", std::array{Combiner::max, Combiner::sum, Combiner::sum})) {
+    const Pipeline pipeline = function_pipeline(device, dialect, "nv2/reduce.comp", source, to, needs)
+                                  .define("MASK", static_cast<uint32_t>(reduction))
+                                  .define("COMBINED", combiner == Combiner::sum ? "x + y" : "max(x, y)");
+    for (const char* data : {"0", "1", "2"}) {
+      reductions.add(
+          {{"combiner", combiner}, {"resize", to == from ? "same" : "resized"}, {"result", size}, {"data", data}},
+          pipeline, [=](Random& random) { return reduce_dispatch(from, to, reduction, combiner, random); });
+    }
   }
 }
 
 struct PerElementForm {
-  const char* name;
+  std::string_view name;
   bool scalar;
   bool matrix;
+
+  bool operator==(const PerElementForm&) const = default;
 };
 constexpr std::array per_element_forms{PerElementForm{"coordinates", false, false},
                                        PerElementForm{"scalar", true, false}, PerElementForm{"matrix", false, true},
@@ -164,20 +169,19 @@ Dispatch change_dispatch(const MatrixType& from, const MatrixType& to, bool tran
 
 void add_changes(const Capabilities& device, Cases& cases, Dialect dialect, bool transpose) {
   const TypeSupport support(device, dialect == Dialect::nv2);
-  for (const SizedType& source : types_for(device, dialect)) {
+  for (const SizedType& source : types_for(device, cases, dialect)) {
     for (const MatrixType& to : other_uses(source.shape, dialect, transpose)) {
       const std::optional<FeatureSet> needs = support.needs(to);
-      const Params params = source.with({fmt::format("to_{}_{}", name_of(to.component), name_of(to.use))});
+      const Cases change =
+          source.within(cases).with({{"to", fmt::format("to_{}_{}", name_of(to.component), name_of(to.use))}});
       // A multiple keeps the change of use alone, and one in four of the others.
-      const bool sampled =
-          source.features.empty() || to.component == source.shape.component || choice(params, "", 4) == 0;
-      if (!needs || !sampled) continue;
+      const bool kept = source.features.empty() || to.component == source.shape.component;
+      if (!needs || !(kept || one_in(change, change.params(), "", 4))) continue;
       Pipeline pipeline = function_pipeline(device, dialect, "nv2/change_use.comp", source, to, *needs);
       if (transpose) pipeline.define("TRANSPOSE");
-      cases.add(
-          params, pipeline,
-          [from = source.shape, to, transpose](Random& random) { return change_dispatch(from, to, transpose, random); },
-          source.tier);
+      change.add({}, pipeline, [from = source.shape, to, transpose](Random& random) {
+        return change_dispatch(from, to, transpose, random);
+      });
     }
   }
 }
@@ -186,14 +190,14 @@ void add_changes(const Capabilities& device, Cases& cases, Dialect dialect, bool
 
 void add_reductions(const Capabilities& device, Cases& cases, Dialect dialect) {
   const TypeSupport support(device, dialect == Dialect::nv2);
-  for (const SizedType& source : types_for(device, dialect)) {
+  for (const SizedType& source : types_for(device, cases, dialect)) {
     const MatrixType& from = source.shape;
     // NV2's GLSL has no integer reductions.
     const bool allowed =
         has_arithmetic(from.component) && (is_float(from.component) || dialect == Dialect::maintenance1);
     if (from.use != Use::accumulator || !allowed) continue;
     for (const Reduction reduction : all_reductions) {
-      for (const MatrixType& to : reduced_shapes(from, reduction, support)) {
+      for (const MatrixType& to : reduced_shapes(cases, from, reduction, support)) {
         if (const auto needs = support.needs(to)) add_reduction(device, cases, dialect, source, reduction, to, *needs);
       }
     }
@@ -201,18 +205,18 @@ void add_reductions(const Capabilities& device, Cases& cases, Dialect dialect) {
 }
 
 void add_per_element_operations(const Capabilities& device, Cases& cases, Dialect dialect) {
-  for (const SizedType& source : types_for(device, dialect)) {
+  for (const SizedType& source : types_for(device, cases, dialect)) {
     const MatrixType& type = source.shape;
     // A driver may inline the function once for each component, so this costs as a multiply does.
     if (!has_arithmetic(type.component) || source.granules > affordable_multiplies(device)) continue;
-    for (const PerElementForm& form : per_element_forms) {
-      if (!source.features.empty() && &form != &chosen(source.params, "form", per_element_forms)) continue;
+    const Cases of_type = source.within(cases);
+    const std::vector all(per_element_forms.begin(), per_element_forms.end());
+    for (const PerElementForm& form : source.features.empty() ? all : one_of(of_type, source.params, "form", all)) {
       Pipeline pipeline = function_pipeline(device, dialect, "nv2/per_element.comp", source, type, {});
       if (form.scalar) pipeline.define("SCALAR");
       if (form.matrix) pipeline.define("MATRIX");
-      cases.add(
-          source.with({form.name}), pipeline, [=](Random& random) { return per_element_dispatch(type, form, random); },
-          source.tier);
+      of_type.add({{"form", form.name}}, pipeline,
+                  [=](Random& random) { return per_element_dispatch(type, form, random); });
     }
   }
 }

@@ -66,14 +66,10 @@ Dispatch multiply_dispatch(const Entry& entry, Multiply data, OperandLayouts ope
                       plain_output("out", entry.result_type(), {std::move(data.result)}))};
 }
 
-void add_multiplies(Cases& cases, Params params, const Pipeline& pipeline, const Entry& entry, OperandLayouts operands,
-                    Tier tier) {
-  params.emplace_back("");
+void add_multiplies(const Cases& cases, const Pipeline& pipeline, const Entry& entry, OperandLayouts operands) {
   const auto add = [&](const char* name, Multiply (*make)(const Entry&, Random&)) {
-    params.back() = name;
-    cases.add(
-        params, pipeline, [=](Random& random) { return multiply_dispatch(entry, make(entry, random), operands); },
-        tier);
+    cases.add({{"data", name}}, pipeline,
+              [=](Random& random) { return multiply_dispatch(entry, make(entry, random), operands); });
   };
   if (is_float(entry.result)) {
     add("structure", structure_multiply);

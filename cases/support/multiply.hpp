@@ -18,8 +18,7 @@ Pipeline multiply_pipeline(const Capabilities& device, const Entry& entry, Opera
 // Buffers 0 to 3 hold A, B, C and the result. C and the result are in the plain form, as is a row-major operand.
 Dispatch multiply_dispatch(const Entry& entry, Multiply data, OperandLayouts operands = {});
 
-// Adds a case for each kind of data that the entry's types have, named by `params` and then the data.
-void add_multiplies(Cases& cases, Params params, const Pipeline& pipeline, const Entry& entry,
-                    OperandLayouts operands = {}, Tier tier = Tier::quick);
+// Adds a case for each kind of data that the entry's types have.
+void add_multiplies(const Cases& cases, const Pipeline& pipeline, const Entry& entry, OperandLayouts operands = {});
 
 }  // namespace coopcheck

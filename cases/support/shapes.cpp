@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cases/support/pipelines.hpp"
+#include "cases/support/sampler.hpp"
 
 namespace coopcheck {
 namespace {
@@ -41,14 +42,15 @@ bool fits_registers(const Capabilities& device, const MatrixType& type) {
 }
 
 // Workgroup scope has as many granules again for each workgroup size, so each takes a third of the multiples.
-bool is_sampled(Scope scope, const Params& params, const Multiple& multiple) {
-  return scope == Scope::subgroup || multiple.granules() == 1 || choice(params, "sample", 3) == 0;
+bool is_sampled(const Cases& cases, Scope scope, const Params& params, const Multiple& multiple) {
+  return scope == Scope::subgroup || multiple.granules() == 1 || one_in(cases, params, "sample", 3);
 }
 
 Params params_of(const MatrixType& granule, const Multiple& multiple) {
-  const std::string name = name_of(granule);
-  const size_t size = name.find('_', name.find('_') + 1);
-  return {name.substr(0, size), name.substr(size + 1), fmt::format("x{}x{}", multiple.m, multiple.n)};
+  return {{"matrix", fmt::format("{}_{}", name_of(granule.component), name_of(granule.use))},
+          {"granule", fmt::format("{}x{}{}", granule.rows, granule.columns,
+                                  granule.scope == Scope::workgroup ? numbered("_wg", granule.invocations) : "")},
+          {"multiple", fmt::format("x{}x{}", multiple.m, multiple.n)}};
 }
 
 std::vector<Entry> granules_in(const Capabilities& device, Scope scope) {
@@ -65,19 +67,13 @@ uint32_t affordable_multiplies(const Capabilities& device) {
   return std::clamp(device.limits.subgroup_size * device.limits.subgroup_size / 8, 4U, 64U);
 }
 
-size_t choice(const Params& params, std::string_view salt, size_t count) {
-  std::string name(salt);
-  for (const Param& param : params) name.append("/").append(param.text);
-  return Random(name, 0).below(count);
-}
-
 std::vector<SizedType> listed_types(const Capabilities& device) {
   std::vector<SizedType> types;
   for (const MatrixType& type : matrix_types(device)) types.push_back({type, params_of(type, {1, 1})});
   return types;
 }
 
-std::vector<SizedType> flexible_types(const Capabilities& device, Scope scope) {
+std::vector<SizedType> flexible_types(const Capabilities& device, const Cases& cases, Scope scope) {
   std::vector<SizedType> types;
   std::set<MatrixType> seen;
   for (const MatrixType& granule : matrix_types(granules_in(device, scope))) {
@@ -87,7 +83,7 @@ std::vector<SizedType> flexible_types(const Capabilities& device, Scope scope) {
       type.columns *= multiple.n;
       const Params params = params_of(granule, multiple);
       if (multiple.granules() > 2 * affordable_multiplies(device) || !fits_registers(device, type)) continue;
-      if (!is_sampled(scope, params, multiple) || !seen.insert(type).second) continue;
+      if (!is_sampled(cases, scope, params, multiple) || !sampled(cases, seen.insert(type).second)) continue;
       types.push_back(
           {type, params, flexible, multiple.granules() <= 6 ? Tier::quick : Tier::full, multiple.granules()});
     }
@@ -95,20 +91,20 @@ std::vector<SizedType> flexible_types(const Capabilities& device, Scope scope) {
   return types;
 }
 
-std::vector<SizedType> nv2_types(const Capabilities& device) {
+std::vector<SizedType> nv2_types(const Capabilities& device, const Cases& cases) {
   // NV2's instructions need SPIR-V 1.6, in which only a required size keeps the subgroup size from varying.
   if (compute_pipeline(device, "").spirv_minor_version < 6) return {};
   std::vector<SizedType> types = listed_types(device);
   const std::vector<MatrixType> listed = matrix_types(device);
   for (const Scope scope : {Scope::subgroup, Scope::workgroup}) {
-    for (SizedType& type : flexible_types(device, scope)) {
-      if (std::ranges::count(listed, type.shape) == 0) types.push_back(std::move(type));
+    for (SizedType& type : flexible_types(device, cases, scope)) {
+      if (sampled(cases, std::ranges::count(listed, type.shape) == 0)) types.push_back(std::move(type));
     }
   }
   return types;
 }
 
-std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, Scope scope) {
+std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, const Cases& cases, Scope scope) {
   std::vector<Sized<Entry>> entries;
   for (const Entry& granule : granules_in(device, scope)) {
     for (const Multiple& multiple : entry_multiples) {
@@ -116,10 +112,11 @@ std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, Scope sco
       entry.m *= multiple.m;
       entry.n *= multiple.n;
       entry.k *= multiple.k;
-      const Params params{granule, fmt::format("x{}x{}x{}", multiple.m, multiple.n, multiple.k)};
+      const Params params{{"entry", granule},
+                          {"multiple", fmt::format("x{}x{}x{}", multiple.m, multiple.n, multiple.k)}};
       const bool fits =
           std::ranges::all_of(matrix_types({entry}), [&](const auto& x) { return fits_registers(device, x); });
-      if (multiple.granules() > affordable_multiplies(device) || !fits || !is_sampled(scope, params, multiple))
+      if (multiple.granules() > affordable_multiplies(device) || !fits || !is_sampled(cases, scope, params, multiple))
         continue;
       const bool cheap = multiple.granules() <= std::max(3U, affordable_multiplies(device) / 8);
       entries.push_back({entry, params, flexible, cheap ? Tier::quick : Tier::full, multiple.granules()});

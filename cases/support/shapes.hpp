@@ -10,17 +10,13 @@ namespace coopcheck {
 template <class Shape>
 struct Sized {
   Shape shape;
-  // The granule and the multiple are apart, so that the quick tier covers each rather than their product.
   Params params;
   FeatureSet features;
   Tier tier = Tier::quick;
   uint32_t granules = 1;
 
-  [[nodiscard]] Params with(const Params& more) const {
-    Params all = params;
-    all.insert(all.end(), more.begin(), more.end());
-    return all;
-  }
+  // Where the cases of this shape go.
+  [[nodiscard]] Cases within(const Cases& cases) const { return cases.with(params, tier).requiring(features); }
 };
 
 // A driver spells out each granule for each invocation, and its compile time grows faster than that. A narrow subgroup
@@ -30,12 +26,12 @@ uint32_t affordable_multiplies(const Capabilities& device);
 // Each is named like f16_a/16x16_wg64/x3x2.
 using SizedType = Sized<MatrixType>;
 std::vector<SizedType> listed_types(const Capabilities& device);
-std::vector<SizedType> flexible_types(const Capabilities& device, Scope scope);
+std::vector<SizedType> flexible_types(const Capabilities& device, const Cases& cases, Scope scope);
 // All of the above.
-std::vector<SizedType> nv2_types(const Capabilities& device);
+std::vector<SizedType> nv2_types(const Capabilities& device, const Cases& cases);
 
 // Each is named like f16_f16_f32_f32_16x16x16_wg64/x3x2x1.
-std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, Scope scope);
+std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, const Cases& cases, Scope scope);
 
 // Every matrix type that a shader may declare.
 class TypeSupport {
@@ -49,14 +45,5 @@ class TypeSupport {
   std::vector<MatrixType> granules_;
   uint32_t max_dimension_;
 };
-
-// A choice among `count` that depends only on the arguments. Where the product of all parameters would take too long,
-// each shape gets one choice of the others.
-size_t choice(const Params& params, std::string_view salt, size_t count);
-
-template <class Options>
-const auto& chosen(const Params& params, std::string_view salt, const Options& options) {
-  return options[choice(params, salt, std::size(options))];
-}
 
 }  // namespace coopcheck

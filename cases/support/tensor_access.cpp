@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 #include "cases/support/family.hpp"
 #include "framework/model/errors.hpp"
 
@@ -194,7 +196,7 @@ Dispatch access_dispatch(const Access& access, Overhang overhang, Random& random
 
 }  // namespace
 
-void add_tensor_access(const Capabilities& device, Cases& cases, const SizedType& type, const NamedForm& named) {
+void add_tensor_access(const Capabilities& device, const Cases& cases, const SizedType& type, const NamedForm& named) {
   const TensorForm& form = named.form;
   // The clamp value has 32 bits, and nothing says what the rest of a wider element becomes.
   if (bytes_of(type.shape.component) == 8 && form.mode == ClampMode::constant && form.direction == Direction::load)
@@ -202,37 +204,43 @@ void add_tensor_access(const Capabilities& device, Cases& cases, const SizedType
   const Access access{type.shape, form, (4 * size_t{type.shape.bytes()}) + 4096};
   if (form.memory == Memory::shared && access.shared_bytes > shared_memory_for(device, type.shape.scope)) return;
 
-  const Pipeline pipeline = access_pipeline(device, access).require(type.features);
-  Params params = type.with(named.params);
-  params.emplace_back("");
-  const auto add = [&](std::string name, Overhang overhang, Tier tier) {
-    params.back() = std::move(name);
-    cases.add(params, pipeline, [=](Random& random) { return access_dispatch(access, overhang, random); }, tier);
+  const Cases of_form = type.within(cases).with(named.params);
+  if (!of_form.wanted()) return;
+  const Pipeline pipeline = access_pipeline(device, access);
+  const auto add = [&](std::string_view name, Overhang overhang, Tier tier = Tier::quick) {
+    of_form.add(
+        {{"geometry", name}}, pipeline, [=](Random& random) { return access_dispatch(access, overhang, random); },
+        tier);
   };
   for (const Overhang overhang :
        {Overhang::inside, Overhang::before, Overhang::beyond, Overhang::around, Overhang::outside}) {
-    if (overhang == Overhang::inside || form.mode != ClampMode::undefined)
-      add(std::string(name_of(overhang)), overhang, type.tier);
+    if (overhang == Overhang::inside || form.mode != ClampMode::undefined) add(name_of(overhang), overhang);
   }
-  if (has_ragged_blocks(form)) add(std::string(name_of(Overhang::ragged)), Overhang::ragged, type.tier);
-  for (uint32_t i = 0; i < 8; ++i) add(numbered("random", i), Overhang::random, i < 4 ? type.tier : Tier::full);
+  if (has_ragged_blocks(form)) add(name_of(Overhang::ragged), Overhang::ragged);
+  for (uint32_t i = 0; i < 8; ++i) add(numbered("random", i), Overhang::random, i < 4 ? Tier::quick : Tier::full);
 }
 
-void add_tensor_accesses(const Capabilities& device, Cases& cases, std::vector<SizedType> types,
+void add_tensor_accesses(const Capabilities& device, const Cases& cases, std::vector<SizedType> types,
                          const std::vector<NamedForm>& forms, uint32_t type_period) {
-  std::erase_if(types, [](const SizedType& type) { return type.shape.elements() > most_elements_for_any_form; });
+  std::erase_if(types, [&](const SizedType& type) {
+    return type.shape.elements() > most_elements_for_any_form || !type.within(cases).wanted();
+  });
   for (SizedType& type : types) {
     if (type.granules > 1 && type.shape.elements() > most_elements_for_any_form / 4) type.tier = Tier::full;
   }
   std::set<std::pair<size_t, size_t>> pairs;
   std::vector<size_t> cheap;
-  for (size_t i = 0; i < types.size(); ++i) {
-    if (types[i].tier == Tier::quick) cheap.push_back(i);
-    if (choice(types[i].params, "period", type_period) == 0)
-      pairs.emplace(i, choice(types[i].params, "form", forms.size()));
+  std::vector<size_t> all_forms(forms.size());
+  std::iota(all_forms.begin(), all_forms.end(), 0);
+  for (size_t type = 0; type < types.size(); ++type) {
+    if (types[type].tier == Tier::quick) cheap.push_back(type);
+    if (!one_in(cases, types[type].params, "period", type_period)) continue;
+    for (const size_t form : one_of(cases, types[type].params, "form", all_forms)) pairs.emplace(type, form);
   }
-  for (size_t i = 0; i < forms.size() && !cheap.empty(); ++i) {
-    for (const char* salt : {"first", "second"}) pairs.emplace(chosen(forms[i].params, salt, cheap), i);
+  for (const size_t form : all_forms) {
+    for (const char* salt : {"first", "second"}) {
+      for (const size_t type : one_of(cases, forms[form].params, salt, cheap)) pairs.emplace(type, form);
+    }
   }
   for (const auto& [type, form] : pairs) add_tensor_access(device, cases, types[type], forms[form]);
 }

@@ -130,19 +130,17 @@ std::vector<Site> overlapped_sites(const Transfer& transfer) {
   return sites;
 }
 
-void add_transfers(const Capabilities& device, Cases& cases, Params params, const Transfer& transfer,
-                   const std::vector<Site>& sites, FeatureSet features, Tier tier) {
+void add_transfers(const Capabilities& device, const Cases& cases, const Transfer& transfer,
+                   const std::vector<Site>& sites) {
   constexpr size_t largest_buffer = size_t{16} << 20U;
   const bool shared = transfer.memory == Memory::shared;
   const size_t room = shared ? shared_bytes(device, transfer) : largest_buffer;
-  const Pipeline pipeline = transfer_pipeline(device, transfer).require(features);
-  params.emplace_back("");
+  const Pipeline pipeline = transfer_pipeline(device, transfer);
   const auto add = [&](const Site& site) {
     if (buffer_size(transfer, site) > room) return;
-    params.back() = site.name;
     cases.add(
-        params, pipeline, [=](Random& random) { return transfer_dispatch(transfer, site, random); },
-        std::max(site.tier, tier));
+        {{"placement", site.name}}, pipeline, [=](Random& random) { return transfer_dispatch(transfer, site, random); },
+        site.tier);
   };
   std::ranges::for_each(sites, add);
   // A buffer always ends with its matrix; a shared array has a size of its own.

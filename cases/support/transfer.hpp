@@ -52,8 +52,8 @@ std::vector<Site> padded_sites(const Transfer& transfer, const Limits& limits);
 // Strides shorter than a line, which only loads may have.
 std::vector<Site> overlapped_sites(const Transfer& transfer);
 
-// Adds a case for each site that fits the memory, named by `params` and then the site.
-void add_transfers(const Capabilities& device, Cases& cases, Params params, const Transfer& transfer,
-                   const std::vector<Site>& sites, FeatureSet features = {}, Tier tier = Tier::quick);
+// Adds a case for each site that fits the memory.
+void add_transfers(const Capabilities& device, const Cases& cases, const Transfer& transfer,
+                   const std::vector<Site>& sites);
 
 }  // namespace coopcheck

@@ -81,7 +81,7 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
             .flakes = PatternList(options.flakes),
             .baselines = chosen_baselines(options, targets),
             .findings = unmet_expectations(expectations, targets),
-            .selection = {options.tier, options.filters}};
+            .selection = {options.tier, options.filters, options.caselist}};
   for (const Target& target : targets) {
     if (target.listing_crash) {
       apply_baseline(plan.baselines.at(target.slug),

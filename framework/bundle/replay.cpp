@@ -54,11 +54,9 @@ void fit(Bundle& bundle, const Capabilities& device) {
 
 // Code cannot be in a bundle. This coopcheck has it if the device gives a case of that name the very same data.
 decltype(Dispatch::inspect) inspection_for(const Bundle& bundle, const Capabilities& device) {
-  const Family* const family = family_named(family_of(bundle.name));
-  for (const Case& test : family != nullptr ? family->cases(device) : std::vector<Case>{}) {
-    if (test.name != bundle.name || !test.prepare) continue;
-    Random random(test.name, bundle.seed);
-    const Dispatch same = test.prepare(random);
+  if (const std::optional<Case> test = case_named(device, bundle.name); test && test->prepare) {
+    Random random(test->name, bundle.seed);
+    const Dispatch same = test->prepare(random);
     if (same.inspect && std::ranges::equal(same.buffers, bundle.dispatch.buffers, {}, &Buffer::bytes, &Buffer::bytes)) {
       return same.inspect;
     }

@@ -27,7 +27,7 @@ ResultLog::ResultLog(const std::filesystem::path& path, const std::vector<Result
 std::string result_to_json(const Result& result) {
   Json json = new_document();
   // The members live in a vector, which would copy them all each time that it grew.
-  json.get_ref<Json::object_t&>().reserve(12);
+  json.get_ref<Json::object_t&>().reserve(13);
   json["device"] = result.device;
   json["name"] = result.name;
   json["status"] = name_of(result.verdict.status);
@@ -36,6 +36,7 @@ std::string result_to_json(const Result& result) {
   json["warning"] = result.verdict.warning;
   json["expected"] = result.expected;
   json["seconds"] = result.seconds;
+  for (const Param& param : result.params) json["parameters"][param.key] = param.text;
   if (!result.verdict.measurements.empty()) json["measurements"] = result.verdict.measurements;
   if (!result.verdict.picture.empty()) json["picture"] = result.verdict.picture;
   if (!result.verdict.bundle.empty()) json["bundle"] = result.verdict.bundle;
@@ -45,6 +46,8 @@ std::string result_to_json(const Result& result) {
 Result result_from_json(std::string_view line, std::string_view origin) {
   const JsonValue json = JsonValue::parse_document(line, origin);
   const Status status = json.required("status").named(status_named);
+  Params params;
+  for (const auto& [key, text] : json["parameters"].text_map()) params.emplace_back(key, text);
   return {.device = json["device"].text(),
           .name = json.required("name").text(),
           .verdict = {.status = status,
@@ -55,7 +58,8 @@ Result result_from_json(std::string_view line, std::string_view origin) {
                       .picture = json["picture"].text(),
                       .bundle = json["bundle"].text()},
           .expected = json["expected"].boolean(status != Status::fail && status != Status::error),
-          .seconds = json["seconds"].number()};
+          .seconds = json["seconds"].number(),
+          .params = std::move(params)};
 }
 
 ResultFile read_result_file(const std::filesystem::path& path) {

@@ -21,6 +21,7 @@ Json json_of(const RunOptions& options) {
   json["devices"] = options.devices;
   json["tier"] = name_of(options.tier);
   json["filters"] = options.filters;
+  json["caselist"] = options.caselist;
   json["out"] = options.out;
   json["jobs"] = options.jobs;
   json["workers"] = options.workers;
@@ -58,6 +59,7 @@ RunOptions options_from(const JsonValue& json, uint64_t seed) {
   return {.devices = json["devices"].texts(),
           .tier = json.required("tier").named(tier_named),
           .filters = json["filters"].texts(),
+          .caselist = json["caselist"].text(),
           .out = json["out"].text(defaults.out),
           .jobs = json["jobs"].uint32(defaults.jobs),
           .workers = json["workers"].uint32(),

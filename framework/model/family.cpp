@@ -18,65 +18,174 @@ std::string first_missing(FeatureSet needed, const Capabilities& device) {
          describe(missing.has(Feature::cooperative_matrix) ? Feature::cooperative_matrix : missing.list().front());
 }
 
+void extend(Case& test, const Params& params, Tier tier) {
+  for (const Param& param : params) {
+    const bool joined = !param.key.empty() && param.key == test.family->traits.joined;
+    test.name.append(joined ? "_" : "/").append(param.text);
+  }
+  test.params.insert(test.params.end(), params.begin(), params.end());
+  test.tier = std::max(test.tier, tier);
+}
+
+std::vector<Case> collect(const Family& family, const Capabilities& device, const Names* sought) {
+  Cases cases(family, device, sought);
+  if (!device.features.has_all(family.traits.needs)) {
+    cases.lacks(first_missing(family.traits.needs, device));
+  } else if (device.identity.api_version < vulkan_1_3 && !family.traits.needs.empty()) {
+    cases.lacks("Vulkan 1.3");
+  } else {
+    family.enumerate(device, cases);
+  }
+  return std::move(cases).finish();
+}
+
+struct ByValue {
+  using is_transparent = void;
+  bool operator()(const auto& left, const auto& right) const { return *left < *right; }
+};
+
 }  // namespace
 
 std::string numbered(std::string_view prefix, uint64_t number) {
   return std::string(prefix).append(std::to_string(number));
 }
 
-Case& Cases::start_case(const Params& params) {
-  Case& added = cases_.emplace_back(Case{.name = std::string(family_->name), .family = family_});
-  for (const Param& param : params) added.name.append("/").append(param.text);
-  return added;
+bool meets(const Params& params, const Conditions& conditions) {
+  return std::ranges::all_of(conditions, [&](const Condition& condition) {
+    const auto found = std::ranges::find(params, condition.key, &Param::key);
+    return found == params.end() || std::ranges::count(condition.values, found->text) > 0;
+  });
 }
 
-void Cases::add(const Params& params, const Pipeline& pipeline, Prepare prepare, Tier tier) {
-  if (!device_->features.has_all(pipeline.features)) {
-    lacks(first_missing(pipeline.features, *device_));
-    return;
-  }
+struct Cases::List {
+  const Capabilities* device = nullptr;
+  std::optional<Names> sought;  // Those that are not found yet.
+  std::vector<Case> cases;
+  std::string lacking;
+  std::set<std::shared_ptr<const Pipeline>, ByValue> pipelines;
   // Cases of one pipeline nearly always come in a row.
-  std::shared_ptr<const Pipeline> shared = cases_.empty() ? nullptr : cases_.back().pipeline;
-  if (!shared || *shared != pipeline) {
-    const auto found = pipelines_.find(&pipeline);
-    shared = found != pipelines_.end() ? *found : *pipelines_.insert(std::make_shared<const Pipeline>(pipeline)).first;
+  Pipeline last_given;
+  FeatureSet last_features;
+  std::shared_ptr<const Pipeline> last_shared;
+
+  void keep(Case test) {
+    if (sought) sought->erase(test.name);
+    cases.push_back(std::move(test));
   }
-  Case& added = start_case(params);
-  added.tier = tier;
-  added.pipeline = std::move(shared);
-  added.prepare = std::move(prepare);
+};
+
+Cases::Cases(const Family& family, const Capabilities& device, const Names* sought)
+    : list_(std::make_shared<List>(List{.device = &device})),
+      start_{.name = std::string(family.name), .family = &family} {
+  if (sought != nullptr) list_->sought = *sought;
 }
 
-void Cases::add_query(const Params& params, Query query) { start_case(params).query = std::move(query); }
+Cases Cases::with(const Params& params, Tier tier) const {
+  Cases more = *this;
+  extend(more.start_, params, tier);
+  return more;
+}
 
-void Cases::lacks(std::string what) {
-  if (lacking_.empty()) lacking_ = std::move(what);
+Cases Cases::requiring(FeatureSet features) const {
+  Cases more = *this;
+  more.features_.add(features);
+  return more;
+}
+
+Cases Cases::disputed(std::string readings) const {
+  Cases more = *this;
+  more.start_.disputed = std::move(readings);
+  return more;
+}
+
+Cases Cases::only(const Conditions& conditions) const {
+  Cases more = *this;
+  more.conditions_.insert(more.conditions_.end(), conditions.begin(), conditions.end());
+  return more;
+}
+
+Cases Cases::changing(std::function<bool(Pipeline&)> change) const {
+  Cases more = *this;
+  more.change_ = [first = std::move(change), then = change_](Pipeline& x) { return first(x) && (!then || then(x)); };
+  return more;
+}
+
+const Names* Cases::sought() const { return list_->sought ? &*list_->sought : nullptr; }
+
+bool Cases::wanted() const {
+  if (!meets(start_.params, conditions_)) return false;
+  if (!list_->sought) return true;
+  const auto next = list_->sought->lower_bound(start_.name);
+  return next != list_->sought->end() && next->starts_with(start_.name);
+}
+
+std::optional<Case> Cases::started(const Params& params, Tier tier) const {
+  Case test{.name = start_.name, .family = start_.family, .tier = start_.tier, .disputed = start_.disputed};
+  test.params.reserve(start_.params.size() + params.size());
+  test.params = start_.params;
+  extend(test, params, tier);
+  if (!meets(test.params, conditions_) || (list_->sought && !list_->sought->contains(test.name))) return std::nullopt;
+  return test;
+}
+
+// Null if the case is left out.
+std::shared_ptr<const Pipeline> Cases::shared(const Pipeline& given) const {
+  List& list = *list_;
+  if (!change_ && list.last_shared && list.last_features == features_ && list.last_given == given) {
+    return list.last_shared;
+  }
+  auto pipeline = std::make_shared<Pipeline>(given);
+  pipeline->require(features_);
+  if (change_ && !change_(*pipeline)) return nullptr;
+  if (!list.device->features.has_all(pipeline->features)) {
+    lacks(first_missing(pipeline->features, *list.device));
+    return nullptr;
+  }
+  const std::shared_ptr<const Pipeline>& kept = *list.pipelines.insert(std::move(pipeline)).first;
+  list.last_given = given;
+  list.last_features = features_;
+  list.last_shared = change_ ? nullptr : kept;
+  return kept;
+}
+
+void Cases::add(const Params& params, const Pipeline& pipeline, Prepare prepare, Tier tier) const {
+  std::optional<Case> test = started(params, tier);
+  if (!test) return;
+  test->pipeline = shared(pipeline);
+  test->prepare = std::move(prepare);
+  if (test->pipeline) list_->keep(std::move(*test));
+}
+
+void Cases::add_query(const Params& params, Query query) const {
+  std::optional<Case> test = started(params, Tier::quick);
+  if (!test) return;
+  test->query = std::move(query);
+  list_->keep(std::move(*test));
+}
+
+void Cases::lacks(std::string what) const {
+  if (list_->lacking.empty()) list_->lacking = std::move(what);
 }
 
 std::vector<Case> Cases::finish() && {
-  if (cases_.empty()) {
+  if (list_->cases.empty() && !list_->sought) {
     lacks("an entry whose types and shape fit this family");
-    start_case({}).unsupported = "the device lacks " + lacking_;
+    start_.unsupported = "the device lacks " + list_->lacking;
+    list_->keep(std::move(start_));
   }
-  return std::move(cases_);
+  return std::move(list_->cases);
 }
 
 Family::Family(std::string_view family_name, FamilyTraits family_traits, Enumerate function) noexcept
-    : name(family_name), traits(family_traits), enumerate(function) {
+    : name(family_name), traits(std::move(family_traits)), enumerate(function) {
   auto& families = registry();
   families.insert(std::ranges::upper_bound(families, name, {}, &Family::name), this);
 }
 
-std::vector<Case> Family::cases(const Capabilities& device) const {
-  Cases collected(*this, device);
-  if (!device.features.has_all(traits.needs)) {
-    collected.lacks(first_missing(traits.needs, device));
-  } else if (device.identity.api_version < vulkan_1_3 && !traits.needs.empty()) {
-    collected.lacks("Vulkan 1.3");
-  } else {
-    enumerate(device, collected);
-  }
-  return std::move(collected).finish();
+std::vector<Case> Family::cases(const Capabilities& device) const { return collect(*this, device, nullptr); }
+
+std::vector<Case> Family::cases_named(const Capabilities& device, const Names& names) const {
+  return names.empty() ? std::vector<Case>{} : collect(*this, device, &names);
 }
 
 const std::vector<const Family*>& all_families() { return registry(); }
@@ -84,6 +193,13 @@ const std::vector<const Family*>& all_families() { return registry(); }
 const Family* family_named(std::string_view name) {
   const auto found = std::ranges::find(registry(), name, &Family::name);
   return found == registry().end() ? nullptr : *found;
+}
+
+std::optional<Case> case_named(const Capabilities& device, std::string_view name) {
+  const Family* const family = family_named(family_of(name));
+  std::vector<Case> found = family == nullptr ? std::vector<Case>{} : family->cases_named(device, {std::string(name)});
+  if (found.empty()) return std::nullopt;
+  return std::move(found.front());
 }
 
 }  // namespace coopcheck

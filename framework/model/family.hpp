@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <initializer_list>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -11,6 +11,7 @@
 #include "framework/model/device/capabilities.hpp"
 #include "framework/model/device/random.hpp"
 #include "framework/model/dispatch.hpp"
+#include "framework/model/param.hpp"
 #include "framework/model/pipeline.hpp"
 #include "framework/model/tier.hpp"
 
@@ -21,62 +22,73 @@ struct Family;
 
 using Prepare = std::function<Dispatch(Random&)>;
 using Query = std::function<Verdict(const PhysicalDevice&)>;
+using Names = std::set<std::string, std::less<>>;
 
 // Exactly one of `prepare` (with `pipeline`), `query` and `unsupported` is set.
 struct Case {
-  std::string name;
+  std::string name;  // The family's, and then the value of each parameter.
+  Params params;
   const Family* family = nullptr;
   Tier tier = Tier::quick;  // `quick` makes it a candidate for that tier; see quick_tier.hpp.
   std::shared_ptr<const Pipeline> pipeline;
   Prepare prepare;
   Query query;
   std::string unsupported;
+  std::string disputed;  // Both readings, if the specification is unclear about this case.
 };
-
-// One part of a case's name: text, or anything that has a name_of.
-struct Param {
-  std::string text;
-
-  // NOLINTBEGIN(google-explicit-constructor): a list of parameters is written as {type, layout, "pad8"}.
-  Param(const char* name) : text(name) {}
-  Param(std::string_view name) : text(name) {}
-  Param(std::string name) : text(std::move(name)) {}
-  template <class T>
-    requires requires(const T& value) { name_of(value); }
-  Param(const T& value) : text(name_of(value)) {}
-  // NOLINTEND(google-explicit-constructor)
-};
-using Params = std::vector<Param>;
 
 // numbered("pad", 8) is "pad8".
 std::string numbered(std::string_view prefix, uint64_t number);
 
-// Collects the cases of one family on one device.
+// That the parameter `key` has one of `values`, if a case has it at all.
+struct Condition {
+  std::string_view key;
+  std::vector<std::string_view> values;
+};
+using Conditions = std::vector<Condition>;
+bool meets(const Params& params, const Conditions& conditions);
+
+// Where a family adds its cases. It is a handle: what is added to a copy arrives in the same list.
 class Cases {
  public:
-  Cases(const Family& family, const Capabilities& device) : family_(&family), device_(&device) {}
+  // Collects the family's sample; or, with `sought`, the cases of those names among all that it describes.
+  Cases(const Family& family, const Capabilities& device, const Names* sought = nullptr);
+
+  // Each gives a handle that does one more thing to every case that is added to it.
+  // Puts these parameters before the case's own. Tier::full keeps costly cases out of the quick tier.
+  [[nodiscard]] Cases with(const Params& params, Tier tier = Tier::quick) const;
+  [[nodiscard]] Cases requiring(FeatureSet features) const;
+  [[nodiscard]] Cases disputed(std::string readings) const;
+  // For a family that borrows another's cases. A change that returns false leaves the case out.
+  [[nodiscard]] Cases only(const Conditions& conditions) const;
+  [[nodiscard]] Cases changing(std::function<bool(Pipeline&)> change) const;
 
   // Leaves the case out if the device lacks a feature that the pipeline needs. `prepare` runs later, so it must
-  // capture by value. Tier::full keeps a costly case out of the quick tier.
-  void add(const Params& params, const Pipeline& pipeline, Prepare prepare, Tier tier = Tier::quick);
-  void add_query(const Params& params, Query query);
+  // capture by value.
+  void add(const Params& params, const Pipeline& pipeline, Prepare prepare, Tier tier = Tier::quick) const;
+  void add_query(const Params& params, Query query) const;
   // Says what the device lacks, for the `unsupported` result that stands for a family with no cases.
-  void lacks(std::string what);
+  void lacks(std::string what) const;
   std::vector<Case> finish() &&;
 
+  // False if no case that starts with this handle's parameters would be kept, so that a long loop can be left out.
+  [[nodiscard]] bool wanted() const;
+  [[nodiscard]] const Params& params() const { return start_.params; }
+  [[nodiscard]] const Family& family() const { return *start_.family; }
+  // The names that are not found yet, or null while the sample is drawn. Families leave this to the sampler.
+  [[nodiscard]] const Names* sought() const;
+
  private:
-  Case& start_case(const Params& params);
+  struct List;
 
-  struct ByValue {
-    using is_transparent = void;
-    bool operator()(const auto& left, const auto& right) const { return *left < *right; }
-  };
+  [[nodiscard]] std::optional<Case> started(const Params& params, Tier tier) const;
+  [[nodiscard]] std::shared_ptr<const Pipeline> shared(const Pipeline& given) const;
 
-  const Family* family_;
-  const Capabilities* device_;
-  std::vector<Case> cases_;
-  std::set<std::shared_ptr<const Pipeline>, ByValue> pipelines_;
-  std::string lacking_;
+  std::shared_ptr<List> list_;
+  Case start_;
+  FeatureSet features_;
+  Conditions conditions_;
+  std::function<bool(Pipeline&)> change_;
 };
 
 // How many of a family's pipelines the quick tier takes: enough to see each pair of parameter values, or each value.
@@ -85,11 +97,17 @@ enum class Coverage : uint8_t { pairs, values };
 struct FamilyTraits {
   std::string_view rule;  // What a failure cites: a rule of the specifications, or that it is policy.
   FeatureSet needs{Feature::cooperative_matrix};
+
+  // The rule for the tiers.
+  size_t sample = 1;  // How many options the full tier takes wherever the family asks for `some_of` them.
   Coverage quick = Coverage::pairs;
-  bool slow = false;  // Some of its pipelines take a driver seconds, so they start first.
-  // How the names of some cases go on after the family's. A real driver has failed there, so the quick tier takes them.
-  std::string_view witness;
+  std::string_view quick_ignores;  // The key of a parameter whose values the quick tier need not all show.
+  Conditions quick_only;           // What a case must meet to be in the quick tier.
+  Conditions witness;              // A real driver has failed these cases, so the quick tier takes them in any event.
+
+  bool slow = false;         // Some of its pipelines take a driver seconds, so they start first.
   std::string_view control;  // A family that does the same work without matrices, if there is one.
+  std::string_view joined;   // The key of a parameter that names join on with _ in place of /.
 };
 
 // A pure function from capabilities to cases. Defining one at namespace scope registers it.
@@ -101,8 +119,11 @@ struct Family {
   Family& operator=(const Family&) = delete;
   ~Family() = default;
 
-  // Never empty: a family that the device cannot run gives one unsupported case that has the family's name.
+  // Its sample, which is its part of the full tier. Never empty: a family that the device cannot run gives one
+  // unsupported case that has the family's name.
   [[nodiscard]] std::vector<Case> cases(const Capabilities& device) const;
+  // Those of `names` that the device can run, whether they are in the sample or not.
+  [[nodiscard]] std::vector<Case> cases_named(const Capabilities& device, const Names& names) const;
 
   std::string_view name;
   FamilyTraits traits;
@@ -112,5 +133,7 @@ struct Family {
 // Sorted by name.
 const std::vector<const Family*>& all_families();
 const Family* family_named(std::string_view name);
+// Nothing if the device can run no case of exactly this name.
+std::optional<Case> case_named(const Capabilities& device, std::string_view name);
 
 }  // namespace coopcheck

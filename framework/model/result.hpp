@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "framework/model/param.hpp"
+
 namespace coopcheck {
 
 // `compiled`: the driver created the pipeline, and nothing was dispatched.
@@ -46,6 +48,7 @@ struct Result {
   // False when this result should turn a job red: a new failure, an error, or a known failure that passed or changed.
   bool expected = true;
   double seconds = 0;
+  Params params;  // The case's. Release 0.1.0 wrote none.
 
   bool operator==(const Result&) const = default;
 };

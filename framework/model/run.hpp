@@ -34,6 +34,7 @@ struct RunOptions {
   std::vector<std::string> devices;
   Tier tier = Tier::quick;
   std::vector<std::string> filters;
+  std::string caselist;  // A file, or empty.
   std::string out = "results";
   uint32_t jobs = 1;
   uint32_t workers = 0;  // The processes that share the jobs; 0 leaves it to the kind of device.

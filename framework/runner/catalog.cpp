@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "framework/model/errors.hpp"
-#include "framework/model/unlisted.hpp"
 
 namespace coopcheck {
 
@@ -12,7 +11,6 @@ Catalog::Catalog(const Capabilities& device) : device_(&device) {
 }
 
 Case Catalog::case_named(const std::string& name) {
-  if (std::optional<Case> built = built_case(*device_, name)) return std::move(*built);
   if (const Family* const family = family_named(family_of(name))) {
     Shelf& shelf = shelves_.at(family);
     std::call_once(shelf.filled, [&] {
@@ -23,6 +21,7 @@ Case Catalog::case_named(const std::string& name) {
     const auto found = std::ranges::lower_bound(shelf.cases, name, {}, &Case::name);
     if (found != shelf.cases.end() && found->name == name) return *found;
   }
+  if (std::optional<Case> unsampled = coopcheck::case_named(*device_, name)) return std::move(*unsampled);
   throw UsageError("a worker does not know the case " + name);
 }
 

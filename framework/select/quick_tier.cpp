@@ -10,17 +10,17 @@ namespace {
 
 struct Candidate {
   std::vector<Case*> cases;
-  std::vector<uint64_t> parameters;  // A hash of each part of the name with its place; 0 where the cases differ.
+  std::vector<uint64_t> parameters;  // A hash of each that its cases share.
   std::vector<uint64_t> shows;       // Hashes of its values and pairs.
 };
 
-std::vector<uint64_t> parts_of(std::string_view name) {
-  std::vector<uint64_t> parts;
-  for (size_t slash = name.find('/'); slash != std::string_view::npos; slash = name.find('/')) {
-    name.remove_prefix(slash + 1);
-    parts.push_back(Random(name.substr(0, name.find('/')), parts.size()).bits());
+std::vector<uint64_t> hashes_of(const Case& test) {
+  std::vector<uint64_t> hashes;
+  for (const Param& param : test.params) {
+    const bool ignored = !param.key.empty() && param.key == test.family->traits.quick_ignores;
+    if (!ignored) hashes.push_back(Random(param.text, stable_hash(param.key)).bits());
   }
-  return parts;
+  return hashes;
 }
 
 std::vector<Candidate> candidates_of(std::vector<Case>& cases) {
@@ -28,21 +28,17 @@ std::vector<Candidate> candidates_of(std::vector<Case>& cases) {
   std::unordered_map<const Pipeline*, size_t> index_of;
   for (Case& each : cases) {
     if (each.tier != Tier::quick || !each.pipeline) continue;
-    std::vector<uint64_t> parts = parts_of(each.name);
+    const std::vector<uint64_t> hashes = hashes_of(each);
     const auto [found, is_new] = index_of.try_emplace(each.pipeline.get(), candidates.size());
-    if (is_new) candidates.push_back({.parameters = parts});
+    if (is_new) candidates.push_back({.parameters = hashes});
     Candidate& candidate = candidates[found->second];
     candidate.cases.push_back(&each);
-    parts.resize(candidate.parameters.size());
-    for (size_t i = 0; i < parts.size(); ++i) {
-      if (candidate.parameters[i] != parts[i]) candidate.parameters[i] = 0;
-    }
+    std::erase_if(candidate.parameters, [&](uint64_t hash) { return std::ranges::count(hashes, hash) == 0; });
   }
   return candidates;
 }
 
-std::vector<uint64_t> tuples_of(std::vector<uint64_t> values, Coverage coverage) {
-  std::erase(values, 0);
+std::vector<uint64_t> tuples_of(const std::vector<uint64_t>& values, Coverage coverage) {
   std::vector<uint64_t> tuples = values;
   tuples.push_back(0);  // So that a family whose one pipeline has no parameters keeps it.
   for (size_t i = 0; coverage == Coverage::pairs && i < values.size(); ++i) {
@@ -80,11 +76,13 @@ void keep_covering_pipelines(std::vector<Case>& cases, Coverage coverage) {
 }  // namespace
 
 void narrow_quick_tier(const Family& family, std::vector<Case>& cases) {
-  keep_covering_pipelines(cases, family.traits.quick);
-  if (family.traits.witness.empty()) return;
-  const std::string start = std::string(family.name).append("/").append(family.traits.witness);
+  const FamilyTraits& rule = family.traits;
   for (Case& each : cases) {
-    if (each.name.starts_with(start)) each.tier = Tier::quick;
+    if (!meets(each.params, rule.quick_only)) each.tier = Tier::full;
+  }
+  keep_covering_pipelines(cases, rule.quick);
+  for (Case& each : cases) {
+    if (!rule.witness.empty() && meets(each.params, rule.witness)) each.tier = Tier::quick;
   }
 }
 

@@ -8,9 +8,9 @@ namespace coopcheck {
 
 // Narrows one family's quick cases to a few pipelines, by moving the others to the full tier.
 //
-// A pipeline is what costs time, so the choice is among pipelines. The parts of a name that all of a pipeline's cases
-// share are its parameters; the pipelines that stay show each value, or each pair of values, that any pipeline shows.
-// The family's witnesses are in the quick tier in any event.
+// A pipeline is what costs time, so the choice is among pipelines. The parameters that all of a pipeline's cases
+// share are its own; the pipelines that stay show each value, or each pair of values, that any pipeline shows.
+// FamilyTraits has the rest of the rule.
 void narrow_quick_tier(const Family& family, std::vector<Case>& cases);
 
 }  // namespace coopcheck

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 
+#include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/model/unlisted.hpp"
 #include "framework/os/os.hpp"
 #include "framework/os/parallel.hpp"
 #include "framework/os/phases.hpp"
@@ -20,26 +19,25 @@ bool matches(const std::string& glob, const std::string& name) {
   return os::glob_matches(glob, name) || os::glob_matches(glob, std::string(family_of(name)));
 }
 
-// The listed names of a family that none of its cases has.
-std::set<std::string_view> absent_names(const ListedNames& listed, const Family& family,
-                                        const std::vector<Case>& cases) {
-  std::set<std::string_view> names;
-  for (auto i = listed.lower_bound(family.name); i != listed.end() && i->first.starts_with(family.name); ++i) {
-    if (family_of(i->first) == family.name) names.insert(i->first);
+// The names in a sorted list that are a family's own, or like those of its cases.
+Names names_within(const Family& family, const auto& list) {
+  Names names;
+  for (auto i = list.lower_bound(family.name); i != list.end() && i->first.starts_with(family.name); ++i) {
+    if (family_of(i->first) == family.name) names.insert(names.end(), i->first);
   }
-  for (const Case& each : cases) names.erase(each.name);
   return names;
 }
 
 Case lost_case(std::string_view name, const Family& family) {
   return {.name = std::string(name),
           .family = &family,
-          .unsupported = "the device has no such case, even in the full tier: it lost support, or the name is wrong"};
+          .unsupported = "the device has no such case: it lost support, or the name is wrong"};
 }
 
 }  // namespace
 
-Selection::Selection(Tier tier, const std::vector<std::string>& filters) : tier_(tier) {
+Selection::Selection(Tier tier, const std::vector<std::string>& filters, const std::string& caselist)
+    : tier_(tier), caselist_file_(caselist), caselist_(read_case_list(caselist)), unmatched_(caselist_) {
   for (const std::string& filter : filters) {
     if (filter.starts_with('!')) {
       excluded_.push_back(filter.substr(1));
@@ -52,6 +50,7 @@ Selection::Selection(Tier tier, const std::vector<std::string>& filters) : tier_
 
 // Enumerating a family takes time, which a run of one case should not spend on the others.
 bool Selection::may_select(const Family& family) const {
+  if (!caselist_.empty() && names_within(family, caselist_).empty()) return false;
   return std::ranges::any_of(included_, [&](const Filter& filter) {
     const std::string_view literal = std::string_view(filter.glob).substr(0, filter.glob.find_first_of("*?[\\"));
     return family.name.starts_with(literal) || family_of(literal) == family.name;
@@ -59,14 +58,26 @@ bool Selection::may_select(const Family& family) const {
 }
 
 bool Selection::selects(const Case& candidate) {
+  const Family& family = *candidate.family;
+  // One result stands for all of an unsupported family, so a filter or a name that looks inside that family finds it.
+  const bool stands_in = !candidate.unsupported.empty() && candidate.name == family.name;
+  bool in_tier = tier_ == Tier::full || candidate.tier == Tier::quick;
+  if (!caselist_.empty()) {
+    for (const std::string& name : stands_in ? names_within(family, unmatched_) : Names{std::string(family.name)}) {
+      unmatched_.erase(name);
+    }
+    unmatched_.erase(candidate.name);
+    if (!stands_in && !caselist_.contains(candidate.name) && !(in_tier && caselist_.contains(family.name)))
+      return false;
+    in_tier = true;
+  }
   bool selected = false;
   for (Filter& filter : included_) {
-    // One result stands for all of an unsupported family, so a filter that looks inside that family finds it.
-    const bool stands_in = !candidate.unsupported.empty() && family_of(filter.glob) == candidate.name;
-    const bool names_it = filter.glob == candidate.name || filter.glob == candidate.family->name;
-    if (!stands_in && !(filter.is_literal ? names_it : matches(filter.glob, candidate.name))) continue;
+    const bool names_it = filter.glob == candidate.name || filter.glob == family.name;
+    const bool looks_inside = stands_in && family_of(filter.glob) == family.name;
+    if (!looks_inside && !(filter.is_literal ? names_it : matches(filter.glob, candidate.name))) continue;
     filter.matched_in_full_tier = true;
-    if (tier_ == Tier::full || candidate.tier == Tier::quick || filter.glob == candidate.name) {
+    if (in_tier || filter.glob == candidate.name) {
       filter.matched = true;
       selected = true;
     }
@@ -74,36 +85,27 @@ bool Selection::selects(const Case& candidate) {
   return selected && std::ranges::none_of(excluded_, [&](const auto& glob) { return matches(glob, candidate.name); });
 }
 
-std::vector<std::vector<Case>> Selection::enumerate_families(const Capabilities& device) const {
-  std::vector<const Family*> families = all_families();
-  std::erase_if(families, [&](const Family* family) { return !may_select(*family); });
-  std::vector<std::vector<Case>> cases(families.size());
-  in_parallel(families.size(), os::usable_cores(), [&](size_t i) {
-    const PhaseTimer timer(Phase::enumerate);
-    cases[i] = families[i]->cases(device);
-    if (tier_ == Tier::quick) narrow_quick_tier(*families[i], cases[i]);
-  });
-  return cases;
-}
+Selection::FamilyCases Selection::cases_of(const Family& family, const Capabilities& device,
+                                           const ListedNames& listed) const {
+  const PhaseTimer timer(Phase::enumerate);
+  std::vector<Case> cases = family.cases(device);
+  if (tier_ == Tier::quick) narrow_quick_tier(family, cases);
 
-// `cases` are all of one family's.
-void Selection::select_from(std::vector<Case> cases, const Capabilities& device, const ListedNames& listed,
-                            std::vector<Case>& selected, std::vector<std::string>& unknown) {
-  const Family& family = *cases.front().family;
-  const std::set<std::string_view> absent = absent_names(listed, family, cases);
-  for (Case& each : cases) {
-    if (selects(each)) selected.push_back(std::move(each));
-  }
-  // The result of a family that is unsupported as a whole speaks for all of its names.
-  if (!selected.empty() && selected.back().name == family.name) return;
-  for (const std::string_view name : absent) {
-    if (built_case(device, name)) continue;
-    if (Case lost = lost_case(name, family); listed.find(name)->second && selects(lost)) {
-      selected.push_back(std::move(lost));
-    } else {
-      unknown.emplace_back(name);
+  Names absent = names_within(family, listed);
+  absent.merge(names_within(family, caselist_));
+  for (const Filter& filter : included_) {
+    if (filter.is_literal && filter.glob != family.name && family_of(filter.glob) == family.name) {
+      absent.insert(filter.glob);
     }
   }
+  for (const Case& each : cases) absent.erase(each.name);
+  for (Case& unsampled : family.cases_named(device, absent)) {
+    if (!cases.empty() && !cases.front().unsupported.empty()) cases.clear();
+    absent.erase(unsampled.name);
+    unsampled.tier = Tier::full;
+    cases.push_back(std::move(unsampled));
+  }
+  return {std::move(cases), std::move(absent)};
 }
 
 std::vector<Case> Selection::cases_for(const Capabilities& device) {
@@ -116,21 +118,51 @@ std::vector<Case> Selection::cases_for(const Capabilities& device, const ListedN
   for (const auto& [name, runs] : listed) {
     if (family_named(family_of(name)) == nullptr) unknown.push_back(name);
   }
+  std::vector<const Family*> families = all_families();
+  std::erase_if(families, [&](const Family* family) { return !may_select(*family); });
+  std::vector<FamilyCases> found(families.size());
+  in_parallel(families.size(), os::usable_cores(),
+              [&](size_t i) { found[i] = cases_of(*families[i], device, listed); });
+
   std::vector<Case> selected;
-  for (std::vector<Case>& cases : enumerate_families(device)) {
-    select_from(std::move(cases), device, listed, selected, unknown);
-  }
-  for (const Filter& filter : included_) {
-    std::optional<Case> built = built_case(device, filter.glob);
-    if (built && std::ranges::count(selected, built->name, &Case::name) == 0 && selects(*built)) {
-      selected.push_back(std::move(*built));
+  for (size_t i = 0; i < families.size(); ++i) {
+    auto [cases, absent] = std::move(found[i]);
+    for (Case& each : cases) {
+      if (selects(each)) selected.push_back(std::move(each));
+    }
+    // The result of a family that is unsupported as a whole speaks for all of its names.
+    if (!selected.empty() && selected.back().name == families[i]->name) continue;
+    for (const std::string& name : absent) {
+      const auto line = listed.find(name);
+      if (line == listed.end()) continue;
+      if (Case lost = lost_case(name, *families[i]); line->second && selects(lost)) {
+        selected.push_back(std::move(lost));
+      } else {
+        unknown.push_back(name);
+      }
     }
   }
   selected_any_ = selected_any_ || !selected.empty();
   return selected;
 }
 
+void Selection::require_listed_cases() const {
+  std::map<size_t, std::string_view> by_line;
+  std::map<const Family*, bool> was_enumerated{{nullptr, true}};
+  for (const auto& [name, line] : unmatched_) {
+    const auto [known, is_new] = was_enumerated.try_emplace(family_named(family_of(name)));
+    if (is_new) known->second = may_select(*known->first);
+    if (known->second) by_line.emplace(line, name);
+  }
+  if (by_line.empty()) return;
+  const auto [line, name] = *by_line.begin();
+  throw UsageError(
+      fmt::format("{}:{}: no chosen device has the case {:.200}{}", caselist_file_, line, name,
+                  by_line.size() > 1 ? ", nor those of " + counted(by_line.size() - 1, "later line") : ""));
+}
+
 void Selection::require_matches() const {
+  require_listed_cases();
   for (const Filter& filter : included_) {
     if (filter.matched) continue;
     throw UsageError(fmt::format("the filter '{}' matches no case{}", filter.glob,

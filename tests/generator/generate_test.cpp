@@ -119,7 +119,7 @@ TEST(Generate, ProgramsUseOnlyTheFeaturesOfTheDevice) {
 TEST(Generate, AStandaloneShaderIsTheModuleThatRan) {
   const Capabilities device = varied_device();
   const Specimen specimen = specimen_of(device, half_entry, 3);
-  const Pipeline pipeline = parts_of(device, specimen).pipeline;
+  const Pipeline pipeline = *case_of(device, specimen).pipeline;
   const std::string text = standalone_shader(device, specimen.program, shader_source(pipeline.shader).value_or(""));
   EXPECT_EQ(compile_glsl(text, {}, pipeline.spirv_minor_version), translate(pipeline));
 }

@@ -62,9 +62,9 @@ Verdict differ(const PhysicalDevice& /*device*/) { return mismatch("out[0] diffe
 
 template <auto trouble>
 void among_innocents(const Capabilities& /*device*/, Cases& cases) {
-  cases.add_query({"before"}, pass);
-  cases.add_query({"culprit"}, trouble);
-  cases.add_query({"after"}, pass);
+  cases.add_query({{"turn", "before"}}, pass);
+  cases.add_query({{"turn", "culprit"}}, trouble);
+  cases.add_query({{"turn", "after"}}, pass);
 }
 
 constexpr FamilyTraits traits{.rule = "a rule"};
@@ -83,10 +83,10 @@ void enumerate_mistakes(const Capabilities& device, Cases& cases) {
   const Entry entry = device.entries.front();
   const Pipeline pipeline = multiply_pipeline(device, entry);
   const auto good = [=](Random& random) { return multiply_dispatch(entry, structure_multiply(entry, random)); };
-  cases.add({"none"}, pipeline, good);
-  cases.add({"crash"}, pipeline, [](Random&) -> Dispatch { std::abort(); });
-  cases.add({"bad_shader"}, Pipeline(pipeline).define("A_T", "nonsense"), good);
-  cases.add({"misaligned_descriptor"}, pipeline, [=](Random& random) {
+  cases.add({{"mistake", "none"}}, pipeline, good);
+  cases.add({{"mistake", "crash"}}, pipeline, [](Random&) -> Dispatch { std::abort(); });
+  cases.add({{"mistake", "bad_shader"}}, Pipeline(pipeline).define("A_T", "nonsense"), good);
+  cases.add({{"mistake", "misaligned_descriptor"}}, pipeline, [=](Random& random) {
     Dispatch dispatch = good(random);
     dispatch.buffers[0].descriptor_offset = device.limits.min_storage_buffer_offset_alignment / 2;
     return dispatch;
@@ -100,14 +100,15 @@ void enumerate_strides(const Capabilities& device, Cases& cases) {
   for (const Direction direction : {Direction::load, Direction::store}) {
     const Transfer transfer{direction, {Component::f32, Use::accumulator, 8, 8}, Layout::column_major};
     Cases honest(mistakes, device);
-    add_transfers(device, honest, {}, transfer, {{"pad4", 0, 48, 256}});
+    add_transfers(device, honest, transfer, {{"pad4", 0, 48, 256}});
     const Case test = std::move(honest).finish().front();
     for (const uint32_t stride : {8, 12, 16}) {
-      cases.add({direction, numbered("stride", stride)}, *test.pipeline, [=](Random& random) {
-        Dispatch dispatch = test.prepare(random);
-        write_bits(dispatch.push_constants, 12, 4, stride);
-        return dispatch;
-      });
+      cases.add({{"direction", direction}, {"stride", numbered("stride", stride)}}, *test.pipeline,
+                [=](Random& random) {
+                  Dispatch dispatch = test.prepare(random);
+                  write_bits(dispatch.push_constants, 12, 4, stride);
+                  return dispatch;
+                });
     }
   }
 }
