@@ -20,6 +20,7 @@ endfunction()
 
 coopcheck_tests(reference coopcheck_reference rapidcheck)
 coopcheck_tests(engine coopcheck_driver_engine coopcheck_shader)
+target_compile_definitions(engine_tests PRIVATE COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/engine")
 coopcheck_tests(files coopcheck_files rapidcheck)
 coopcheck_tests(reports coopcheck_reports pugixml::pugixml)
 find_program(COOPCHECK_XMLLINT xmllint REQUIRED)

@@ -272,6 +272,7 @@ Handler arithmetic_handler(Op op, const Arithmetic& how) {
 
 void emit_lanewise(Decoder& decoder, Handler handler, Slot result, const Type& type,
                    std::span<const uint32_t> operands) {
+  if (operands.empty()) violate(rule::invalid_module, "an operand is missing");
   Instruction instruction{.run = handler, .result = result, .count = type.slots, .steps = {}};
   const std::array slots{&instruction.a, &instruction.b, &instruction.c};
   for (size_t k = 0; k < std::min(operands.size(), slots.size()); ++k) {

@@ -70,7 +70,7 @@ Slot slot_of_part(Decoder& d, const Type* type, std::span<const uint32_t> indice
     if (type->kind == Kind::structure && index < type->members.size()) {
       slot += type->members[index].slot;
       type = type->members[index].type;
-    } else if (index < type->length) {
+    } else if (index < type->length && type->element != nullptr) {
       slot += index * type->element->slots;
       type = type->element;
     } else if (type->kind == Kind::matrix) {
@@ -94,6 +94,7 @@ void decode_construct(Decoder& d, const Source& source) {
   for (uint32_t k = 0, filled = 0; filled < type.slots; ++k) {
     const uint32_t part = source[replicates ? 0 : k];
     const uint32_t count = std::min(d.type_of(part).slots, type.slots - filled);
+    if (count == 0 && replicates) violate(rule::invalid_module, "it repeats an empty value");
     d.require_whole_scope(d.type_of(part));
     d.emit_copy(result + filled, d.slot(part), count);
     filled += count;
@@ -122,6 +123,7 @@ void decode_select(Decoder& d, const Source& source) {
 }
 
 void decode_transpose(Decoder& d, const Source& source) {
+  if (d.result_type().kind != Kind::array) violate(rule::invalid_module, "its result is no matrix");
   const uint32_t columns = d.result_type().length;
   const uint32_t rows = d.result_type().element->length;
   const Slot result = d.define();

@@ -37,6 +37,9 @@ Component number_component(const Source& source) {
 }
 
 Type sequence_type(Kind kind, const Type& element, uint32_t length, std::optional<uint32_t> stride = {}) {
+  if (kind != Kind::array && (element.kind != Kind::scalar || length == 0)) {
+    violate(rule::invalid_module, "its components must be scalars");
+  }
   Type type{kind, element.component, element.bits, &element, length};
   type.slots = checked_product(length, element.slots);
   type.stride = stride.value_or(round_up(element.bytes, element.alignment));
@@ -47,6 +50,7 @@ Type sequence_type(Kind kind, const Type& element, uint32_t length, std::optiona
 
 // The strides of GLSL's own matrices are decorations of the structure member that holds them.
 const Type& with_matrix_stride(Program& program, const Type& type, uint32_t stride, bool row_major) {
+  if (type.kind != Kind::vector && type.kind != Kind::array) violate(rule::invalid_module, "a stride of no matrix");
   Type& copy = program.types.emplace_back(type);
   if (type.kind == Kind::vector) {
     if (row_major) copy.stride = stride;
@@ -71,6 +75,7 @@ Type structure_type(Decoder& d, const Source& source) {
     const uint32_t offset =
         d.module.decoration(source.id, Decoration::Offset, k).value_or(round_up(type.bytes, member->alignment));
     type.members.push_back({member, type.slots, offset});
+    if (member->slots > UINT32_MAX - type.slots) violate(rule::not_implemented, "the type is too large");
     type.slots += member->slots;
     type.bytes = std::max(type.bytes, offset + member->bytes);
     type.alignment = std::max(type.alignment, member->alignment);
@@ -110,6 +115,15 @@ Type matrix_type(Decoder& d, const Source& source) {
   return type;
 }
 
+// It points to nothing until its OpTypePointer comes.
+Type forward_pointer_type(const Decoder& d, const Source& source) {
+  static const Type nothing;
+  if (d.module.definition(source[0]).op != Op::OpTypePointer || d.values[source[0]].type != nullptr) {
+    violate(rule::invalid_module, "%{} is no later pointer type", source[0]);
+  }
+  return pointer_type(source[1], &nothing, 0);
+}
+
 std::optional<Type> read_type(Decoder& d, const Source& source) {
   const auto stride = d.module.decoration(source.id, Decoration::ArrayStride);
   switch (source.op) {
@@ -125,7 +139,7 @@ std::optional<Type> read_type(Decoder& d, const Source& source) {
     case Op::OpTypeRuntimeArray: return sequence_type(Kind::array, d.type_of(source[0]), 0, stride);
     case Op::OpTypeStruct: return structure_type(d, source);
     case Op::OpTypePointer: return pointer_type(source[0], &d.type_of(source[1]), stride.value_or(0));
-    case Op::OpTypeForwardPointer: return pointer_type(source[1], nullptr, 0);
+    case Op::OpTypeForwardPointer: return forward_pointer_type(d, source);
     case Op::OpTypeCooperativeMatrixKHR: return matrix_type(d, source);
     case Op::OpTypeTensorLayoutNV:
     case Op::OpTypeTensorViewNV: return tensor_type(d, source);
@@ -165,7 +179,12 @@ void fold(Decoder& d, Source source, Op op, size_t skipped_operands = 0) {
   source.operands = source.from(skipped_operands);
   d.current = &source;
   try {
-    d.decode(source);
+    // The others need a running dispatch.
+    const bool decoded = op == Op::OpCooperativeMatrixLengthKHR ? decode_matrix(d, source)
+                         : op == Op::OpExtInst ? decode_extended(d, source) && d.program.code.empty()
+                                               : decode_composite(d, source) || decode_arithmetic(d, source);
+    if (!decoded) violate(rule::invalid_module, "{} cannot make a constant", name_of(op));
+    for (const Instruction& i : d.program.code) d.require_slots(std::max({i.result, i.a, i.b, i.c}), i.count);
   } catch (const Violation&) {
     d.current = original;
     throw;
@@ -206,6 +225,8 @@ void declare_memory_variable(Decoder& d, const Source& source) {
     // An array of descriptors has a region for each element.
     count = pointee->length;
     if (count == 0) violate(rule::not_implemented, "a runtime array of descriptors");
+    if (program.regions.size() + count > wild_bit >> region_shift)
+      violate(rule::not_implemented, "{} descriptors", count);
     Type& descriptors = program.types.emplace_back(*pointee);
     descriptors.storage = pointer.storage;
     pointee = &descriptors;

@@ -6,6 +6,7 @@ namespace coopcheck::driver {
 namespace {
 
 constexpr uint32_t most_slots = 1U << 22U;
+constexpr size_t most_instructions = size_t{1} << 20U;
 
 void run_broadcast(Subgroup& s, const Instruction& i) {
   for (uint32_t k = 0; k < i.count; ++k) s.copy(i.result + k, i.a, 1);
@@ -44,6 +45,7 @@ Cell Decoder::constant(uint32_t id) const {
 
 Slot Decoder::slot(uint32_t id) {
   const Value& known = value(id);
+  if (!known.fixed) require_slots(known.slot, known.type->slots);
   return known.fixed ? literal(*known.fixed) : known.slot;
 }
 
@@ -54,7 +56,13 @@ Slot Decoder::define() {
 
 void Decoder::define_as(Slot slot) {
   const Type& type = result_type();
+  require_slots(slot, type.slots);
   values[current->id] = {.type = &type, .slot = slot, .constant = folding, .pointee = type.element};
+}
+
+void Decoder::require_slots(Slot first, uint32_t count) const {
+  if (uint64_t{first} + count > program.slots)
+    violate(rule::invalid_module, "an operand or the result has a wrong type");
 }
 
 Slot Decoder::allocate(uint32_t count) {
@@ -92,6 +100,7 @@ uint32_t Decoder::callback(uint32_t id) {
 }
 
 Instruction& Decoder::emit(Instruction instruction) {
+  if (program.code.size() == most_instructions) violate(rule::not_implemented, "over {} steps", most_instructions);
   instruction.op = current->op;
   instruction.id = current->id;
   instruction.word = current->word;

@@ -64,6 +64,7 @@ struct Decoder {
   Slot define();
   void define_as(Slot slot);
   Slot allocate(uint32_t count);
+  void require_slots(Slot first, uint32_t count) const;
   // The number of a function, which will be decoded in its turn.
   uint32_t function(uint32_t id);
   uint32_t callback(uint32_t id);

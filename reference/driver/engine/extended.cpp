@@ -156,6 +156,7 @@ void decode_unpack(Decoder& d, const Source& source, Component part) {
 void decode_split(Decoder& d, const Source& source, Handler first, Handler second) {
   const Type& type = d.type_of(source[2]);
   const bool has_pointer = source.size() > 3;
+  if (has_pointer && d.value(source[3]).pointee == nullptr) violate(rule::invalid_module, "it needs a pointer");
   const Type& second_type = has_pointer ? *d.value(source[3]).pointee : *d.result_type().members.at(1).type;
   const Slot result = d.allocate(2 * type.slots);
   emit_lanewise(d, first, result, type, std::array{source[2]});

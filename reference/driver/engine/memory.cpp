@@ -137,6 +137,7 @@ void run_pointer_difference(Subgroup& s, const Instruction& i) {
 }
 
 void list_scalars(const Type& type, uint32_t offset, std::vector<uint32_t>& list) {
+  if (type.slots == 0) return;
   if (type.kind == Kind::scalar || type.kind == Kind::pointer) {
     list.insert(list.end(), {offset, type.bytes});
   } else if (type.kind == Kind::structure) {
@@ -150,7 +151,8 @@ void list_scalars(const Type& type, uint32_t offset, std::vector<uint32_t>& list
 
 const Value& pointer_value(const Decoder& d, uint32_t id) {
   const Value& pointer = d.value(id);
-  if (pointer.type->kind != Kind::pointer) violate(rule::invalid_module, "%{} is no pointer", id);
+  if (pointer.type->kind != Kind::pointer || pointer.pointee == nullptr)
+    violate(rule::invalid_module, "%{} is no pointer", id);
   return pointer;
 }
 
@@ -176,6 +178,7 @@ void emit_access(Decoder& d, uint32_t pointer_id, Slot value, uint32_t alignment
                                               Stores ? run_store<true> : run_load<true>};
     access.run = handlers[static_cast<size_t>(storage == Storage::Workgroup)];
     access.literal = storage == Storage::PhysicalStorageBuffer ? std::max(alignment, type.alignment) : 1;
+    d.require_slots(value, type.slots);
     list_scalars(type, 0, access.list);
   }
   d.emit(std::move(access));
@@ -213,7 +216,7 @@ void decode_chain(Decoder& d, const Source& source, bool has_element) {
     if (type.element == nullptr) violate(rule::invalid_module, "index %{} leads nowhere", id);
     const Index index{d.slot(id), d.type_of(id).bits, type.length, element_stride(type, registers)};
     if (type.length != 0) result.last_index = index;
-    if (d.value(id).constant && d.program.undefined_constants[index.slot] == 0 &&
+    if (d.value(id).constant && d.program.undefined_constants.at(index.slot) == 0 &&
         d.constant(id) < (type.length != 0 ? type.length : INT32_MAX)) {
       chain.literal += d.constant(id) * index.stride;
     } else {

@@ -38,6 +38,7 @@ Source read_instruction(std::span<const uint32_t> words, size_t at) {
   size_t taken = 0;
   if (has_type) source.type_id = source[taken++];
   if (has_result) source.id = source[taken++];
+  if (has_result && source.id == 0) violate(rule::invalid_module, "word {} defines %0", at);
   source.operands = source.from(taken);
   return source;
 }
@@ -71,11 +72,12 @@ Module::Module(std::span<const uint32_t> words, std::string_view entry_point) {
     violate(rule::invalid_module, "this is no SPIR-V module");
   }
   minor_version = words[1] >> 8U & 0xffU;
-  bound = words[3];
-  definitions_.assign(bound, whole);
   for (size_t at = header_words; at < words.size(); at += words[at] >> spv::WordCountShift) {
     const Source source = read_instruction(words, at);
-    if (source.id >= bound) violate(rule::invalid_module, "%{} exceeds the bound", source.id);
+    if (source.id >= words[3]) violate(rule::invalid_module, "%{} exceeds the bound", source.id);
+    bound = std::max(bound, source.id + 1);
+    definitions_.resize(bound, whole);
+    if (definitions_[source.id] != whole) violate(rule::invalid_module, "%{} is defined twice", source.id);
     if (!is_for_debugging(source.op)) note(source, entry_point);
   }
   if (entry_function == 0) {

@@ -215,7 +215,7 @@ bool decode_subgroup(Decoder& decoder, const Source& source) {
     instruction.arithmetic = d.arithmetic(type, type);
   }
   if (value_at == 1 && source.size() > 2) instruction.b = d.slot(source[2]);
-  if (source.size() > 3) instruction.literal = std::bit_ceil(d.constant(source[3]));
+  if (source.size() > 3) instruction.literal = std::bit_ceil(Cell{d.constant32(source[3])});
   if (counts_bits) instruction.literal = source[1];
   if (handler == run_combine) instruction.list = {source[1]};
   d.emit(std::move(instruction));
