@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/fuzz_command.hpp"
 #include "cli/report_commands.hpp"
+#include "cli/run/out_folder.hpp"
 #include "cli/score/score.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
@@ -24,6 +25,7 @@ struct Arguments {
   bool json = false;
   FuzzOptions fuzz;
   std::vector<std::string> run_folders;
+  std::vector<std::string> pairs;
 
   [[nodiscard]] RunOptions options() const {
     RunOptions options = run;
@@ -83,9 +85,9 @@ void add_gating(CLI::App& command, RunOptions& run) {
   command.add_flag("--strict", run.strict, "Make warnings failures")->envname("COOPCHECK_STRICT");
   add_validate(command, run);
   add_baseline(command, run);
-  command.add_option("--skips", run.skips, "A file of patterns, one a line, for cases that must not run")
+  add_list(command, "--skips", run.skips, "A file of patterns, one a line, for cases that must not run")
       ->envname("COOPCHECK_SKIPS");
-  command.add_option("--flakes", run.flakes, "A file of patterns, one a line, for cases that may pass or fail")
+  add_list(command, "--flakes", run.flakes, "A file of patterns, one a line, for cases that may pass or fail")
       ->envname("COOPCHECK_FLAKES");
   add_list(command, "--expect", run.expectations, "[DEVICE=]FILE of capabilities that must all still be there")
       ->envname("COOPCHECK_EXPECT");
@@ -147,6 +149,15 @@ void add_score_options(CLI::App& command, ScoreOptions& score) {
       ->capture_default_str();
 }
 
+// From the words themselves, since a command line with a mistake in it may have set no option.
+std::string out_folder_of(const CLI::App& run) {
+  const auto word = [&](const char* option, const std::string& otherwise) {
+    return run.count(option) > 0 ? run.get_option(option)->results().back() : otherwise;
+  };
+  const std::filesystem::path out = word("--out", os::environment("COOPCHECK_OUT").value_or(RunOptions{}.out));
+  return (out / word("--subfolder", "")).string();
+}
+
 int run_gtest(int argc, char** argv) {
   Arguments arguments;
   CLI::App app;
@@ -180,6 +191,7 @@ int run_command_line(int argc, char** argv) {
   add_fuzz_options(*fuzz, arguments);
   CLI::App* const diff = app.add_subcommand("diff", "Show what changed between two runs");
   diff->add_option("DIR", arguments.run_folders, "The old run's folder, then the new one's")->required()->expected(2);
+  add_list(*diff, "--pair", arguments.pairs, "OLD=NEW: two devices to compare, by their names in the reports");
   CLI::App* const replay = app.add_subcommand("replay", "Run a failure's bundle again, on any device");
   add_replay_options(*replay, arguments);
   ScoreOptions score_options{.jobs = os::usable_cores()};
@@ -194,8 +206,11 @@ int run_command_line(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
-    return app.exit(problem) == 0 ? exit_code::success : exit_code::broken;
+    if (app.exit(problem) == 0) return exit_code::success;
+    if (run->parsed()) mark_earlier_run_stale(out_folder_of(*run));
+    return exit_code::broken;
   }
+  if (run->parsed()) mark_earlier_run_stale(out_folder_of(*run));
   if (devices->parsed()) return devices_command(arguments.options(), arguments.json);
   if (list->parsed()) return list_command(arguments.options());
   if (run->parsed()) return run_command(arguments.options());
@@ -205,7 +220,7 @@ int run_command_line(int argc, char** argv) {
   }
   if (report->parsed()) return report_command(arguments.run_folders, arguments.run.out);
   if (fuzz->parsed()) return fuzz_command(arguments.options(), arguments.fuzz);
-  if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1));
+  if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1), arguments.pairs);
   if (replay->parsed()) return replay_command(arguments.options());
   if (score->parsed()) return score_command(score_options);
   fmt::print(stderr, "{}", app.help());

@@ -19,13 +19,13 @@ int report_command(const std::vector<std::string>& folders, const std::string& o
   return exit_code_of(merged.report);
 }
 
-int diff_command(const std::string& old_folder, const std::string& new_folder) {
+int diff_command(const std::string& old_folder, const std::string& new_folder, const std::vector<std::string>& pairs) {
   const RunReport old_run = read_finished_run(old_folder);
   const RunReport new_run = read_finished_run(new_folder);
   if (old_run.record.options.shard != new_run.record.options.shard) {
     throw UsageError("the runs are not the same shard; merge the shards with `coopcheck report` first");
   }
-  const Difference difference = difference_between(old_run, new_run);
+  const Difference difference = difference_between(old_run, new_run, pairs);
   fmt::print("{}", difference.text);
   return difference.regressed ? exit_code::unexpected : exit_code::success;
 }

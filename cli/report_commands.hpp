@@ -7,6 +7,6 @@
 namespace coopcheck {
 
 int report_command(const std::vector<std::string>& folders, const std::string& out);
-int diff_command(const std::string& old_folder, const std::string& new_folder);
+int diff_command(const std::string& old_folder, const std::string& new_folder, const std::vector<std::string>& pairs);
 
 }  // namespace coopcheck

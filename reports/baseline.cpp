@@ -28,20 +28,25 @@ constexpr auto spellings = std::to_array<Spelling>({
     {"Warn", Known::passes},
     {"ExpectedFail", Known::fails},
     {"UnexpectedPass", Known::passes},
-    {"UnexpectedImprovement(Pass)", Known::passes},
     {"Missing", Known::does_not_run},
+    {"Flake", Known::flakes},
+    {"KnownFlake", Known::flakes},
 });
 
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
-std::optional<Known> known_named(std::string_view text) {
+std::optional<Known> known_named(std::string_view status) {
+  std::string text = lower_case(status);
+  // It wraps what the case did.
+  constexpr std::string_view improvement = "unexpectedimprovement(";
+  if (text.starts_with(improvement) && text.ends_with(')')) {
+    text = text.substr(improvement.size(), text.size() - improvement.size() - 1);
+  }
   for (const Spelling& spelling : spellings) {
-    if (std::ranges::equal(spelling.text, text, {}, lower, lower)) return spelling.known;
+    if (lower_case(spelling.text) == text) return spelling.known;
   }
   return std::nullopt;
 }
 
-bool is_failure(Known known) { return known != Known::passes && known != Known::does_not_run; }
+bool is_failure(Known known) { return known == Known::fails || known == Known::crashes || known == Known::times_out; }
 
 Known known_as(FailureKind kind) {
   switch (kind) {
@@ -76,10 +81,18 @@ void add_case(Baseline& baseline, size_t line) {
   }
   const std::optional<Known> known = known_named(fields[1]);
   if (!known) {
-    throw refusal(fmt::format("unknown status {:.80?}; use Fail, Crash, Timeout, Pass, Warn or Skip", fields[1]));
+    throw refusal(
+        fmt::format("unknown status {:.80?}; use Fail, Crash, Timeout, Flake, Pass, Warn or Skip", fields[1]));
   }
   if (fields.size() == 3 && fields[2].find_first_not_of("0123456789.eE+-") != std::string_view::npos) {
     throw refusal(fmt::format("the duration {:.80?} is not a number", fields[2]));
+  }
+  if (!names_a_case({.name = std::string(name)})) {
+    if (!baseline.notes.empty()) return;
+    baseline.notes.push_back(
+        fmt::format("{}: {} is ignored: a baseline excuses only cases, and --flakes those that crash at times",
+                    place_of(baseline, line), name));
+    return;
   }
   const auto [listed, is_new] = baseline.cases.emplace(name, Baseline::Case{*known, line});
   if (!is_new) throw refusal(fmt::format("{} is on line {} already", name, listed->second.line + 1));
@@ -110,6 +123,8 @@ std::string cite(const Baseline& baseline, size_t line) {
   return fmt::format("{} \"{}\"", place_of(baseline, line), baseline.lines[line]);
 }
 
+constexpr std::string_view flake_note = "known flake: ";
+
 struct Comparison {
   bool expected = true;
   std::string note;
@@ -118,6 +133,7 @@ struct Comparison {
 Comparison compare_failure(const Baseline& baseline, const Result& result) {
   const Baseline::Case* listed = find_case(baseline, result.name);
   if (listed == nullptr) return {.expected = false};
+  if (listed->known == Known::flakes) return {true, std::string(flake_note) + place_of(baseline, listed->line)};
   if (listed->known == known_as(result.verdict.kind))
     return {true, "known failure: " + place_of(baseline, listed->line)};
   return {false, fmt::format("{}: to accept that, change {} to \"{}\"",
@@ -145,14 +161,13 @@ Comparison compare(const Baseline& baseline, const Result& result) {
     case Status::fail: return compare_failure(baseline, result);
     case Status::unsupported: return compare_unsupported(baseline, result);
     // A line for a case that compiles may stand for what only a dispatch shows.
-    case Status::compiled:
-    case Status::skipped: return {};
+    case Status::compiled: return {};
+    // The runner marks the cases that it gave up on.
+    case Status::skipped: return {.expected = result.expected};
     case Status::error: break;
   }
   return {.expected = false};
 }
-
-constexpr std::string_view flake_note = "known flake: ";
 
 bool is_flake(const Result& result) {
   return result.expected && split(result.verdict.message, '\n').back().starts_with(flake_note);
@@ -181,21 +196,25 @@ void apply_baseline(const Baseline& baseline, Result& result) {
 }
 
 void apply_flake(std::string_view place, Result& result) {
-  result.expected = true;
-  add_note(result, std::string(flake_note) + printable_line(place));
+  result.expected = names_a_case(result);
+  if (result.expected) add_note(result, std::string(flake_note) + printable_line(place));
 }
 
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results) {
   std::vector<std::optional<std::string>> lines(baseline.lines.begin(), baseline.lines.end());
+  for (std::optional<std::string>& line : lines) {
+    if (line->starts_with("run.")) line.reset();
+  }
   for (const Result* result : results) {
     const Status status = result->verdict.status;
-    if (status == Status::error || compare(baseline, *result).expected || is_flake(*result)) continue;
+    if (status == Status::error || status == Status::skipped || !names_a_case(*result)) continue;
+    if (compare(baseline, *result).expected || is_flake(*result)) continue;
     const Baseline::Case* listed = find_case(baseline, result->name);
     if (status == Status::unsupported) {
       for (const size_t line : lines_that_lost_support(baseline, result->name)) lines[line].reset();
     } else if (listed != nullptr) {
       lines[listed->line] = status == Status::fail ? std::optional(line_for(*result)) : std::nullopt;
-    } else if (names_a_case(*result)) {  // A line for one of the runner's results would hide every later crash.
+    } else {
       lines.emplace_back(line_for(*result));
     }
   }

@@ -11,7 +11,7 @@
 namespace coopcheck {
 
 // What a line of a baseline says of its case. deqp-runner's format tells fewer kinds of failure apart than a result.
-enum class Known : uint8_t { passes, does_not_run, fails, crashes, times_out };
+enum class Known : uint8_t { passes, does_not_run, fails, crashes, times_out, flakes };
 
 // A list of known results in the format of Mesa's deqp-runner: "name,Status", with an optional ",duration".
 struct Baseline {
@@ -25,6 +25,7 @@ struct Baseline {
   std::string file;
   std::vector<std::string> lines;  // All of them, comments included.
   std::map<std::string, Case, std::less<>> cases;
+  std::vector<std::string> notes;  // About lines that were ignored.
 };
 
 // Throws UsageError, with the file, line and cause.
@@ -33,14 +34,15 @@ Baseline read_baseline(const std::filesystem::path& path);
 // Sets `expected`, and adds to the message what the baseline has to do with the result. Call it once for each.
 void apply_baseline(const Baseline& baseline, Result& result);
 
-// In place of apply_baseline, for a pass or a failure that the line `place` of a flake list matches.
+// In place of apply_baseline, for a pass or a failure of any kind that the line `place` of a flake list matches.
 void apply_flake(std::string_view place, Result& result);
 
 // The text of a baseline under which one device's `results` are expected. Other lines and comments stay as they are,
 // and new failures follow in the order given.
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results);
 
-// Results in the group `run` are the runner's own, such as a crash that no case repeats. They cannot be selected.
+// Results in the group `run` are the runner's own, such as a crash that no case repeats. They cannot be selected,
+// and no list excuses them: one line would excuse every later crash.
 inline bool names_a_case(const Result& result) { return group_of(result.name) != "run"; }
 
 }  // namespace coopcheck

@@ -105,6 +105,7 @@ std::string_view outcome_of(const Result& result) {
   if (status == Status::fail && result.verdict.kind != FailureKind::none) return name_of(result.verdict.kind);
   if (status == Status::pass && !result.expected) return "unexpected pass";
   if (status == Status::unsupported && !result.expected) return "lost support";
+  if (status == Status::skipped && !result.expected) return "not run";
   return name_of(status);
 }
 

@@ -1,12 +1,13 @@
 #include "reports/diff.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <set>
 
 #include "framework/files/text.hpp"
+#include "framework/model/errors.hpp"
 #include "reports/common_ground.hpp"
 #include "reports/evidence.hpp"
 
@@ -66,7 +67,7 @@ class DeviceDiff {
   DeviceDiff(const DeviceResults& before, const DeviceResults& after, bool same_suite)
       : before_(before), after_(after) {
     if (before.device != nullptr && after.device == nullptr) {
-      facts_[Change::lost_support].emplace_back("the device is gone");
+      facts_[Change::lost_support].emplace_back("the device is gone; --pair OLD=NEW compares it with another");
     } else {
       compare_devices();
       compare_results(same_suite);
@@ -148,7 +149,8 @@ class DeviceDiff {
     const auto driver = [](const DeviceResults& part) {
       return part.device == nullptr ? "none" : printable_line(driver_of(part.device->capabilities.identity));
     };
-    const std::string& slug = after_.slug.empty() ? before_.slug : after_.slug;
+    std::string slug = after_.slug.empty() ? before_.slug : after_.slug;
+    if (!before_.slug.empty() && before_.slug != slug) slug.insert(0, before_.slug + " -> ");
     const RunDevice* device = after_.device == nullptr ? before_.device : after_.device;
     if (device == nullptr) return slug.empty() ? "The run itself\n" : printable_line(slug) + '\n';
     return fmt::format("{} [{}], driver {} -> {}\n", printable_line(slug), device->capabilities.identity.nature(),
@@ -186,13 +188,58 @@ class DeviceDiff {
   std::map<Change, ResultList> cases_;
 };
 
+// A slug depends on how the device was chosen, and a name may hold the version of a compiler. Profiles share their ids.
+bool is_same_device(const DeviceResults& one, const DeviceResults& other, bool by_name) {
+  if (one.device == nullptr || other.device == nullptr) return false;
+  const Identity& a = one.device->capabilities.identity;
+  const Identity& b = other.device->capabilities.identity;
+  const auto ids = [](const Identity& x) { return std::tuple(x.vendor_id, x.device_id, x.driver_id, x.simulated()); };
+  return ids(a) == ids(b) && (by_name ? a.device_name == b.device_name : a.vendor_id != 0 && !a.simulated());
+}
+
+using DevicePair = std::pair<DeviceResults, DeviceResults>;
+
+// A device without a partner has an empty one.
+std::vector<DevicePair> paired(std::vector<DeviceResults> before, std::vector<DeviceResults> after,
+                               const std::vector<std::string>& asked) {
+  std::vector<DevicePair> pairs;
+  const auto pair_where = [&](const auto& belong) {
+    return std::erase_if(before, [&](const DeviceResults& old) {
+      const auto now = std::ranges::find_if(after, [&](const DeviceResults& other) { return belong(old, other); });
+      if (now == after.end()) return false;
+      pairs.emplace_back(old, std::move(*now));
+      after.erase(now);
+      return true;
+    });
+  };
+  const auto slugs_of = [](const std::vector<DeviceResults>& parts) {
+    std::vector<std::string> slugs;
+    for (const DeviceResults& part : parts) {
+      if (part.device != nullptr) slugs.push_back(part.slug);
+    }
+    return slugs;
+  };
+  for (const std::string& pair : asked) {
+    if (pair_where([&](const auto& a, const auto& b) { return a.slug + '=' + b.slug == pair; }) > 0) continue;
+    throw UsageError(fmt::format("--pair {:?} must be OLD=NEW, with OLD among {} and NEW among {}", pair,
+                                 slugs_of(before), slugs_of(after)));
+  }
+  pair_where([](const auto& a, const auto& b) { return a.slug == b.slug && is_same_device(a, b, true); });
+  pair_where([](const auto& a, const auto& b) { return is_same_device(a, b, true); });
+  pair_where([](const auto& a, const auto& b) { return a.slug == b.slug; });
+  pair_where([](const auto& a, const auto& b) { return is_same_device(a, b, false); });
+  for (DeviceResults& part : before) pairs.emplace_back(std::move(part), DeviceResults{});
+  for (DeviceResults& part : after) pairs.emplace_back(DeviceResults{}, std::move(part));
+  std::ranges::sort(pairs, {},
+                    [](const DevicePair& x) { return x.second.slug.empty() ? x.first.slug : x.second.slug; });
+  return pairs;
+}
+
 }  // namespace
 
-Difference difference_between(const RunReport& old_run, const RunReport& new_run) {
-  std::map<std::string, std::pair<DeviceResults, DeviceResults>> devices;
-  for (DeviceResults& part : results_by_device(old_run)) std::swap(devices[part.slug].first, part);
-  for (DeviceResults& part : results_by_device(new_run)) std::swap(devices[part.slug].second, part);
-
+Difference difference_between(const RunReport& old_run, const RunReport& new_run,
+                              const std::vector<std::string>& pairs) {
+  const std::vector<DevicePair> devices = paired(results_by_device(old_run), results_by_device(new_run), pairs);
   std::string text;
   const bool same_suite = old_run.record.version == new_run.record.version;
   if (!same_suite) {
@@ -203,7 +250,7 @@ Difference difference_between(const RunReport& old_run, const RunReport& new_run
   size_t failures = 0;
   size_t warnings = 0;
   size_t losses = 0;
-  for (const auto& [slug, runs] : devices) {
+  for (const DevicePair& runs : devices) {
     const DeviceDiff diff(runs.first, runs.second, same_suite);
     text += diff.text() + '\n';
     failures += diff.count(Change::new_failure);

@@ -11,7 +11,9 @@ struct Difference {
   bool regressed = false;  // There are new failures, new warnings or lost support.
 };
 
-// Compares what the cases did, whatever the baselines expected of them.
-Difference difference_between(const RunReport& old_run, const RunReport& new_run);
+// Compares what the cases did, whatever the baselines expected of them. Each of `pairs` is OLD=NEW, the slugs of two
+// devices to compare; the others pair by identity. Throws UsageError for a bad pair.
+Difference difference_between(const RunReport& old_run, const RunReport& new_run,
+                              const std::vector<std::string>& pairs = {});
 
 }  // namespace coopcheck

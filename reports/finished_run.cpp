@@ -14,6 +14,11 @@ RunReport read_finished_run(const std::filesystem::path& folder) {
   const auto incomplete = [&](std::string_view cause) {
     return UsageError(fmt::format("{} is incomplete: {}", folder.string(), cause));
   };
+  if (std::filesystem::exists(folder / stale_mark)) {
+    throw UsageError(fmt::format(
+        "{} is stale: a later run into it failed to start. Run that again, or delete {} to use the earlier results",
+        folder.string(), (folder / stale_mark).string()));
+  }
   RunFile run = read_run_file(folder / "run.json");
   if (!run.record.complete) throw incomplete("the run stopped early; finish it with --resume");
   ResultFile log = read_result_file(folder / "results.jsonl");

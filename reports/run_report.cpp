@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 #include "framework/files/run_file.hpp"
+#include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
 #include "reports/device_results.hpp"
@@ -14,6 +16,46 @@
 #include "reports/matrix.hpp"
 
 namespace coopcheck {
+namespace {
+
+// What the cases of one device show of its shaders.
+struct Shaders {
+  std::set<std::string_view> families;
+  bool answered = false;  // Rightly or wrongly.
+  bool brought_it_down = false;
+  bool has_known_failures = false;
+
+  void add(const Result& result) {
+    has_known_failures = has_known_failures || is_known_failure(result);
+    const std::string_view family = family_of(result.name);
+    if (!names_a_case(result) || group_of(family) == "query" || family == "maintenance1.entries") return;
+    families.insert(family);
+    const FailureKind kind = result.verdict.kind;
+    const Status status = result.verdict.status;
+    answered = answered || status == Status::pass || status == Status::compiled || kind == FailureKind::mismatch;
+    brought_it_down = brought_it_down || kind == FailureKind::crash || kind == FailureKind::timeout ||
+                      kind == FailureKind::device_lost;
+  }
+  // Whoever selects only a family's known crashes asks whether they are still there.
+  [[nodiscard]] bool ran() const { return answered || (brought_it_down && families.size() == 1); }
+};
+
+}  // namespace
+
+Unproven unproven_in(const RunReport& report) {
+  std::map<std::string_view, Shaders> devices;
+  for (const Result& result : report.results) devices[result.device].add(result);
+  std::erase_if(devices, [](const auto& device) { return device.second.families.empty(); });
+  for (const auto& [slug, shaders] : devices) {
+    // A small shard may hold nothing else, so it leaves the verdict to the merged run.
+    if (shaders.ran() || !shaders.has_known_failures || report.record.options.shard.count > 1) continue;
+    return {exit_code::unexpected,
+            fmt::format("no shader ran on {}, and no list can excuse that", printable_line(slug))};
+  }
+  if (devices.empty() || std::ranges::any_of(devices, [](const auto& device) { return device.second.ran(); }))
+    return {};
+  return {exit_code::nothing_ran, "no shader ran"};
+}
 
 int exit_code_of(const RunReport& report) {
   Tally totals;
@@ -23,14 +65,20 @@ int exit_code_of(const RunReport& report) {
   if (totals.errors > 0 || (totals.total() == 0 && report.record.options.shard.count == 1)) return exit_code::broken;
   if (!report.record.complete && !stopped_on_purpose) return exit_code::broken;
   if (totals.unexpected > 0) return exit_code::unexpected;
-  return totals.judged() == 0 ? exit_code::nothing_ran : exit_code::success;
+  return totals.judged() == 0 ? exit_code::nothing_ran : unproven_in(report).exit_code;
 }
 
 void write_reports(const RunReport& report, const std::filesystem::path& out) {
   const std::vector<DeviceResults> devices = results_by_device(report);
   // It takes as long as all the others.
-  std::future<void> junit = std::async(
-      std::launch::async, [&] { write_file_atomically(out / "junit.xml", junit_of(report.record, devices)); });
+  std::future<void> junit = std::async(std::launch::async, [&] {
+    const Unproven unproven = unproven_in(report);
+    const Result failed{
+        .name = "run.no_shader", .verdict = failure(FailureKind::none, unproven.cause), .expected = false};
+    std::vector<DeviceResults> suites = devices;
+    if (unproven.exit_code == exit_code::unexpected) suites.push_back({.slug = "verdict", .results = {&failed}});
+    write_file_atomically(out / "junit.xml", junit_of(report.record, suites));
+  });
   RunFile run{.record = report.record};
   std::ranges::sort(run.record.devices, {}, &RunDevice::slug);
   std::vector<Evidence> evidence;

@@ -17,6 +17,13 @@ struct RunReport {
   std::map<std::string, Baseline> baselines;  // By slug.
 };
 
+// Why the run cannot be green though it may have nothing unexpected: it selected shader cases, and none of them ran.
+struct Unproven {
+  int exit_code = exit_code::success;
+  std::string cause;
+};
+Unproven unproven_in(const RunReport& report);
+
 int exit_code_of(const RunReport& report);
 
 // Writes every report but results.jsonl, each atomically. Throws UsageError if it cannot.

@@ -64,6 +64,7 @@ std::string_view tag_of(Status status) {
     case Status::fail: return "FAIL";
     case Status::error: return "ERROR";
     case Status::pass: return "FIXED";
+    case Status::skipped: return "NOT RUN";
     default: return "LOST";
   }
 }
@@ -139,7 +140,8 @@ std::string summary_of(const DeviceResults& part, const RunOptions& options) {
   return text;
 }
 
-std::string conclusion_of(const Tally& totals, const RunRecord& record) {
+std::string conclusion_of(const Tally& totals, const RunReport& report) {
+  const RunRecord& record = report.record;
   if (totals.errors > 0) {
     return fmt::format("BROKEN: {}, with {} of coopcheck or its toolchain",
                        counted(totals.unexpected, "unexpected result"), counted(totals.errors, "error"));
@@ -149,7 +151,9 @@ std::string conclusion_of(const Tally& totals, const RunRecord& record) {
   if (totals.total() == 0 && record.options.shard.count > 1) return "NOTHING RAN: no case fell to this shard";
   if (totals.total() == 0) return "BROKEN: no case was selected";
   if (totals.judged() == 0) return "NOTHING RAN: every selected case was unsupported or skipped";
-  return "PASSED: nothing unexpected";
+  const Unproven unproven = unproven_in(report);
+  if (unproven.cause.empty()) return "PASSED: nothing unexpected";
+  return (unproven.exit_code == exit_code::nothing_ran ? "NOTHING RAN: " : "FAILED: ") + unproven.cause;
 }
 
 }  // namespace
@@ -163,7 +167,7 @@ std::string summary_of(const RunReport& report, const std::filesystem::path& out
   }
   for (const std::string& note : report.record.notes) text += fmt::format("Note: {}\n", printable_line(note));
   if (!report.record.complete) text += "The run is incomplete: it stopped before every case had a result.\n";
-  text += fmt::format("{} ({} in {:.1f} s)\n", conclusion_of(totals, report.record), counted(totals.total(), "result"),
+  text += fmt::format("{} ({} in {:.1f} s)\n", conclusion_of(totals, report), counted(totals.total(), "result"),
                       report.record.wall_seconds);
   return text + fmt::format(
                     "Reports are in {}: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, "

@@ -25,10 +25,22 @@ bool answers_with(const Capabilities& device, const Properties2Query& query, con
   });
 }
 
+bool still_has(const Capabilities& device, const std::string& extension) {
+  return device.has_extension(extension) || std::ranges::any_of(all_features(), [&](const FeatureInfo& info) {
+           const bool is_its = extension == info.extension || extension == info.promoted_extension;
+           return is_its && device.has_extension(extension_to_enable(info.feature, device.extensions));
+         });
+}
+
+// A file cannot hold a driver's invalid UTF-8, so compare what a file would hold.
+Capabilities as_saved(const Target& target) {
+  return capabilities_from_json(capabilities_to_json(target.capabilities), target.slug);
+}
+
 std::vector<std::string> lost_support(const Capabilities& before, const Capabilities& now) {
   std::vector<std::string> lost;
   for (const std::string& extension : before.extensions) {
-    if (!now.has_extension(extension)) lost.push_back("the extension " + printable_line(extension));
+    if (!still_has(now, extension)) lost.push_back("the extension " + printable_line(extension));
   }
   for (const Feature feature : before.features.without(now.features).list()) {
     lost.push_back("the feature " + describe(feature));
@@ -53,7 +65,7 @@ std::vector<std::string> lost_support(const Capabilities& before, const Capabili
 // A device's slug depends on how it was chosen: the bundled lavapipe, for one, has another under `all`.
 bool is_under_another_slug(const Expectation& expectation, const Target& target) {
   const Identity& then = expectation.content.advertised.identity;
-  const Identity& now = target.capabilities.identity;
+  const Identity now = as_saved(target).identity;
   // The reference driver stands for a real device only if it was asked to play that very one.
   if (now.simulated() && !then.simulated()) {
     const bool plays_it = now.device_name == then.device_name || now.device_name == "Simulated " + then.device_name;
@@ -95,7 +107,7 @@ std::vector<Result> unmet_expectations(const std::vector<Expectation>& expectati
                                       printable_line(name), expectation.file));
     }
     for (const Target* target : subjects) {
-      const std::vector<std::string> lost = lost_support(file.advertised, target->capabilities);
+      const std::vector<std::string> lost = lost_support(file.advertised, as_saved(*target));
       if (lost.empty() || target->listing_crash) continue;
       lines[target->slug].push_back(
           fmt::format("lost support: of {}, the device no longer has\n{}", expectation.file, fmt::join(lost, "\n")));

@@ -7,8 +7,10 @@
 #include "cli/run/setup.hpp"
 #include "framework/bundle/bundle_file.hpp"
 #include "framework/files/run_file.hpp"
+#include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
+#include "reports/finished_run.hpp"
 
 namespace coopcheck {
 namespace {
@@ -58,13 +60,25 @@ bool is_input(const RunOptions& options, const fs::path& path) {
   return std::ranges::any_of(options.baselines, names_it) || std::ranges::any_of(options.expectations, names_it);
 }
 
+bool claim_once(const fs::path& folder) {
+  static std::set<fs::path> claimed;  // A second lock would wait for this process's own.
+  const fs::path path = fs::canonical(folder);
+  return claimed.contains(path) || (os::claim_folder(path) && claimed.insert(path).second);
+}
+
 }  // namespace
 
 void claim_out_folder(const std::string& out) {
   std::error_code cause;
   fs::create_directories(out, cause);
   if (cause) throw UsageError(fmt::format("cannot create the folder {}: {}", out, cause.message()));
-  if (!os::claim_folder(out)) throw UsageError(fmt::format("another run is using {}; give each its own --out", out));
+  if (!claim_once(out)) throw UsageError(fmt::format("another run is using {}; give each its own --out", out));
+}
+
+void mark_earlier_run_stale(const std::string& out) {
+  if (!earlier_record(out) || !claim_once(out)) return;
+  write_file_atomically(fs::path(out) / stale_mark,
+                        "The reports here are old: a later run into this folder has not started.\n");
 }
 
 void clear_earlier_run(const RunRecord& record, const std::vector<Result>& kept) {
@@ -89,6 +103,7 @@ void clear_earlier_run(const RunRecord& record, const std::vector<Result>& kept)
   for (const Result& result : kept) bundles.insert(result.verdict.bundle);
   remove_bundles(out, bundles);
   if (kept.empty()) fs::remove(out / "run.json");
+  fs::remove(out / stale_mark);
 }
 
 }  // namespace coopcheck

@@ -82,7 +82,11 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
             .baselines = chosen_baselines(options, targets),
             .findings = unmet_expectations(expectations, targets),
             .selection = {options.tier, options.filters, options.caselist}};
+  for (const PatternList* list : {&plan.skips, &plan.flakes}) {
+    for (const std::string& note : list->notes()) add_distinct(plan.notes, note);
+  }
   for (const Target& target : targets) {
+    for (const std::string& note : plan.baselines.at(target.slug).notes) add_distinct(plan.notes, note);
     if (target.listing_crash) {
       apply_baseline(plan.baselines.at(target.slug),
                      plan.findings.emplace_back(Result{target.slug, "run.listing", *target.listing_crash}));

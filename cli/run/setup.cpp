@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/files/profile_file.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/runner/worker_handle.hpp"
 
@@ -29,7 +30,7 @@ std::vector<Expectation> chosen_expectations(const RunOptions& options) {
   std::vector<Expectation> expectations;
   for (const std::string& argument : options.expectations) {
     const auto [device, file] = device_and_file(argument);
-    expectations.push_back({device, file, read_capability_file(file)});
+    expectations.push_back({device, file, read_expected_file(file)});
   }
   return expectations;
 }

@@ -1,10 +1,13 @@
 // Capabilities as JSON, under Vulkan's own names, so that a file can be read beside the specification or vulkaninfo.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
 #include "framework/files/json.hpp"
+#include "framework/files/text.hpp"
 
 namespace coopcheck {
 namespace {
@@ -65,39 +68,55 @@ std::string_view vulkan_name_of(Scope scope) {
   return scope == Scope::subgroup ? "VK_SCOPE_SUBGROUP_KHR" : "VK_SCOPE_WORKGROUP_KHR";
 }
 
+std::string_view vulkan_name_of(DeviceType type) {
+  // A driver may return any value.
+  return device_type_names[static_cast<size_t>(type) < device_type_names.size() ? static_cast<size_t>(type) : 0];
+}
+
+// Whether `text` is Vulkan's `name`, in any letter case, with any of its first words left out and with any vendor.
+bool spells(std::string_view text, std::string_view name) {
+  const auto stem = [](std::string_view full) {
+    const std::string lower = '_' + lower_case(trimmed(full));
+    const bool has_vendor = lower.ends_with("_khr") || lower.ends_with("_ext") || lower.ends_with("_nv");
+    return has_vendor ? lower.substr(0, lower.rfind('_')) : lower;
+  };
+  return stem(text).size() > 1 && stem(name).ends_with(stem(text));
+}
+
+// By Vulkan's name or number, and a component also by coopcheck's name. An absent one is the first.
 template <class Value, size_t Count>
-Value with_vulkan_name(const JsonValue& json, const std::array<Value, Count>& values) {
-  return json.named([&](std::string_view name) -> std::optional<Value> {
-    for (const Value value : values) {
-      if (vulkan_name_of(value) == name) return value;
+Value enumerator_from(const JsonValue& json, const std::array<Value, Count>& values) {
+  if (!json.present()) return values[0];
+  const std::string text = json.is_number() ? std::to_string(json.uint32()) : json.text();
+  for (const Value value : values) {
+    auto number = static_cast<uint32_t>(value);
+    if constexpr (std::is_same_v<Value, Component>) {
+      if (lower_case(text) == name_of(value)) return value;
+      number = vulkan_value_of(value);
     }
-    return std::nullopt;
-  });
+    if (text == std::to_string(number) || spells(text, vulkan_name_of(value))) return value;
+  }
+  json.complain(fmt::format("has the unknown value {:.80?}; give a name such as {}, or Vulkan's number", text,
+                            vulkan_name_of(values[0])));
+  return values[0];
 }
 
 Scope scope_from(const JsonValue& json) {
-  return with_vulkan_name(json.required("scope"), std::array{Scope::subgroup, Scope::workgroup});
-}
-
-std::optional<DeviceType> device_type_named(std::string_view name) {
-  if (name.empty()) return DeviceType::other;
-  const auto* const found = std::ranges::find(device_type_names, name);
-  if (found == device_type_names.end()) return std::nullopt;
-  return static_cast<DeviceType>(found - device_type_names.begin());
+  return enumerator_from(json["scope"], std::array{Scope::subgroup, Scope::workgroup});
 }
 
 Json json_of(const Identity& identity) {
   Json json;
   for (const auto& [key, member] : identity_texts) json[key] = identity.*member;
-  // A driver may return any value.
-  const auto type = static_cast<size_t>(identity.device_type);
-  json["deviceType"] = device_type_names[type < device_type_names.size() ? type : 0];
+  json["deviceType"] = vulkan_name_of(identity.device_type);
   for (const auto& [key, member] : identity_numbers) json[key] = identity.*member;
   return json;
 }
 
 Identity identity_from(const JsonValue& json) {
-  Identity identity{.device_type = json["deviceType"].named(device_type_named)};
+  using enum DeviceType;
+  const std::array types{other, integrated_gpu, discrete_gpu, virtual_gpu, cpu};
+  Identity identity{.device_type = enumerator_from(json["deviceType"], types)};
   for (const auto& [key, member] : identity_texts) identity.*member = json[key].text();
   for (const auto& [key, member] : identity_numbers) identity.*member = json[key].uint32();
   return identity;
@@ -110,13 +129,13 @@ Json json_of(const Limits& limits) {
   return json;
 }
 
-Limits limits_from(const JsonValue& json) {
-  Limits limits;
-  for (const auto& [key, member] : scalar_limits) limits.*member = json[key].uint32();
-  if (const JsonValue size = json["maxComputeWorkGroupSize"]; size.present()) {
-    const std::vector<JsonValue> axes = size.elements();
-    if (axes.size() != 3) size.refuse("must have three elements");
-    limits.max_compute_workgroup_size = {axes[0].uint32(), axes[1].uint32(), axes[2].uint32()};
+Limits limits_from(const JsonValue& json, Limits limits) {
+  for (const auto& [key, member] : scalar_limits) limits.*member = json[key].uint32(limits.*member);
+  const JsonValue size = json["maxComputeWorkGroupSize"];
+  const std::vector<JsonValue> axes = size.elements();
+  if (size.present() && axes.size() != 3) size.complain("must have three elements");
+  for (size_t i = 0; i < 3 && axes.size() == 3; ++i) {
+    limits.max_compute_workgroup_size[i] = axes[i].uint32(limits.max_compute_workgroup_size[i]);
   }
   return limits;
 }
@@ -138,9 +157,10 @@ std::vector<Entry> entries_from(const JsonValue& list, const Dimensions& dimensi
   std::vector<Entry> entries;
   for (const JsonValue& json : list.elements()) {
     Entry& entry = entries.emplace_back();
-    for (const auto& [key, member] : dimensions) entry.*member = json.required(key).uint32();
-    for (const auto& [key, member] : entry_types) entry.*member = with_vulkan_name(json.required(key), all_components);
+    for (const auto& [key, member] : dimensions) entry.*member = json.required(key).uint32(1);
+    for (const auto& [key, member] : entry_types) entry.*member = enumerator_from(json.required(key), all_components);
     entry.saturating = json["saturatingAccumulation"].boolean();
+    if (&dimensions == &granularities) std::ignore = json.required("scope");
     entry.scope = scope_from(json);
     entry.invocations = json["workgroupInvocations"].uint32();
   }
@@ -184,18 +204,24 @@ Json json_of(const Capabilities& capabilities) {
 }
 
 Capabilities capabilities_from(const JsonValue& json) {
+  constexpr uint32_t vulkan_1_3 = (1U << 22U) | (3U << 12U);
+  const bool is_older = json["properties"]["apiVersion"].uint32(vulkan_1_3) < vulkan_1_3;
+  return capabilities_from(json, {.features = is_older ? FeatureSet{} : assumed_features});
+}
+
+Capabilities capabilities_from(const JsonValue& json, const Capabilities& defaults) {
   Capabilities capabilities{.identity = identity_from(json["properties"]),
                             .extensions = json["extensions"].texts(),
-                            .limits = limits_from(json["limits"]),
+                            .limits = limits_from(json["limits"], defaults.limits),
                             .entries = entries_from(json["entries"], sizes),
                             .flexible_entries = entries_from(json["flexible_entries"], granularities),
                             .unknown_entries = json["unknown_entries"].texts()};
   std::ranges::sort(capabilities.extensions);
-  constexpr uint32_t vulkan_1_3 = (1U << 22U) | (3U << 12U);
-  const uint32_t version = capabilities.identity.api_version;
+  // A short profile has this one limit beside its entries.
+  capabilities.limits.subgroup_size = json["subgroupSize"].uint32(capabilities.limits.subgroup_size);
   for (const FeatureInfo& info : all_features()) {
-    const bool assumed = assumed_features.has(info.feature) && (version == 0 || version >= vulkan_1_3);
-    if (json["features"][info.structure][info.member].boolean(assumed)) capabilities.features.add(info.feature);
+    const JsonValue member = json["features"][info.structure][info.member];
+    if (member.boolean(defaults.has(info.feature))) capabilities.features.add(info.feature);
   }
   for (const JsonValue& query : json["properties2"].elements()) capabilities.properties2.push_back(query_from(query));
   return capabilities;

@@ -39,8 +39,13 @@ class JsonValue {
  public:
   // Checks the size, the nesting and the format version. `origin` must outlive every value of the document.
   static JsonValue parse_document(std::string_view text, std::string_view origin);
+  // For a document that a person wrote: a wrong value reads as an absent one, and waits for refuse_problems().
+  static JsonValue parse_handwritten(std::string_view text, std::string_view origin);
+  void check_format_version() const;
 
   [[nodiscard]] bool present() const { return value_ != nullptr; }
+  [[nodiscard]] bool is_array() const;
+  [[nodiscard]] bool is_number() const;
   [[nodiscard]] JsonValue operator[](std::string_view key) const;
   [[nodiscard]] JsonValue required(std::string_view key) const;
   [[nodiscard]] std::vector<JsonValue> elements() const;
@@ -64,15 +69,29 @@ class JsonValue {
     return *found;
   }
   [[noreturn]] void refuse(std::string_view cause) const;
+  // The same, but in a handwritten document it only notes the problem.
+  void complain(std::string_view cause) const;
+
+  // These are only for a handwritten document. A key is unknown if its object was asked for others, but not for it.
+  enum class Unknown : uint8_t { misspelt_keys, all_keys };
+  void add_problem(const std::string& text) const;
+  void refuse_problems(Unknown refused) const;
 
  private:
-  JsonValue(std::shared_ptr<const nlohmann::json> value, std::string_view origin, std::string place);
+  struct Review;
+
+  JsonValue(std::shared_ptr<const nlohmann::json> value, std::string_view origin, std::string place,
+            std::shared_ptr<Review> review = {});
+  [[nodiscard]] std::string about(std::string_view cause) const;
+  // Complains unless `right`, and returns it.
+  [[nodiscard]] bool check(bool right, std::string_view cause) const;
   [[nodiscard]] JsonValue child(const nlohmann::json* value, std::string place) const;
   [[noreturn]] void refuse_name() const;
 
   std::shared_ptr<const nlohmann::json> value_;  // It shares ownership of the whole document.
   std::string_view origin_;
   std::string place_;
+  std::shared_ptr<Review> review_;  // Only of a handwritten document.
 };
 
 // Parts that occur in more than one format.
@@ -80,5 +99,7 @@ Json json_of(const Tally& tally);
 Tally tally_from(const JsonValue& json);
 Json json_of(const Capabilities& capabilities);
 Capabilities capabilities_from(const JsonValue& json);
+// Absent features and limits are those of `defaults`.
+Capabilities capabilities_from(const JsonValue& json, const Capabilities& defaults);
 
 }  // namespace coopcheck

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
@@ -32,9 +34,20 @@ std::string from_utf16(std::string_view bytes, const std::filesystem::path& path
 
 }  // namespace
 
+std::string read_text_file(const std::filesystem::path& path, size_t max_bytes) {
+  std::string text = read_file(path, max_bytes);
+  if (text.starts_with(little_endian_mark) || text.starts_with(big_endian_mark)) return from_utf16(text, path);
+  return text;
+}
+
 std::vector<std::string> read_list(const std::filesystem::path& path) {
-  std::string text = read_file(path);
-  if (text.starts_with(little_endian_mark) || text.starts_with(big_endian_mark)) text = from_utf16(text, path);
+  std::string text = read_text_file(path, 64 * mebibyte);
+  text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  // A line costs much more memory than a short one takes of the file.
+  constexpr std::ptrdiff_t most_lines = 1000000;
+  if (std::ranges::count(text, '\n') >= most_lines) {
+    throw UsageError(fmt::format("{}: the list is longer than the limit of {} lines", path.string(), most_lines));
+  }
 
   std::vector<std::string> lines;
   for (std::string_view line : split(text, '\n')) {

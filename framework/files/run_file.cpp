@@ -54,6 +54,12 @@ Shard shard_from(const JsonValue& json) {
   return shard;
 }
 
+// Release 0.1.0 wrote one name, or an empty one.
+std::vector<std::string> files_from(const JsonValue& json) {
+  if (json.is_array()) return json.texts();
+  return json.text().empty() ? std::vector<std::string>{} : std::vector{json.text()};
+}
+
 RunOptions options_from(const JsonValue& json, uint64_t seed) {
   const RunOptions defaults;
   return {.devices = json["devices"].texts(),
@@ -72,8 +78,8 @@ RunOptions options_from(const JsonValue& json, uint64_t seed) {
           .baselines = json["baselines"].texts(),
           .shard = shard_from(json["shard"]),
           .resume = json["resume"].boolean(),
-          .skips = json["skips"].text(),
-          .flakes = json["flakes"].text(),
+          .skips = files_from(json["skips"]),
+          .flakes = files_from(json["flakes"]),
           .expectations = json["expect"].texts(),
           .agent = {json["launch"].text(), json["ssh"].text(),
                     json["adb"].boolean() ? std::optional(json["adb_serial"].text()) : std::nullopt,

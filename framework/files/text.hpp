@@ -10,6 +10,7 @@ namespace coopcheck {
 // The pieces between separators. There is always at least one, and they point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);  // Of ASCII letters only.
 
 // Makes a driver's text fit for a terminal or a document: valid UTF-8 in which control characters, invisible
 // characters and invalid bytes are spelled out, such as \x1b. Newlines and tabs stay.

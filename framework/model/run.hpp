@@ -47,8 +47,8 @@ struct RunOptions {
   std::vector<std::string> baselines;  // Each is FILE or DEVICE=FILE.
   Shard shard;
   bool resume = false;
-  std::string skips;                      // A file, or empty.
-  std::string flakes;                     // Likewise.
+  std::vector<std::string> skips;         // Files.
+  std::vector<std::string> flakes;        // Likewise.
   std::vector<std::string> expectations;  // Each is a capability file, as FILE or DEVICE=FILE.
   std::string bundle;                     // Only for `replay`: the folder of the one case to run.
   AgentPlace agent;

@@ -91,6 +91,12 @@ TEST_F(ListFile, ReadsTheSameLinesHoweverTheyWereSaved) {
   EXPECT_THAT(read_list(file_with("")), ElementsAre());
 }
 
+TEST_F(ListFile, BlankLinesCostNoMemory) {
+  const std::string blank(4 * mebibyte, '\n');
+  EXPECT_THAT(read_list(file_with("a" + blank)), ElementsAre("a"));
+  EXPECT_THAT(refusal_of([&] { read_list(file_with(blank + "a")); }), HasSubstr("the limit of 1000000 lines"));
+}
+
 TEST_F(ListFile, RefusesWhatIsNotText) {
   const auto refusal = [&](const std::string& content) { return refusal_of([&] { read_list(file_with(content)); }); };
   EXPECT_THAT(refusal("a\nb\0c\n"s), HasSubstr("input:2: the line holds a NUL byte"));

@@ -33,14 +33,20 @@ TEST_F(Baselines, EveryPairOfLineAndResultIsJudged) {
                                       {.status = Status::skipped},
                                       error_verdict("")};
   // One mark for each verdict above: + is expected.
-  for (const auto& [line, marks] : std::map<std::string, std::string>{{"", "+-----++-"},
-                                                                      {"khr.a/xy,Fail", "+-----++-"},
-                                                                      {"khr.a/x,Skip", "+-----++-"},
-                                                                      {"khr.a/x,Pass", "+------+-"},
-                                                                      {"khr.a/x,Warn", "+------+-"},
-                                                                      {"khr.a/x,Fail", "-++----+-"},
-                                                                      {"khr.a/x,Crash", "---++--+-"},
-                                                                      {"khr.a/x,Timeout", "-----+-+-"}}) {
+  for (const auto& [line, marks] :
+       std::map<std::string, std::string>{{"", "+-----++-"},
+                                          {"khr.a/xy,Fail", "+-----++-"},
+                                          {"khr.a/x,Skip", "+-----++-"},
+                                          {"khr.a/x,Pass", "+------+-"},
+                                          {"khr.a/x,Warn", "+------+-"},
+                                          {"khr.a/x,Fail", "-++----+-"},
+                                          {"khr.a/x,Flake", "++++++-+-"},
+                                          {"khr.a/x,KnownFlake", "++++++-+-"},
+                                          {"khr.a/x,UnexpectedImprovement(Pass)", "+------+-"},
+                                          {"khr.a/x,UnexpectedImprovement(Skip)", "+-----++-"},
+                                          {"khr.a/x,UnexpectedImprovement(Fail)", "-++----+-"},
+                                          {"khr.a/x,Crash", "---++--+-"},
+                                          {"khr.a/x,Timeout", "-----+-+-"}}) {
     std::string seen;
     for (const Verdict& verdict : verdicts) seen += judged(line, verdict).expected ? '+' : '-';
     EXPECT_EQ(seen, marks) << line;
@@ -81,6 +87,28 @@ TEST_F(Baselines, AnErrorGivesTheFileLineAndCause) {
                                           {"khr.a/x,Crash", "khr.a/x is on line 1 already"}}) {
     const std::string text = "khr.a/x,Fail\n\n" + line;
     EXPECT_THAT(refusal_of([&] { std::ignore = baseline_of(text); }), HasSubstr(file + ":3: " + cause));
+  }
+}
+
+TEST_F(Baselines, NoListExcusesAResultOfTheRunner) {
+  for (const std::string name : {"run.unattributed", "run.listing"}) {
+    const Baseline baseline = baseline_of("# why\n" + name + ",Crash\n");
+    EXPECT_THAT(baseline.notes, testing::ElementsAre(HasSubstr(file + ":2: " + name + " is ignored")));
+    Result crash{.name = name, .verdict = failure(FailureKind::crash, "")};
+    apply_baseline(baseline, crash);
+    EXPECT_FALSE(crash.expected);
+    apply_flake("flakes:1", crash);
+    EXPECT_FALSE(crash.expected);
+    EXPECT_EQ(updated_baseline(baseline, std::array<const Result*, 1>{&crash}), "# why\n");
+  }
+}
+
+TEST_F(Baselines, ACaseThatTheRunnerGaveUpOnStaysRedAndChangesNoLine) {
+  for (const std::string text : {"", "khr.a/x,Crash\n"}) {
+    Result result{.name = "khr.a/x", .verdict = {.status = Status::skipped}, .expected = false};
+    apply_baseline(baseline_of(text), result);
+    EXPECT_FALSE(result.expected);
+    EXPECT_EQ(updated_baseline(baseline_of(text), std::array<const Result*, 1>{&result}), text);
   }
 }
 

@@ -42,6 +42,19 @@ TEST_F(Diff, NewFailuresAndWarningsAreRegressions) {
   expect_diff(run_of({known_crash.results[0]}), known_crash, 1, "run.listing: crash: signal 11");
 }
 
+TEST_F(Diff, DevicesPairByIdentityOrAsTheUserSays) {
+  RunReport other = run_of({failing("khr.a/x")}, "other");
+  expect_diff(good, other, 1, "khr.a/x: pass -> mismatch");
+  other = run_of({passing("khr.a/x")}, "other");
+  Identity& identity = other.record.devices[0].capabilities.identity;
+  identity.device_name += " (LLVM 21)";
+  expect_diff(good, other, 0, "gpu -> other [hardware]");
+  ++identity.device_id;
+  expect_diff(good, other, 1, "the device is gone");
+  EXPECT_EQ(coopcheck({"diff", "old", "new", "--pair", "gpu=other"}).code, 0);
+  expect_refusal({"diff", "old", "new", "--pair", "other=gpu"}, R"(OLD among ["gpu"] and NEW among ["other"])");
+}
+
 TEST_F(Diff, LostSupportIsARegression) {
   expect_diff(good, unsupported, 1,
               "Lost support (1):\n    khr.a: 1 case\n      khr.a/x: pass -> unsupported: no feature");

@@ -55,7 +55,22 @@ TEST_F(Reports, TheExitCodeTheSummaryAndJunitAgree) {
     bool complete = true;
     bool fail_fast = false;
   };
-  for (const Run& run : std::vector<Run>{{{pass, known, unsupported, skipped}, 0, "PASSED"},
+  const Result query{"gpu", "query.a"};
+  const Result known_query{"gpu", "query.b", mismatch("")};
+  const Result refused{"gpu", "khr.a/refused", failure(FailureKind::refused, "")};
+  const Result crash{"gpu", "khr.a/crash", failure(FailureKind::crash, "")};
+  const Result other_crash{"gpu", "khr.b/crash", failure(FailureKind::crash, "")};
+  const Result given_up{"gpu", "khr.a/later", {.status = Status::skipped}, false};
+  for (const Run& run : std::vector<Run>{{{query, known_query}, 0, "PASSED"},
+                                         {{query, unsupported, skipped}, 77, "NOTHING RAN: no shader ran"},
+                                         {{known_query, unsupported}, 1, "FAILED: no shader ran on gpu"},
+                                         {{query, refused}, 1, "FAILED: no shader ran on gpu"},
+                                         {{query, crash, other_crash}, 1, "FAILED: no shader ran on gpu"},
+                                         {{refused, {"other", "khr.a/x"}}, 1, "FAILED: no shader ran on gpu"},
+                                         {{unsupported, {"other", "khr.a/x"}}, 0, "PASSED"},
+                                         {{crash}, 0, "PASSED"},
+                                         {{pass, given_up}, 1, "NOT RUN khr.a/later"},
+                                         {{pass, known, unsupported, skipped}, 0, "PASSED"},
                                          {{known}, 0, "PASSED"},
                                          {{pass, fail}, 1, "FAILED"},
                                          {{fixed}, 1, "FAILED"},

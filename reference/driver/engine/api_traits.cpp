@@ -33,6 +33,7 @@ std::span<const Trait> api_faults() {
 std::span<const Trait> api_variations() {
   static const std::vector<Trait> variations{
       {"entries_reversed", "query", "Every query lists its entries in the opposite order."},
+      {"texts_not_utf8", "query", "Its name, driverInfo and an extension are not UTF-8: illegal, but harmless."},
       {"discrete_memory", "khr", "The device is a discrete GPU, whose own memory the host cannot map."},
   };
   return variations;

@@ -44,6 +44,10 @@ void alter_profile(Capabilities& profile, const Behaviour& behaviour) {
   plant_in_properties2(profile, behaviour);
 
   if (behaviour.has_variation("discrete_memory")) profile.identity.device_type = DeviceType::discrete_gpu;
+  if (behaviour.has_variation("texts_not_utf8")) {
+    for (std::string* text : {&profile.identity.device_name, &profile.identity.driver_info}) *text += " \xff\xc3";
+    profile.extensions.emplace_back("VK_cooperative_\xe9");
+  }
   if (behaviour.has_variation("entries_reversed")) {
     std::ranges::reverse(profile.entries);
     std::ranges::reverse(profile.flexible_entries);
