@@ -39,6 +39,22 @@ add_dependencies(cli_tests coopcheck troubled_coopcheck)
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}")
 
+coopcheck_tests(released)
+add_dependencies(released_tests coopcheck)
+target_compile_definitions(released_tests PRIVATE COOPCHECK_RELEASED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/released/data"
+  COOPCHECK_H200_FILE="${PROJECT_SOURCE_DIR}/reports/devices/nvidia_h200.json")
+
+# The real command line around the family that the manual shows.
+add_executable(example_coopcheck example/khr/copy.cpp example/program/sources.cpp)
+target_link_libraries(example_coopcheck PRIVATE coopcheck_cli coopcheck_case_support coopcheck_shader)
+coopcheck_embed(example_coopcheck ${CMAKE_CURRENT_SOURCE_DIR}/example *.comp example.inc)
+coopcheck_embed(example_coopcheck ${PROJECT_SOURCE_DIR}/shaders common.glsl support.inc)
+
+coopcheck_tests(example)
+add_dependencies(example_tests example_coopcheck)
+target_compile_definitions(example_tests PRIVATE COOPCHECK_EXAMPLE_PROGRAM="$<TARGET_FILE:example_coopcheck>"
+  COOPCHECK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
 coopcheck_tests(driver coopcheck_score coopcheck_runner coopcheck_shader coopcheck_agent)
 add_dependencies(driver_tests coopcheck)
 find_program(COOPCHECK_VULKANINFO vulkaninfo REQUIRED)

@@ -124,6 +124,22 @@ TEST(Generate, AStandaloneShaderIsTheModuleThatRan) {
   EXPECT_EQ(compile_glsl(text, {}, pipeline.spirv_minor_version), translate(pipeline));
 }
 
+TEST(Names, ANameMeansTheSameProgramOnAnyDeviceThatCanRunIt) {
+  const Capabilities large = varied_device();
+  Capabilities small = device_with({half_entry, large.entries[1]});
+  small.features = small.features.without({Feature::nv2_reductions, Feature::nv2_conversions});
+  small.limits.max_compute_shared_memory_size = 16384;
+  size_t differing = 0;
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    const Case test = case_of(small, specimen_of(small, half_entry, seed));
+    const std::optional<Specimen> found = specimen_named(large, test.name);
+    ASSERT_TRUE(found) << test.name;
+    EXPECT_TRUE(*case_of(large, *found).pipeline == *test.pipeline) << test.name;
+    differing += case_of(large, specimen_of(large, half_entry, seed)).name != test.name ? 1 : 0;
+  }
+  EXPECT_GT(differing, 4);
+}
+
 TEST(Names, ANameThatIsNoRecipeForItsHashMeansNothing) {
   const Capabilities device = varied_device();
   const std::string name = case_of(device, specimen_of(device, half_entry, 7)).name;
