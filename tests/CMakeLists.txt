@@ -34,7 +34,7 @@ coopcheck_tests(generator coopcheck_generator coopcheck_judge coopcheck_shader)
 add_executable(troubled_coopcheck troubled/families.cpp)
 target_link_libraries(troubled_coopcheck PRIVATE coopcheck_cli coopcheck_case_support coopcheck_agent)
 
-coopcheck_tests(cli)
+coopcheck_tests(cli coopcheck_bundle)
 add_dependencies(cli_tests coopcheck troubled_coopcheck)
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}")

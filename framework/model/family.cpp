@@ -64,7 +64,7 @@ struct Cases::List {
   std::string lacking;
   std::set<std::shared_ptr<const Pipeline>, ByValue> pipelines;
   // Cases of one pipeline nearly always come in a row.
-  Pipeline last_given;
+  Pipeline last_given;  // Only if features were added to it.
   FeatureSet last_features;
   std::shared_ptr<const Pipeline> last_shared;
 
@@ -131,7 +131,9 @@ std::optional<Case> Cases::started(const Params& params, Tier tier) const {
 // Null if the case is left out.
 std::shared_ptr<const Pipeline> Cases::shared(const Pipeline& given) const {
   List& list = *list_;
-  if (!change_ && list.last_shared && list.last_features == features_ && list.last_given == given) {
+  const bool is_plain = features_.empty();
+  if (!change_ && list.last_shared && list.last_features == features_ &&
+      given == (is_plain ? *list.last_shared : list.last_given)) {
     return list.last_shared;
   }
   auto pipeline = std::make_shared<Pipeline>(given);
@@ -142,7 +144,7 @@ std::shared_ptr<const Pipeline> Cases::shared(const Pipeline& given) const {
     return nullptr;
   }
   const std::shared_ptr<const Pipeline>& kept = *list.pipelines.insert(std::move(pipeline)).first;
-  list.last_given = given;
+  if (!is_plain) list.last_given = given;
   list.last_features = features_;
   list.last_shared = change_ ? nullptr : kept;
   return kept;
