@@ -31,7 +31,8 @@ bool went_wrong(const Result& result) {
   return result.verdict.status == Status::fail || result.verdict.status == Status::error;
 }
 bool passed(const Result& result) { return result.verdict.status == Status::pass; }
-bool ran(const Result& result) { return passed(result) || went_wrong(result); }
+bool compiled(const Result& result) { return result.verdict.status == Status::compiled; }
+bool ran(const Result& result) { return passed(result) || compiled(result) || went_wrong(result); }
 bool warned(const Result& result) { return passed(result) && !result.verdict.warning.empty(); }
 
 // Unlike outcome_of, it does not depend on a baseline.
@@ -120,7 +121,8 @@ class DeviceDiff {
     const bool suite_may_have_added = !same_suite && count(Change::new_support) == 0;
     for (const Result* now : after_.results) {
       const Result* then = result_for(before_, *now);
-      if (then == nullptr && ran(*now) && names_a_case(*now) && (suite_may_have_added || ending_of(*now) == "pass")) {
+      if (then == nullptr && ran(*now) && names_a_case(*now) &&
+          (suite_may_have_added || ending_of(*now) == "pass" || compiled(*now))) {
         cases_[Change::added].push_back(now);
       } else if (const std::optional<Change> change = change_of(then, *now)) {
         cases_[*change].push_back(now);
@@ -138,6 +140,8 @@ class DeviceDiff {
   static std::optional<Change> change_of(const Result* then, const Result& now) {
     if (!ran(now) || (then != nullptr && ending_of(*then) == ending_of(now))) return std::nullopt;
     if (went_wrong(now)) return Change::new_failure;
+    // What only a dispatch showed may still be there.
+    if (then != nullptr && ran(*then) && compiled(now)) return Change::dropped;
     if (then != nullptr && went_wrong(*then)) return Change::fix;
     if (warned(now)) return Change::new_warning;
     if (then == nullptr) return std::nullopt;
@@ -162,9 +166,9 @@ class DeviceDiff {
     std::string text = fmt::format("    {}: {}{}\n", printable_line(family_of(family.front()->name)),
                                    counted(family.size(), "case"), common.empty() ? "" : "; in common: " + common);
     if (change == Change::new_support || change == Change::dropped) return text;
-    const ResultList listed = change == Change::added
-                                  ? those(family, [](const Result& r) { return ending_of(r) != "pass"; })
-                                  : ResultList(family.begin(), family.end());
+    const ResultList listed =
+        change == Change::added ? those(family, [](const Result& r) { return ending_of(r) != "pass" && !compiled(r); })
+                                : ResultList(family.begin(), family.end());
     for (const Result* result : std::span(listed).first(std::min(listed.size(), max_names_per_family))) {
       text += case_line(*result);
     }

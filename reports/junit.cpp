@@ -28,7 +28,7 @@ constexpr auto details = std::to_array<Detail>({{SIZE_MAX, SIZE_MAX}, {1000, SIZ
 std::string_view element_of(const Result& result) {
   if (result.verdict.status == Status::error) return "error";
   if (!result.expected) return "failure";
-  return result.verdict.status == Status::pass ? "" : "skipped";
+  return result.verdict.status == Status::pass || result.verdict.status == Status::compiled ? "" : "skipped";
 }
 
 void set_seconds(pugi::xml_node node, double seconds) {
@@ -48,6 +48,7 @@ void add_ending(pugi::xml_node test, const Result& result, const std::string& re
     ending.text() = clipped(message, max_text_bytes) + (rerun.empty() ? "" : "\nrerun: " + rerun);
   }
   std::string output = element.empty() ? verdict.message : "";
+  if (verdict.status == Status::compiled) output = "compiled, and not dispatched";
   if (!verdict.warning.empty()) output += (output.empty() ? "warning: " : "\nwarning: ") + verdict.warning;
   output = clipped(output, max_text_bytes);
   // Both servers would take a driver's words in this form for a file to publish.

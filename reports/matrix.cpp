@@ -13,6 +13,7 @@ using Part = Tallies Verified::*;
 
 Support support_of(const Tally& tally) {
   if (tally.failures() > 0) return Support::failing;
+  if (tally.compiled > 0) return Support::compiles;  // Queries may have passed beside it.
   if (tally.passed > 0) return Support::verified;
   return tally.unsupported > 0 && tally.unsupported == tally.total() ? Support::not_advertised : Support::not_tested;
 }
@@ -56,7 +57,7 @@ std::vector<CapabilityMatrix::Row> feature_rows(Devices devices) {
 }  // namespace
 
 std::string_view name_of(Support support) {
-  constexpr std::array<std::string_view, 4> names{"not advertised", "not tested", "verified", "failing"};
+  constexpr std::array<std::string_view, 5> names{"not advertised", "not tested", "compiles", "verified", "failing"};
   return names[static_cast<size_t>(support)];
 }
 
@@ -65,6 +66,7 @@ std::string counts_of(const CapabilityMatrix::Cell& cell) {
   std::vector<std::string> details;
   if (cell.support == Support::failing) details.push_back(fmt::format("{} of {}", tally.failures(), tally.judged()));
   if (cell.support == Support::verified) details.push_back(fmt::format("{} passed", tally.passed));
+  if (cell.support == Support::compiles) details.push_back(fmt::format("{} compiled", tally.compiled));
   if (tally.known_failures > 0) details.push_back(fmt::format("{} known", tally.known_failures));
   if (tally.warnings > 0) details.push_back(fmt::format("{} with warnings", tally.warnings));
   if (tally.errors > 0) details.push_back(fmt::format("{} in error", tally.errors));

@@ -9,7 +9,7 @@
 
 namespace coopcheck {
 
-enum class Support : uint8_t { not_advertised, not_tested, verified, failing };
+enum class Support : uint8_t { not_advertised, not_tested, compiles, verified, failing };
 
 std::string_view name_of(Support support);
 

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::string_view legend =
     "- **verified**: cases ran, and none failed.\n"
+    "- **compiles**: pipelines were created, and nothing was dispatched.\n"
     "- **failing**: a case failed, whether or not a baseline knows it.\n"
     "- **not tested**: advertised, but no case of this run judged it; or a family that was not run.\n"
     "- **not advertised**: the device does not offer it.\n";

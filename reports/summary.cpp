@@ -54,9 +54,10 @@ std::string heading_of(const DeviceResults& part) {
 
 std::string counts_of(const Tally& tally) {
   const std::string warnings = tally.warnings == 0 ? "" : fmt::format(" ({} with warnings)", tally.warnings);
-  return fmt::format("  {} passed{}, {} failed, {}, {} unsupported, {} skipped, {}\n", tally.passed, warnings,
-                     tally.failed, counted(tally.known_failures, "known failure"), tally.unsupported, tally.skipped,
-                     counted(tally.errors, "error"));
+  const std::string compiled = tally.compiled == 0 ? "" : fmt::format(", {} compiled", tally.compiled);
+  return fmt::format("  {} passed{}, {} failed, {}, {} unsupported, {} skipped, {}\n", tally.passed,
+                     warnings + compiled, tally.failed, counted(tally.known_failures, "known failure"),
+                     tally.unsupported, tally.skipped, counted(tally.errors, "error"));
 }
 
 std::string_view tag_of(Status status) {
@@ -64,7 +65,6 @@ std::string_view tag_of(Status status) {
     case Status::fail: return "FAIL";
     case Status::error: return "ERROR";
     case Status::pass: return "FIXED";
-    case Status::skipped: return "NOT RUN";
     default: return "LOST";
   }
 }
@@ -135,7 +135,16 @@ std::string summary_of(const DeviceResults& part, const RunOptions& options) {
   std::string text = heading_of(part) + counts_of(part.tally) + unsupported_families(part.results);
   text += counts_by_family("Known failures", those(part.results, is_known_failure));
   text += counts_by_family("Warnings", those(part.results, passed_with_warning));
-  const ResultList unexpected = those(part.results, is_unexpected);
+  // The runner may have given up on thousands for one reason.
+  std::map<std::string_view, ResultList> not_run;
+  ResultList unexpected;
+  for (const Result* result : those(part.results, is_unexpected)) {
+    std::string_view reason = result->verdict.message;
+    if (constexpr std::string_view start = "not run: "; reason.starts_with(start)) reason.remove_prefix(start.size());
+    (result->verdict.status == Status::skipped ? not_run[reason] : unexpected).push_back(result);
+  }
+  for (const auto& [reason, results] : not_run)
+    text += counts_by_family("Not run, as " + printable_line(reason), results);
   for (const auto family : by_family(unexpected)) text += unexpected_in(family, options, part);
   return text;
 }
@@ -152,7 +161,9 @@ std::string conclusion_of(const Tally& totals, const RunReport& report) {
   if (totals.total() == 0) return "BROKEN: no case was selected";
   if (totals.judged() == 0) return "NOTHING RAN: every selected case was unsupported or skipped";
   const Unproven unproven = unproven_in(report);
-  if (unproven.cause.empty()) return "PASSED: nothing unexpected";
+  if (unproven.cause.empty())
+    return totals.compiled > 0 ? "PASSED: nothing unexpected, but nothing was dispatched"
+                               : "PASSED: nothing unexpected";
   return (unproven.exit_code == exit_code::nothing_ran ? "NOTHING RAN: " : "FAILED: ") + unproven.cause;
 }
 

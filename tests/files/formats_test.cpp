@@ -168,19 +168,19 @@ TEST_F(Formats, OnlyTheLastLineMayBeTorn) {
 
 RunFile example_run() {
   return {.record = {.version = "9.8.7",
-                     .options = {{"0", "reference"},
-                                 Tier::full,
-                                 {"khr.*"},
-                                 "out",
-                                 3,
-                                 2,
-                                 1.5,
-                                 UINT64_MAX,
-                                 true,
-                                 false,
-                                 true,
-                                 false,
-                                 {"a.csv"}},
+                     .options = {.devices = {"0", "reference"},
+                                 .tier = Tier::full,
+                                 .filters = {"khr.*"},
+                                 .out = "out",
+                                 .jobs = 3,
+                                 .workers = 2,
+                                 .timeout_seconds = 1.5,
+                                 .seed = UINT64_MAX,
+                                 .strict = true,
+                                 .validate = true,
+                                 .baselines = {"a.csv"},
+                                 .skips = {"a", "b"},
+                                 .flakes = {"c"}},
                      .devices = {{"gpu", "0", example_capabilities(), 30, 4}, {"other", "1"}},
                      .complete = false,
                      .wall_seconds = 2.5,
@@ -192,6 +192,14 @@ TEST_F(Formats, ARunSurvives) {
   const std::string text = run_file_to_json(example_run());
   EXPECT_THAT(text, AllOf(HasSubstr(R"("passed": 23)"), HasSubstr(R"("driver": "Acme 1.2.3")")));
   EXPECT_EQ(read_run_file(file_with(text)), example_run());
+}
+
+TEST_F(Formats, ARunOfTheFirstReleaseNamesOneListOrNone) {
+  const RunOptions options = read_run_file(file_with(R"({"format_version": 1, "version": "0.1.0", "complete": true,
+    "seed": 0, "devices": [], "options": {"tier": "quick", "skips": "skips.txt", "flakes": ""}})"))
+                                 .record.options;
+  EXPECT_THAT(options.skips, ElementsAre("skips.txt"));
+  EXPECT_THAT(options.flakes, ElementsAre());
 }
 
 TEST_F(Formats, ASlugCannotLeaveItsFolderOrOccurTwice) {

@@ -42,6 +42,14 @@ TEST_F(Diff, NewFailuresAndWarningsAreRegressions) {
   expect_diff(run_of({known_crash.results[0]}), known_crash, 1, "run.listing: crash: signal 11");
 }
 
+TEST_F(Diff, ACompiledCaseIsNoFix) {
+  const RunReport compiled = run_of({{.name = "khr.a/x", .verdict = {.status = Status::compiled}}});
+  expect_diff(bad, compiled, 0, "Cases that were not run again (1)");
+  expect_diff(compiled, compiled, 0, "No change");
+  expect_diff(compiled, bad, 1, "compiled -> mismatch");
+  expect_diff(compiled, unsupported, 1, "Lost support (1)");
+}
+
 TEST_F(Diff, DevicesPairByIdentityOrAsTheUserSays) {
   RunReport other = run_of({failing("khr.a/x")}, "other");
   expect_diff(good, other, 1, "khr.a/x: pass -> mismatch");

@@ -60,7 +60,8 @@ TEST_F(Reports, TheExitCodeTheSummaryAndJunitAgree) {
   const Result refused{"gpu", "khr.a/refused", failure(FailureKind::refused, "")};
   const Result crash{"gpu", "khr.a/crash", failure(FailureKind::crash, "")};
   const Result other_crash{"gpu", "khr.b/crash", failure(FailureKind::crash, "")};
-  const Result given_up{"gpu", "khr.a/later", {.status = Status::skipped}, false};
+  const Result given_up{"gpu", "khr.a/later", {.status = Status::skipped, .message = "not run: it hung"}, false};
+  const Result compiled{"gpu", "khr.a/compiled", {.status = Status::compiled}};
   for (const Run& run : std::vector<Run>{{{query, known_query}, 0, "PASSED"},
                                          {{query, unsupported, skipped}, 77, "NOTHING RAN: no shader ran"},
                                          {{known_query, unsupported}, 1, "FAILED: no shader ran on gpu"},
@@ -69,7 +70,8 @@ TEST_F(Reports, TheExitCodeTheSummaryAndJunitAgree) {
                                          {{refused, {"other", "khr.a/x"}}, 1, "FAILED: no shader ran on gpu"},
                                          {{unsupported, {"other", "khr.a/x"}}, 0, "PASSED"},
                                          {{crash}, 0, "PASSED"},
-                                         {{pass, given_up}, 1, "NOT RUN khr.a/later"},
+                                         {{pass, given_up}, 1, "Not run, as it hung:\n    khr.a (1)\n"},
+                                         {{query, compiled}, 0, "but nothing was dispatched"},
                                          {{pass, known, unsupported, skipped}, 0, "PASSED"},
                                          {{known}, 0, "PASSED"},
                                          {{pass, fail}, 1, "FAILED"},
@@ -95,6 +97,15 @@ TEST_F(Reports, TheExitCodeTheSummaryAndJunitAgree) {
     EXPECT_EQ(read_run_file(folder / "run.json").record, report.record);
     EXPECT_EQ(read_file(folder / "matrix.md").find("incomplete") == std::string::npos, run.complete);
   }
+}
+
+TEST_F(Reports, ACompiledCaseIsNeverVerified) {
+  const RunReport report = report_of({pass, {"gpu", "khr.a/compiled", {.status = Status::compiled}}});
+  EXPECT_THAT(written(report, "matrix.md"), HasSubstr("| `khr.a` | compiles (1 compiled) |"));
+  EXPECT_THAT(written(report, "index.html"), HasSubstr(R"(<td data-state="compiles">)"));
+  EXPECT_EQ(evaluate(written(report, "junit.xml"), "//testcase[@name='khr.a/compiled']/system-out"),
+            "compiled, and not dispatched");
+  EXPECT_THAT(summary_of(report, "out"), HasSubstr("1 passed, 1 compiled, 0 failed"));
 }
 
 TEST_F(Reports, JunitHasEachCaseWithItsDeviceAndText) {

@@ -124,6 +124,19 @@ TEST_F(UsersFiles, ListsAreRepeatableAndMayBeShared) {
   }
 }
 
+TEST_F(UsersFiles, AFlakeListOrLineCoversACrash) {
+  const std::string name = "khr.operand_source/multiply_count/uniform_buffer/f16_f16_f16_f16_8x8x8";
+  const std::vector<std::string> command{"run", "--device", "reference:lavapipe", "--filter", name};
+  const Variables fault{{"COOPCHECK_FAULT", "uniform_loop_count_crashes"}};
+  expect_ending(coopcheck(command, fault), 1, HasSubstr("crash"));
+  for (const auto& [option, line] : Variables{{"--flakes", "^khr"}, {"--baseline", name + ",Flake"}}) {
+    std::vector<std::string> covered = command;
+    covered.insert(covered.end(), {option, file_with(line)});
+    EXPECT_EQ(coopcheck(covered, fault).code, 0) << option;
+    EXPECT_EQ(coopcheck(covered).code, 0) << option;
+  }
+}
+
 TEST_F(UsersFiles, NoBaselineMakesARunWithoutShadersGreen) {
   const std::string all = read_file(COOPCHECK_TEST_FOLDER "/../../reference/driver/profiles/all.json");
   for (const std::string feature : {"\"vulkanMemoryModel\": ", "\"computeFullSubgroups\": "}) {
