@@ -3,9 +3,15 @@ project(coopcheck VERSION 0.1.0 DESCRIPTION "A conformance suite for Vulkan coop
 
 option(COOPCHECK_SELF_TESTS "Build the tests of coopcheck itself" ON)
 option(COOPCHECK_FUZZERS "Build the libFuzzer targets, and everything with sanitizers; needs Clang" OFF)
+option(COOPCHECK_AGENT_ONLY "Build only the agent, as for another machine" OFF)
 option(COOPCHECK_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Settings.cmake)
+include(cmake/Agent.cmake)
+if(COOPCHECK_AGENT_ONLY)
+  include(cmake/AgentOnly.cmake)
+  return()
+endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 enable_testing()
@@ -22,7 +28,7 @@ add_subdirectory(cli)
 
 add_executable(coopcheck $<TARGET_OBJECTS:coopcheck_cli>)
 target_link_libraries(coopcheck PRIVATE coopcheck_cli ${case_targets})
-add_dependencies(coopcheck coopcheck_reference_icd)
+add_dependencies(coopcheck coopcheck-agent coopcheck_reference_icd)
 include(cmake/Package.cmake)
 
 if(COOPCHECK_SELF_TESTS)

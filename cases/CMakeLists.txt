@@ -2,7 +2,7 @@ coopcheck_library(case_support support USES coopcheck_model coopcheck_reference 
 coopcheck_library(generator generated USES coopcheck_case_support PRIVATE fmt::fmt)
 
 # Each other folder is a group. Its families register themselves and nothing refers to them, so they are linked as
-# objects. Only `query` may see Vulkan.
+# objects.
 set(case_targets "")
 file(GLOB family_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 list(TRANSFORM family_files REPLACE "/.*" "" OUTPUT_VARIABLE groups)
@@ -18,6 +18,5 @@ foreach(group IN LISTS groups)
     COMMAND coopcheck run --default-device auto --filter ${group}.* --subfolder ${group})
   set_tests_properties(conformance.${group} PROPERTIES LABELS conformance SKIP_RETURN_CODE 77 TIMEOUT 7200)
 endforeach()
-target_link_libraries(coopcheck_cases_query PRIVATE coopcheck_agent)
 target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_generator)
 set(case_targets ${case_targets} PARENT_SCOPE)

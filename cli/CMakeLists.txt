@@ -1,6 +1,6 @@
 coopcheck_library(run run USES coopcheck_runner coopcheck_reports PRIVATE coopcheck_files fmt::fmt)
 coopcheck_library(score score
-  USES coopcheck_model PRIVATE coopcheck_runner coopcheck_files coopcheck_driver_engine reproc fmt::fmt)
+  USES coopcheck_runner PRIVATE coopcheck_run coopcheck_driver_engine fmt::fmt)
 
 coopcheck_library(cli . OBJECT PRIVATE coopcheck_run coopcheck_score coopcheck_generator coopcheck_shader
   coopcheck_files CLI11::CLI11 GTest::gtest fmt::fmt)

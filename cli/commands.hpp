@@ -7,13 +7,13 @@ namespace coopcheck {
 
 int devices_command(const RunOptions& options, bool as_json);
 int list_command(const RunOptions& options);
-int run_command(const RunOptions& options);
+int run_command(RunOptions options);
 // Times each tier on each device with the drivers' caches off, and prints the figures as Markdown tables.
-int benchmark_command(const RunOptions& options, const std::vector<Tier>& tiers);
+int benchmark_command(RunOptions options, const std::vector<Tier>& tiers);
 int replay_command(RunOptions options);
 // Lets GoogleTest take its own options out of the arguments, and gives the rest.
 std::vector<std::string> take_gtest_options(int argc, char** argv);
-// Every case as a GoogleTest test, in this process.
+// Every case as a GoogleTest test.
 int gtest_command(RunOptions options);
 
 }  // namespace coopcheck

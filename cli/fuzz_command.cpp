@@ -10,8 +10,7 @@
 #include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
-#include "framework/runner/lone_worker.hpp"
-#include "framework/runner/supervisor.hpp"
+#include "framework/runner/runner.hpp"
 #include "framework/shader/sources.hpp"
 
 namespace coopcheck {
@@ -33,6 +32,22 @@ int exit_code_for(const Verdict& verdict) {
   return verdict.status == Status::fail ? exit_code::unexpected : exit_code::broken;
 }
 
+// A campaign asks only whether a program failed.
+Verdict as_found(const Verdict& verdict) { return verdict.status == Status::compiled ? Verdict{} : verdict; }
+
+void run_cases(Runner& runner, std::span<const Case> cases, const generator::Hear& hear,
+               const generator::WantsToStop& wants_to_stop) {
+  std::vector<Batch> batches;
+  for (const Case& each : cases) batches.push_back({&each});
+  runner.run(batches, {[&](const Case& test, const Outcome& outcome) { return hear(&test, as_found(outcome.verdict)), true; }, wants_to_stop});
+}
+
+std::optional<Verdict> run_case(Runner& runner, const Case& test, const generator::WantsToStop& wants_to_stop) {
+  std::optional<Verdict> verdict;
+  runner.run_one(test, {[&](const Case&, const Outcome& outcome) { return verdict = as_found(outcome.verdict), true; }, wants_to_stop});
+  return verdict;
+}
+
 // One device's campaign.
 class Fuzzer {
  public:
@@ -42,21 +57,21 @@ class Fuzzer {
   [[nodiscard]] int run(const FuzzOptions& fuzz) const {
     // Now, so that a folder that cannot be written costs no findings.
     write_file_atomically(folder_ / "findings.txt", "");
-    LoneWorker reducer(*target_, *options_);
+    Runner runner(*target_, *options_);
     const Clock::time_point start = Clock::now();
-    const generator::Harvest harvest = generator::explore(
+    generator::Harvest harvest = generator::explore(
         target_->capabilities, {.given = specimens_named(fuzz.reduce),
                                 .first_seed = fuzz.first_seed,
                                 .count = fuzz.count.value_or(fuzz.seconds ? UINT64_MAX : 0),
                                 .seconds = fuzz.seconds.value_or(std::numeric_limits<double>::infinity()),
                                 .grace_seconds = fuzz.grace_seconds,
-                                // Each round starts new workers.
                                 .round = 32 * size_t{options_->jobs},
-                                .run_many = [&](auto&&... arguments) { run_cases(arguments...); },
-                                .run_one = [&](auto&&... arguments) { return reducer.run(arguments...); },
+                                .run_many = [&](auto&&... arguments) { run_cases(runner, arguments...); },
+                                .run_one = [&](auto&&... arguments) { return run_case(runner, arguments...); },
                                 .elapsed_seconds = [&] { return seconds_since(start); },
                                 .interrupted = [] { return os::interruption() != 0; },
                                 .on_new_finding = [&](const Finding& finding) { announce(finding); }});
+    if (const std::optional<Verdict> verdict = runner.finish()) harvest.unattributed.push_back(*verdict);
     return conclude(harvest, seconds_since(start));
   }
 
@@ -69,15 +84,6 @@ class Fuzzer {
       specimens.push_back(*found);
     }
     return specimens;
-  }
-
-  void run_cases(std::span<const Case> cases, const generator::Hear& hear,
-                 const std::function<bool()>& wants_to_stop) const {
-    std::vector<Batch> batches;
-    for (const Case& each : cases) batches.push_back({&each});
-    std::map<std::string, double> phases;
-    const auto accept = [&](const Case* test, const Result& result) { hear(test, result.verdict); };
-    run_in_workers(*target_, batches, *options_, {accept, wants_to_stop, &phases});
   }
 
   [[nodiscard]] std::filesystem::path shader_path(const Case& test) const {
@@ -137,10 +143,9 @@ class Fuzzer {
 };
 
 int fuzz_device(const Target& target, const RunOptions& options, const FuzzOptions& fuzz) {
-  if (target.listing_crash) {
-    fmt::print("{} while listing {}\n{}", headline(*target.listing_crash), target.slug,
-               with_prefix("  ", target.listing_crash->message));
-    return exit_code_for(*target.listing_crash);
+  if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
+    fmt::print("{} while listing {}\n{}", headline(*failed), target.slug, with_prefix("  ", failed->message));
+    return exit_code_for(*failed);
   }
   const Family* const family = family_named(generator::family_name);
   if (family == nullptr) throw UsageError("this program was built without generated cases");
@@ -156,11 +161,13 @@ int fuzz_device(const Target& target, const RunOptions& options, const FuzzOptio
 int fuzz_command(RunOptions options, const FuzzOptions& fuzz) {
   if (!fuzz.seconds && !fuzz.count && fuzz.reduce.empty())
     throw UsageError("fuzz needs --seconds, --count or --reduce");
-  // This has the supervisor look into a crash at once, not when all else has run.
-  options.fail_fast = true;
+  // Its time bounds a campaign, and reducing a crash takes many.
+  options.max_losses = 0;
   os::catch_interruptions();
   std::optional<int> worst;
-  for (const Target& target : chosen_targets(options)) {
+  const std::vector<Target> targets = chosen_targets(options);
+  choose_jobs(options, targets);
+  for (const Target& target : targets) {
     if (os::interruption() != 0) break;
     const int code = fuzz_device(target, options, fuzz);
     if (code != exit_code::nothing_ran) worst = std::max(code, worst.value_or(code));

@@ -1,56 +1,60 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <csignal>
 #include <list>
 
 #include "cli/commands.hpp"
 #include "cli/run/plan.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/os/os.hpp"
-#include "framework/runner/case_runner.hpp"
+#include "framework/runner/runner.hpp"
 #include "framework/select/selection.hpp"
 
-// Mesa's gtest-runner parses every line of standard output, so the driver runs only while that is diverted.
 namespace coopcheck {
 namespace {
 
 class DeviceUnderTest {
  public:
   DeviceUnderTest(const Target& target, const RunOptions& options, const Plan& plan)
-      : target_(&target), options_(&options), plan_(&plan) {}
-  DeviceUnderTest(const DeviceUnderTest&) = delete;
-  DeviceUnderTest& operator=(const DeviceUnderTest&) = delete;
-  ~DeviceUnderTest() { close(); }
+      : slug_(target.slug), plan_(&plan), runner_(target, options) {}
 
   Result run(const Case& test) {
-    const std::optional<Verdict> foregone = plan_->foregone(test);
-    Result result{target_->slug, test.name, foregone ? *foregone : run_on_driver(test)};
-    plan_->weigh(result);
-    // The rest of the batch gets a new device.
-    if (result.verdict.kind == FailureKind::device_lost) close();
+    Result result{slug_, test.name};
+    const auto accept = [&](const Case& /*test*/, const Outcome& outcome) {
+      result.verdict = outcome.verdict;
+      plan_->apply_lists(result);
+      return result.expected;
+    };
+    if (const std::optional<Verdict> verdict = plan_->verdict_without_running(test)) {
+      accept(test, {*verdict});
+      return result;
+    }
+    runner_.run_one(test, {.accept = accept, .expects = [&](const Case&, FailureKind kind) { return plan_->expects(slug_, test, kind); }});
+    result.expected = result.expected && result.verdict.status != Status::skipped;
     return result;
   }
 
+  // Returns whether every loss has a culprit.
+  bool finish() {
+    const std::optional<Verdict> verdict = runner_.finish();
+    if (verdict) fmt::print(stderr, "coopcheck: {}: {}\n", slug_, printable(verdict->message));
+    return !verdict;
+  }
+
  private:
-  Verdict run_on_driver(const Case& test) {
-    const os::DivertedOutput diverted;
-    if (!runner_) runner_.emplace(device_.emplace(*target_, options_->validate), *options_);
-    return runner_->run(test);
-  }
-
-  void close() {
-    const os::DivertedOutput diverted;
-    runner_.reset();
-    device_.reset();
-  }
-
-  const Target* target_;
-  const RunOptions* options_;
+  std::string slug_;
   const Plan* plan_;
-  std::optional<OpenDevice> device_;
-  std::optional<CaseRunner> runner_;
+  Runner runner_;
 };
+
+// A baseline says Crash for both, and gtest-runner says that only of a program that dies.
+void die_with_driver(const Verdict& verdict) {
+  if (verdict.kind != FailureKind::crash && verdict.kind != FailureKind::device_lost) return;
+  std::fflush(stdout);
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
 
 // One test runs its case on every chosen device that has it.
 using Runs = std::vector<std::pair<DeviceUnderTest*, const Case*>>;
@@ -77,7 +81,10 @@ class CaseTest : public testing::Test {
       const bool known = result.expected && verdict.status == Status::fail;
       const std::string text = fit_for_runner(fmt::format("{}{} on {}: {}\n", known ? "known " : "",
                                                           name_of(verdict.status), result.device, verdict.message));
-      if (!result.expected) ADD_FAILURE() << text;
+      if (!result.expected) {
+        ADD_FAILURE() << text;
+        die_with_driver(verdict);
+      }
       any_passed = any_passed || verdict.status == Status::pass;
       excuses += text;
     }
@@ -131,12 +138,11 @@ std::vector<std::string> take_gtest_options(int argc, char** argv) {
 }
 
 int gtest_command(RunOptions options) {
-  options.in_process = true;
+  options.jobs = 1;
+  // The program that runs this one keeps the time, and calls a hang what a baseline calls it.
+  options.timeout_seconds = 1e6;
   options.filters = included_patterns();
-  const Plan plan = [&] {
-    const os::DivertedOutput diverted;
-    return plan_run(options, chosen_targets(options));
-  }();
+  const Plan plan = plan_run(options, chosen_targets(options));
   require_right_devices(plan);
   for (const std::string& note : plan.notes) fmt::print(stderr, "coopcheck: {}\n", note);
 
@@ -152,7 +158,8 @@ int gtest_command(RunOptions options) {
   for (const std::string& pattern : options.filters) {
     if (pattern.find_first_of("*?") == std::string::npos) tests.named(pattern);
   }
-  const int code = RUN_ALL_TESTS();
+  int code = RUN_ALL_TESTS();
+  for (DeviceUnderTest& subject : subjects) code = subject.finish() ? code : exit_code::unexpected;
   if (testing::UnitTest::GetInstance()->test_to_run_count() == 0) throw UsageError("no case matches --gtest_filter");
   return code;
 }

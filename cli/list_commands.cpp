@@ -12,13 +12,17 @@
 namespace coopcheck {
 namespace {
 
-// Reports the targets whose driver crashed, drops them, and gives the exit code.
+// Reports the targets whose listing failed, drops those whose driver crashed, and gives the exit code.
 int drop_crashed(std::vector<Target>& targets) {
-  const size_t crashed = std::erase_if(targets, [](const Target& target) {
-    if (target.listing_crash) fmt::print(stderr, "coopcheck: {}: {}\n", target.slug, target.listing_crash->message);
-    return target.listing_crash.has_value();
-  });
-  return crashed > 0 ? exit_code::unexpected : exit_code::success;
+  int code = exit_code::success;
+  for (const Target& target : targets) {
+    const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure;
+    if (!failed) continue;
+    fmt::print(stderr, "coopcheck: {}: {}\n", target.slug, printable(failed->message));
+    code = exit_code::unexpected;
+  }
+  std::erase_if(targets, [](const Target& target) { return target.listing_crash.has_value(); });
+  return code;
 }
 
 void print_device(const Target& target) {

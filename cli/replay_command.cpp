@@ -6,7 +6,7 @@
 #include "framework/files/tally.hpp"
 #include "framework/files/text.hpp"
 #include "framework/os/os.hpp"
-#include "framework/runner/supervisor.hpp"
+#include "framework/runner/runner.hpp"
 
 namespace coopcheck {
 namespace {
@@ -32,27 +32,27 @@ int replay_command(RunOptions options) {
   os::catch_interruptions();
   const Bundle bundle = read_bundle(options.bundle);
   options.strict = bundle.strict;
+  options.jobs = 1;
   fmt::print("{} was a {} on {}, driver {}\n", bundle.name, name_of(bundle.kind), printable_line(bundle.device),
              printable_line(bundle.driver));
   Tally totals;
   for (const Target& target : chosen_targets(options)) {
-    const auto accept = [&](const Case* /*test*/, Result result) {
-      if (os::interruption() != 0) return;
-      result.expected = result.verdict.status != Status::fail;
+    const auto keep = [&](const std::string& name, const Verdict& verdict) {
+      if (os::interruption() != 0) return false;
+      const Result result{.name = name, .verdict = verdict, .expected = verdict.status != Status::fail};
       totals.add(result);
       print_result(target, result, bundle);
+      return result.expected;
     };
-    std::map<std::string, double> phase_seconds;
-    const ResultSink sink{accept, [] { return os::interruption() != 0; }, &phase_seconds};
-    if (target.listing_crash) {
-      accept(nullptr, {.name = "run.listing", .verdict = *target.listing_crash});
-    } else if (options.in_process) {
-      const Case test = replayed_case(bundle, target.capabilities);
-      run_in_this_process(target, {{&test}}, options, sink);
+    if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
+      keep("run.listing", *failed);
+    } else if (const Case test = replayed_case(bundle, target.capabilities); !test.unsupported.empty()) {
+      keep(test.name, unsupported_verdict(test.unsupported));
     } else {
-      // The worker admits the bundle, so that only a worker parses its module.
-      const Case test{.name = bundle.name};
-      run_in_workers(target, {{&test}}, options, sink);
+      Runner runner(target, options);
+      runner.take_modules_from([&](const auto& key) { return module_for(key, target.capabilities, std::make_shared<Spirv>(bundle.spirv)); });
+      runner.run({{&test}}, {[&](const Case&, const Outcome& outcome) { return keep(test.name, outcome.verdict); }});
+      if (const std::optional<Verdict> verdict = runner.finish()) keep("run.unattributed", *verdict);
     }
   }
   if (os::interruption() != 0) return exit_code::signal_base + os::interruption();

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "cli/commands.hpp"
+#include "cli/run/loss_file.hpp"
 #include "cli/run/out_folder.hpp"
 #include "cli/run/plan.hpp"
 #include "cli/run/progress.hpp"
@@ -13,8 +14,8 @@
 #include "framework/os/os.hpp"
 #include "framework/os/phases.hpp"
 #include "framework/runner/bundler.hpp"
+#include "framework/runner/runner.hpp"
 #include "framework/runner/schedule.hpp"
-#include "framework/runner/supervisor.hpp"
 #include "reports/run_report.hpp"
 
 namespace coopcheck {
@@ -32,8 +33,12 @@ RunReport begin_report(const RunOptions& options, const Plan& plan) {
   if (options.resume) report.results = resumed_results(report.record);
   // The plan has these again if they still hold.
   std::erase_if(report.results, [](const Result& x) { return x.name == "run.listing" || x.name == "run.expect"; });
+  // So has the runner these.
+  const LossesByDevice losses = options.resume ? read_losses(options.out) : LossesByDevice{};
+  std::erase_if(report.results, [&](const Result& x) { return x.name == "run.unattributed" && losses.contains(x.device); });
   if (options.resume) fmt::print(stderr, "coopcheck: resuming with {} results\n", report.results.size());
   clear_earlier_run(report.record, report.results);
+  write_losses(options.out, losses);
   return report;
 }
 
@@ -44,6 +49,7 @@ class Run {
         plan_(&plan),
         report_(begin_report(options, plan)),
         log_(std::filesystem::path(options.out) / "results.jsonl", report_.results),
+        losses_(read_losses(options.out)),
         bundler_(options),
         any_unexpected_(std::ranges::any_of(report_.results, is_unexpected)) {
     // What the run is goes to disk before any new result does, so that --resume can always tell.
@@ -63,7 +69,6 @@ class Run {
     log_.sync();
     if (const auto note = bundler_.finish()) record.notes.push_back(*note);
     record.wall_seconds += seconds_since(start);
-    record.peak_worker_bytes = os::peak_child_bytes();
     for (const auto& [name, seconds] : phase_seconds(record.options.in_process ? "driver" : "supervise")) {
       record.phase_seconds[name] += seconds;
     }
@@ -84,8 +89,8 @@ class Run {
       for (const Case* test : batch) {
         if (const auto found = resumed.find(test->name); found != resumed.end()) {
           bundler_.recall(*test, report_.results[found->second]);
-        } else if (const std::optional<Verdict> verdict = plan_->foregone(*test)) {
-          record(device.target, test, {.name = test->name, .verdict = *verdict});
+        } else if (const std::optional<Verdict> verdict = plan_->verdict_without_running(*test)) {
+          record(device.target, *test, {*verdict});
         } else {
           left.push_back(test);
         }
@@ -100,34 +105,46 @@ class Run {
     const std::vector<Batch> batches = batches_left(device);
     size_t left = 0;
     for (const Batch& batch : batches) left += batch.size();
-    if (left == 0 || stopping()) return left == 0;
+    const Target& target = device.target;
+    Runner runner(target, *options_, losses_[target.slug]);
+    if (left > 0 && !stopping()) left -= run_batches(runner, target, batches);
+    if (const std::optional<Verdict> verdict = runner.finish()) keep({target.slug, "run.unattributed", *verdict, false});
+    RunRecord& record = report_.record;
+    if (!options_->in_process) record.phase_seconds["driver"] += runner.usage().cpu_seconds;
+    record.peak_worker_bytes = std::max(record.peak_worker_bytes, runner.usage().peak_bytes);
+    return left == 0;
+  }
 
-    Progress progress(device.target.slug, batches);
-    const auto accept = [&](const Case* test, Result result) {
-      // The signal may have gone to the workers too.
-      if (os::interruption() != 0 && result.verdict.status != Status::pass) return;
-      progress.count(test, record(device.target, test, std::move(result)));
-      left -= test != nullptr ? 1 : 0;
+  // Returns how many cases got a result.
+  size_t run_batches(Runner& runner, const Target& target, const std::vector<Batch>& batches) {
+    Progress progress(target.slug, batches);
+    const size_t before = report_.results.size();
+    const auto accept = [&](const Case& test, Outcome outcome) {
+      const bool was_given_up = outcome.verdict.status == Status::skipped;
+      const Result& result = record(target, test, std::move(outcome), was_given_up);
+      progress.count(test, result);
+      return result.expected;
     };
     const auto wants_to_stop = [&] {
       progress.tick();
       sync_now_and_then();
       return stopping();
     };
-    const auto accept_changes = [&](const Case* test, std::string changes) { changes_[test] = std::move(changes); };
-    const auto crashes = [&](const Case& test) { return plan_->is_known_to_crash(device.target.slug, test); };
-    const auto run = options_->in_process ? run_in_this_process : run_in_workers;
-    run(device.target, batches, *options_,
-        {accept, wants_to_stop, &report_.record.phase_seconds, accept_changes, crashes});
-    return left == 0;
+    const auto expects = [&](const Case& test, FailureKind kind) { return plan_->expects(target.slug, test, kind); };
+    const auto on_unexplained = [&](const std::vector<Loss>& losses) {
+      losses_[target.slug] = losses;
+      write_losses(options_->out, losses_);
+      if (!losses.empty()) progress.announce(losses.back());
+    };
+    runner.run(batches, {accept, wants_to_stop, expects, on_unexplained});
+    return report_.results.size() - before;
   }
 
-  const Result& record(const Target& target, const Case* test, Result result) {
-    if (test != nullptr) result.params = test->params;
-    result.device = target.slug;
-    plan_->weigh(result);
-    const auto changes = changes_.extract(test);
-    if (test != nullptr) bundler_.offer(target, *test, result, changes ? std::move(changes.mapped()) : "");
+  const Result& record(const Target& target, const Case& test, Outcome outcome, bool was_given_up = false) {
+    Result result{target.slug, test.name, std::move(outcome.verdict), true, outcome.seconds, test.params};
+    plan_->apply_lists(result);
+    result.expected = result.expected && !was_given_up;
+    bundler_.offer(target, test, result, std::move(outcome));
     return keep(std::move(result));
   }
 
@@ -137,7 +154,7 @@ class Run {
     return report_.results.emplace_back(std::move(result));
   }
 
-  // On another thread, since a slow disk must not keep the supervisor from its workers' clocks.
+  // On another thread, since a slow disk must not keep the jobs waiting.
   void sync_now_and_then() {
     if (seconds_since(last_sync_) < seconds_between_syncs) return;
     if (sync_.valid() && sync_.wait_for(Clock::duration::zero()) != std::future_status::ready) return;
@@ -152,9 +169,9 @@ class Run {
   const Plan* plan_;
   RunReport report_;
   ResultLog log_;
+  LossesByDevice losses_;
   Bundler bundler_;
   bool any_unexpected_;
-  std::map<const Case*, std::string> changes_;  // Of the cases whose result is about to come.
   Clock::time_point last_sync_ = Clock::now();
   std::future<void> sync_;
 };
@@ -178,11 +195,12 @@ void print_control_notes(const RunReport& report) {
 
 }  // namespace
 
-int run_command(const RunOptions& options) {
+int run_command(RunOptions options) {
   const Clock::time_point start = Clock::now();
   os::catch_interruptions();
   const std::vector<Target> targets = chosen_targets(options);
   if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
+  choose_jobs(options, targets);
   const Plan plan = plan_run(options, targets);
   // The filters may have been meant for what is lost, or for a device that could not be listed.
   if (plan.findings.empty()) plan.selection.require_matches();
@@ -191,7 +209,7 @@ int run_command(const RunOptions& options) {
   try {
     run.run_all();
   } catch (const UsageError& problem) {
-    // Such as a device that has gone, or a full disk, which may well stop the reports too.
+    // Such as a link that has dropped, or a full disk, which may well stop the reports too.
     fmt::print(stderr, "coopcheck: {}\ncoopcheck: the run is incomplete; --resume continues it\n", problem.what());
     std::move(run).finish(start);
     return exit_code::broken;

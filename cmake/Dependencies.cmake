@@ -1,5 +1,3 @@
-list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
-
 find_package(Threads REQUIRED)
 find_package(VulkanHeaders 1.4.341 CONFIG REQUIRED)
 find_package(Volk MODULE REQUIRED)
@@ -14,12 +12,17 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(inja CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(re2 CONFIG REQUIRED)
-find_package(reproc CONFIG REQUIRED)
 
-# conda's libraries, lavapipe among them, need the C++ runtime of their prefix, which may be newer than the compiler's.
+# conda's libraries need the C++ runtime of their prefix, which may be newer than the compiler's.
 find_library(COOPCHECK_CXX_RUNTIME stdc++ PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES lib NO_DEFAULT_PATH)
-if(COOPCHECK_CXX_RUNTIME)
-  link_libraries(${COOPCHECK_CXX_RUNTIME})
+
+# The agent's loader. With its RPATH, the dynamic linker would give every driver the libraries of the loader's prefix.
+find_library(COOPCHECK_VULKAN_LOADER vulkan REQUIRED)
+set(bundled_loader ${PROJECT_BINARY_DIR}/lib/coopcheck/libvulkan.so.1)
+if(NOT EXISTS ${bundled_loader} OR NOT ${bundled_loader} IS_NEWER_THAN ${COOPCHECK_VULKAN_LOADER})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/coopcheck)
+  file(COPY_FILE ${COOPCHECK_VULKAN_LOADER} ${bundled_loader})
+  file(RPATH_REMOVE FILE ${bundled_loader})
 endif()
 
 # conda's loader finds neither the driver nor the layer of its own prefix, so coopcheck names them itself.

@@ -1,11 +1,9 @@
 # `cmake --install` and CPack: a tree that can be moved to a machine with nothing but a Vulkan driver.
 # The layout is fixed, because the program finds the reference driver in ../lib.
 
-find_program(COOPCHECK_PATCHELF patchelf DOC "patchelf 0.18 or later, which `cmake --install` needs")
+find_program(COOPCHECK_PATCHELF patchelf DOC "patchelf, which `cmake --install` needs")
 
-# With install(TARGETS), CMake would end the build tree's RUNPATH in an empty entry, which means the current directory.
-install(PROGRAMS $<TARGET_FILE:coopcheck> DESTINATION bin)
-install(PROGRAMS $<TARGET_FILE:coopcheck_reference_icd> DESTINATION lib)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/coopcheck/agents DESTINATION lib/coopcheck USE_SOURCE_PERMISSIONS OPTIONAL)
 install(FILES ${PROJECT_BINARY_DIR}/lib/coopcheck_reference_icd.json DESTINATION lib)
 install(DIRECTORY docs reports/baselines reports/devices DESTINATION share/coopcheck)
 install(FILES README.md DESTINATION share/coopcheck)
@@ -15,13 +13,13 @@ list(JOIN groups " " groups)
 configure_file(cmake/PackageTests.cmake.in package/CTestTestfile.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/CTestTestfile.cmake DESTINATION .)
 
-find_library(COOPCHECK_VULKAN_LOADER vulkan REQUIRED)
+# With install(TARGETS), CMake would end the build tree's RUNPATH in an empty entry, which means the current directory.
 install(CODE "
   set(built_program [[$<TARGET_FILE:coopcheck>]])
+  set(built_agent [[$<TARGET_FILE:coopcheck-agent>]])
   set(built_driver [[$<TARGET_FILE:coopcheck_reference_icd>]])
-  set(loader [[${COOPCHECK_VULKAN_LOADER}]])
+  set(loader [[${bundled_loader}]])
   set(patchelf [[${COOPCHECK_PATCHELF}]])
-  set(nm [[${CMAKE_NM}]])
   set(strip [[${CMAKE_STRIP}]])
   set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
   include([[${CMAKE_CURRENT_LIST_DIR}/PrivateLibraries.cmake]])")

@@ -1,5 +1,6 @@
 # Compiler and linker settings for every target.
 
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -16,6 +17,14 @@ endif()
 # -O3 builds more slowly, and the time of a run goes to the driver.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+endif()
+if(MSVC)
+  add_compile_options(/W3 /permissive- /Zc:preprocessor)
+  return()
+endif()
+
 # Designated initializers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
 # A fused multiply-add on the host would make a case's data depend on the platform.
@@ -28,4 +37,6 @@ if(COOPCHECK_WERROR)
 endif()
 
 # RUNPATH, unlike RPATH, does not apply to the libraries that a driver loads.
-add_link_options(LINKER:--enable-new-dtags)
+if(NOT WIN32)
+  add_link_options(LINKER:--enable-new-dtags)
+endif()

@@ -1,9 +1,15 @@
 coopcheck_library(device model/device)
-coopcheck_library(model model USES coopcheck_device PRIVATE fmt::fmt)
+coopcheck_library(protocol protocol USES coopcheck_device)
+coopcheck_library(agent agent USES coopcheck_protocol Volk::Volk PRIVATE Threads::Threads)
+coopcheck_agent(coopcheck-agent)
+target_link_libraries(coopcheck-agent PRIVATE coopcheck_agent)
+
+# All that follows is the host's.
+coopcheck_library(model model USES coopcheck_device $<$<BOOL:${COOPCHECK_CXX_RUNTIME}>:${COOPCHECK_CXX_RUNTIME}>
+  PRIVATE fmt::fmt)
 coopcheck_library(os os PRIVATE coopcheck_model fmt::fmt Threads::Threads)
 coopcheck_library(files files USES coopcheck_model PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 coopcheck_library(judge judge USES coopcheck_model PRIVATE coopcheck_reference fmt::fmt)
-coopcheck_library(agent agent USES coopcheck_model Volk::Volk PRIVATE fmt::fmt)
 
 coopcheck_library(shader shader USES coopcheck_model
   PRIVATE coopcheck_reference glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt fmt::fmt)
@@ -13,8 +19,9 @@ coopcheck_library(select select USES coopcheck_model PRIVATE coopcheck_files coo
 coopcheck_library(bundle bundle
   USES coopcheck_model PRIVATE coopcheck_files coopcheck_shader fmt::fmt nlohmann_json::nlohmann_json)
 
-coopcheck_library(runner runner USES coopcheck_model coopcheck_select coopcheck_bundle coopcheck_os
-  PRIVATE coopcheck_files coopcheck_judge coopcheck_shader coopcheck_agent re2::re2 reproc fmt::fmt Threads::Threads)
+coopcheck_library(runner runner USES coopcheck_select coopcheck_bundle coopcheck_os coopcheck_protocol coopcheck_shader
+  PRIVATE coopcheck_files coopcheck_judge coopcheck_agent re2::re2 fmt::fmt)
+set_property(SOURCE runner/far_machine.cpp PROPERTY COMPILE_DEFINITIONS COOPCHECK_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 set_property(SOURCE runner/driver_source.cpp PROPERTY COMPILE_DEFINITIONS
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}"
   COOPCHECK_BUNDLED_BASELINE="${PROJECT_SOURCE_DIR}/reports/baselines/lavapipe.csv"

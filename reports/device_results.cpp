@@ -77,6 +77,16 @@ bool has_bundle(const Result& result) {
          std::ranges::all_of(split(path, '/'), leads_down);
 }
 
+std::vector<std::string> flags_for(const AgentPlace& place) {
+  std::vector<std::string> words;
+  if (!place.launch.empty()) words = {"--launch", place.launch};
+  if (!place.ssh.empty()) words = {"--ssh", place.ssh};
+  if (place.adb) words = {"--adb"};
+  if (place.adb && !place.adb->empty()) words.push_back(*place.adb);
+  for (const std::string& variable : place.environment) words.insert(words.end(), {"--driver-env", variable});
+  return words;
+}
+
 std::string rerun_command(const RunOptions& options, const RunDevice* device, const Result& result) {
   if (device == nullptr || !names_a_case(result)) return "";
   std::string command;
@@ -85,11 +95,7 @@ std::string rerun_command(const RunOptions& options, const RunDevice* device, co
   command = fmt::format("{}coopcheck run --device {} --seed {} --filter {} --out {} --baseline /dev/null",
                         command.empty() ? "" : "env " + command, shell_word(device->selector), options.seed,
                         shell_word(result.name), shell_word((std::filesystem::path(options.out) / "rerun").string()));
-  const AgentPlace& agent = options.agent;
-  if (!agent.launch.empty()) command += " --launch " + shell_word(agent.launch);
-  if (!agent.ssh.empty()) command += " --ssh " + shell_word(agent.ssh);
-  if (agent.adb) command += agent.adb->empty() ? " --adb" : " --adb " + shell_word(*agent.adb);
-  for (const std::string& variable : agent.environment) command += " --driver-env " + shell_word(variable);
+  for (const std::string& word : flags_for(options.agent)) command += ' ' + shell_word(word);
   if (options.compile_only) command += " --compile-only";
   if (!options.flakes.empty()) command += " --flakes /dev/null";
   if (options.strict) command += " --strict";

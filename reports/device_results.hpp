@@ -35,6 +35,9 @@ bool has_bundle(const Result& result);
 // The file of a bundle that a link leads to.
 inline constexpr std::string_view bundle_cover = "bundle.json";
 
+// The words of a command line that say this.
+std::vector<std::string> flags_for(const AgentPlace& place);
+
 // Empty for a result that no filter selects.
 std::string rerun_command(const RunOptions& options, const RunDevice* device, const Result& result);
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "framework/agent/physical_device.hpp"
+#include "framework/model/device/entry_query.hpp"
 #include "framework/model/family.hpp"
 
 namespace coopcheck {

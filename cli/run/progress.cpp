@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/files/text.hpp"
 #include "framework/os/os.hpp"
 #include "framework/select/shard.hpp"
 
@@ -30,13 +31,17 @@ Progress::~Progress() {
   if (terminal_) std::fwrite(erase_line.data(), 1, erase_line.size(), stderr);
 }
 
-void Progress::count(const Case* test, const Result& result) {
-  if (test != nullptr) {
-    ++finished_;
-    cost_done_ += cost_of(1, pipelines_seen_.insert(test->pipeline.get()).second ? pipeline_weight(*test) : 0);
-  }
+void Progress::count(const Case& test, const Result& result) {
+  ++finished_;
+  cost_done_ += cost_of(1, pipelines_seen_.insert(test.pipeline.get()).second ? pipeline_weight(test) : 0);
   if (result.expected || ++unexpected_ > most_announced) return;
   print_line(fmt::format("{}: unexpected {}: {}", device_, name_of(result.verdict.status), result.name));
+}
+
+void Progress::announce(const Loss& loss) {
+  if (!announced_.insert(loss.ended).second || announced_.size() > most_announced) return;
+  const std::string suspect = loss.in_flight.empty() ? "" : fmt::format("; trying {} alone", *loss.in_flight.begin());
+  print_line(fmt::format("{}: {}{}", device_, printable_line(split(loss.verdict.message, '\n').front()), suspect));
 }
 
 void Progress::tick() {

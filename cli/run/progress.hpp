@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "framework/runner/child.hpp"
+#include "framework/runner/losses.hpp"
 #include "framework/select/selection.hpp"
 
 namespace coopcheck {
@@ -16,7 +16,9 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  void count(const Case* test, const Result& result);
+  void count(const Case& test, const Result& result);
+  // Says at once that an agent was lost, since finding the culprit can take a timeout.
+  void announce(const Loss& loss);
   // Call it often; it prints seldom.
   void tick();
 
@@ -31,6 +33,7 @@ class Progress {
   size_t cost_done_ = 0;
   size_t finished_ = 0;
   size_t unexpected_ = 0;
+  std::set<Clock::time_point> announced_;  // Losses, by their ends.
   std::set<const Pipeline*> pipelines_seen_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_shown_ = start_;

@@ -27,6 +27,7 @@ std::map<std::string, std::string> conditions_of(const RunRecord& record) {
       {"--timeout", fmt::to_string(options.timeout_seconds)},
       {"--strict", on_or_off(options.strict)},
       {"--validate", on_or_off(options.validate)},
+      {"--compile-only", on_or_off(options.compile_only)},
       {"--shard", fmt::format("{}/{}", options.shard.index, options.shard.count)}};
   std::set<std::string> slugs;
   for (const RunDevice& device : record.devices) {
@@ -75,7 +76,10 @@ std::vector<Result> resumed_results(RunRecord& record) {
   record.wall_seconds = earlier.wall_seconds;
   record.phase_seconds = earlier.phase_seconds;
   std::vector<Result> results = read_result_file(out / "results.jsonl").results;
-  std::erase_if(results, [&](const Result& result) { return has_lost_its_bundle(out, result); });
+  std::erase_if(results, [&](const Result& result) { 
+    const bool was_given_up = result.verdict.status == Status::skipped && !result.expected;
+    return was_given_up || has_lost_its_bundle(out, result);
+  });
   return results;
 }
 

@@ -16,44 +16,39 @@ namespace {
 
 using driver::Trait;
 
-// Cases are named on a command line, whose length is limited.
-constexpr size_t most_cases_a_run = 4000;
-constexpr size_t first_round = 32;
-
-// Runs up to `count` cases from the front of `waiting`, and removes those that got a result.
-std::vector<Result> run_next(Trial trial, std::vector<std::string>& waiting, size_t count) {
-  const auto taken = std::span(waiting).first(std::min({count, waiting.size(), most_cases_a_run}));
-  trial.filters.assign(taken.begin(), taken.end());
-  std::vector<Result> results = run_trial(trial);
-  std::set<std::string_view> done;
-  for (const Result& result : results) done.insert(result.name);
-  if (std::erase_if(waiting, [&](const std::string& name) { return done.contains(name); }) == 0) {
-    throw UsageError(fmt::format("the run in {} ran none of its cases", trial.out.string()));
-  }
-  return results;
+// The cases that share a pipeline go together.
+std::vector<Batch> batched(const std::vector<const Case*>& cases) {
+  std::map<const Pipeline*, Batch> by_pipeline;
+  for (const Case* test : cases) by_pipeline[test->pipeline.get()].push_back(test);
+  std::vector<Batch> batches;
+  batches.reserve(by_pipeline.size());
+  for (auto& [pipeline, batch] : by_pipeline) batches.push_back(std::move(batch));
+  return batches;
 }
 
-// Returns whether a case timed out.
-bool record(const std::vector<Result>& results, FaultScore& score) {
-  bool hangs = false;
-  for (const Result& result : results) {
-    if (result.verdict.status == Status::fail) score.failed.insert(result.name);
-    if (result.verdict.status == Status::error) ++score.errors;
-    hangs = hangs || result.verdict.kind == FailureKind::timeout;
-  }
-  return hangs;
+std::set<std::string> not_passed(TrialResult trial) {
+  trial.failed.merge(trial.errors);
+  trial.failed.merge(trial.abandoned);
+  return trial.failed;
 }
 
 class Scorer {
  public:
-  explicit Scorer(const ScoreOptions& options) : options_(options) {}
+  explicit Scorer(ScoreOptions options)
+      : options_(std::move(options)), suite_(suite_of(reference_target(trial_in("", "")), trial_in("", ""))) {}
 
   Scoreboard score(const std::vector<Trait>& faults, const std::vector<Trait>& variations) {
-    Scoreboard board{.faults = std::vector<FaultScore>(faults.size()),
+    Scoreboard board{.cases = suite_.cases.size(),
+                     .faults = std::vector<FaultScore>(faults.size()),
                      .variations = std::vector<VariationScore>(variations.size()),
                      .sampled = options_.sample,
                      .has_every_fault = faults.size() == driver::all_faults().size()};
-    if (!faults.empty()) take_survey(board);
+    for (const Case& test : suite_.cases) board.families.emplace(test.family->name);
+    if (!faults.empty()) {
+      fmt::print(stderr, "finding the cases that each fault can touch\n");
+      survey_ = take_survey(suite_, options_.jobs);
+      board.unsound = survey_.broken_cases;
+    }
     fmt::print(stderr, "trying {} faults and {} variations\n", faults.size(), variations.size());
     in_parallel(faults.size(), options_.jobs, [&](size_t i) { board.faults[i] = try_fault(faults[i]); });
     for (const bool strict : {false, true}) discount_unsound_cases(faults, strict, board);
@@ -63,26 +58,20 @@ class Scorer {
   }
 
  private:
-  [[nodiscard]] Trial trial_in(const std::filesystem::path& folder, std::string setting) const {
-    return {.out = options_.out / folder,
-            .setting = std::move(setting),
-            .filters = options_.filters,
-            .timeout_seconds = options_.timeout_seconds};
-  }
-
-  void take_survey(Scoreboard& board) {
-    fmt::print(stderr, "finding the cases that each fault can touch\n");
-    Trial trial = trial_in("survey", "COOPCHECK_SURVEY=1");
-    trial.jobs = options_.jobs;
-    survey_ = survey_from(run_trial(trial));
-    board.cases = survey_.cases;
-    board.families = survey_.families;
-    board.unsound = survey_.broken_cases;
+  [[nodiscard]] RunOptions trial_in(const std::filesystem::path& folder, const std::string& setting) const {
+    RunOptions trial{.devices = {"reference"},
+                     .filters = options_.filters,
+                     .out = options_.out / folder,
+                     .timeout_seconds = options_.timeout_seconds,
+                     .seed = options_.seed,
+                     .max_losses = 0};
+    if (!setting.empty()) trial.agent.environment = {setting};
+    return trial;
   }
 
   [[nodiscard]] FaultScore try_fault(const Trait& fault) const {
     FaultScore score{std::string(fault.name)};
-    Trial trial = trial_in(std::filesystem::path("faults") / fault.name, "COOPCHECK_FAULT=" + score.name);
+    RunOptions trial = trial_in(std::filesystem::path("faults") / fault.name, "COOPCHECK_FAULT=" + score.name);
     trial.strict = fault.needs_strict;
     if (std::ranges::count(driver::api_faults(), fault.name, &Trait::name) > 0) {
       try_queries(trial, score);
@@ -93,71 +82,69 @@ class Scorer {
   }
 
   // Such a fault may change which cases there are, so these go by family.
-  void try_queries(Trial trial, FaultScore& score) const {
+  void try_queries(RunOptions trial, FaultScore& score) const {
     trial.filters.clear();
-    for (const std::string& name : survey_.query_cases) add_distinct(trial.filters, std::string(family_of(name)));
+    for (const Case* test : survey_.query_cases) add_distinct(trial.filters, std::string(test->family->name));
     score.candidates = survey_.query_cases.size();
     score.complete = true;
-    if (!trial.filters.empty()) record(run_trial(trial), score);
+    if (trial.filters.empty()) return;
+    const Suite suite = suite_of(reference_target(trial), trial);
+    score.trial = run_trial(trial, suite, batches_of(suite.cases));
   }
 
-  void try_dispatches(Trial trial, std::vector<std::string> waiting, FaultScore& score) const {
-    score.candidates = waiting.size();
-    spread_over_families(waiting);
+  void try_dispatches(RunOptions trial, const std::vector<const Case*>& cases, FaultScore& score) const {
+    score.candidates = cases.size();
     trial.fail_fast = true;
-    bool hangs = false;
-    for (size_t count = first_round; !waiting.empty() && score.failed.empty();
-         count = std::min(8 * count, waiting.size())) {
-      hangs = record(run_next(trial, waiting, count), score);
-    }
+    score.trial = run_trial(trial, suite_, spread_over_families(cases));
     // Each further case that hangs would cost the whole timeout.
-    if (options_.sample || hangs) return;
+    if (options_.sample || score.trial.hangs) return;
     trial.fail_fast = false;
-    // Neighbours share a pipeline.
-    std::ranges::sort(waiting);
-    while (!waiting.empty()) record(run_next(trial, waiting, waiting.size()), score);
+    score.trial = run_trial(trial, suite_, batched(cases));
     score.complete = true;
   }
 
-  // A case catches a fault only if it passes without it. The survey has shown that of the queries.
+  // A case catches a fault only if it passes without it.
   void discount_unsound_cases(const std::vector<Trait>& faults, bool strict, Scoreboard& board) const {
-    std::set<std::string> catching;
+    std::set<std::string> names;
     for (size_t i = 0; i < faults.size(); ++i) {
-      if (faults[i].needs_strict != strict || !survey_.cases_by_fault.contains(faults[i].name)) continue;
-      catching.insert(board.faults[i].failed.begin(), board.faults[i].failed.end());
+      const std::set<std::string>& failed = board.faults[i].trial.failed;
+      if (faults[i].needs_strict == strict) names.insert(failed.begin(), failed.end());
     }
-    Trial trial = trial_in(strict ? "no_fault_strict" : "no_fault", "");
+    std::vector<const Case*> catching;
+    for (const Case& test : suite_.cases) {
+      if (names.contains(test.name)) catching.push_back(&test);
+    }
+    if (catching.empty()) return;
+    RunOptions trial = trial_in(strict ? "no_fault_strict" : "no_fault", "");
     trial.strict = strict;
     trial.jobs = options_.jobs;
-    for (std::vector<std::string> waiting(catching.begin(), catching.end()); !waiting.empty();) {
-      for (const Result& result : run_next(trial, waiting, waiting.size())) {
-        if (result.verdict.status != Status::pass) board.unsound.insert(result.name);
-      }
-    }
+    board.unsound.merge(not_passed(run_trial(trial, suite_, batched(catching))));
     for (FaultScore& fault : board.faults) {
-      for (const std::string& name : board.unsound) fault.failed.erase(name);
+      for (const std::string& name : board.unsound) fault.trial.failed.erase(name);
     }
   }
 
   [[nodiscard]] VariationScore try_variation(const Trait& variation, size_t number) const {
-    VariationScore score{std::string(variation.name)};
-    Trial trial = trial_in(std::filesystem::path("variations") / variation.name, "COOPCHECK_VARIATION=" + score.name);
-    if (options_.sample && options_.filters.empty()) {
+    const std::string name(variation.name);
+    RunOptions trial = trial_in(std::filesystem::path("variations") / name, "COOPCHECK_VARIATION=" + name);
+    const bool takes_a_part = options_.sample && options_.filters.empty();
+    if (takes_a_part) {
       // The other groups build on these two.
       const bool reaches_all = variation.group == "khr" || variation.group == "query";
       if (!reaches_all) trial.filters = {fmt::format("{}.*", variation.group)};
-      const size_t parts = reaches_all ? 24 : 4;
-      trial.shard = fmt::format("{}/{}", 1 + (number % parts), parts);
+      const uint32_t parts = reaches_all ? 24 : 4;
+      trial.shard = {1 + static_cast<uint32_t>(number % parts), parts};
     }
-    for (const Result& result : run_trial(trial)) {
-      if (result.verdict.status == Status::unsupported) continue;
-      ++score.cases;
-      if (result.verdict.status != Status::pass) score.rejected.insert(result.name);
-    }
-    return score;
+    Target target = reference_target(trial);
+    const bool is_same = !takes_a_part && target.capabilities == suite_.target.capabilities;
+    const Suite own = is_same ? Suite{} : suite_of(std::move(target), trial);
+    const Suite& suite = is_same ? suite_ : own;
+    const TrialResult result = run_trial(trial, suite, batches_of(suite.cases));
+    return {name, result.cases, not_passed(result)};
   }
 
   ScoreOptions options_;
+  Suite suite_;
   Survey survey_;
 };
 
@@ -177,7 +164,10 @@ int score_command(const ScoreOptions& options) {
     if (!chosen(driver::all_faults(), {glob}).empty() || !chosen(driver::all_variations(), {glob}).empty()) continue;
     throw UsageError(fmt::format("'{}' matches no fault and no variation", glob));
   }
-  isolate_trials();
+  // Each trial plants its own.
+  for (const char* const name : {"FAULT", "VARIATION", "SURVEY", "MISBEHAVE"}) {
+    os::set_environment(std::string("COOPCHECK_") + name, std::nullopt);
+  }
   const Scoreboard board =
       Scorer(options).score(chosen(driver::all_faults(), options.only), chosen(driver::all_variations(), options.only));
   fmt::print("{}\n", table_of(board));

@@ -12,6 +12,7 @@ struct ScoreOptions {
   std::vector<std::string> only;  // Globs over the names of faults and variations.
   std::vector<std::string> filters;
   std::string out = "results/score";
+  uint64_t seed = 0;
   uint32_t jobs = 1;
   double timeout_seconds = 10;
 };

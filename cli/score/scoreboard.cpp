@@ -5,8 +5,6 @@
 
 #include <map>
 
-#include "framework/model/result.hpp"
-
 namespace coopcheck {
 namespace {
 
@@ -20,16 +18,19 @@ std::set<std::string_view> families_of(const std::set<std::string>& cases) {
 }
 
 std::string line_of(const FaultScore& fault) {
-  const std::string errors = fault.errors > 0 ? fmt::format(" ({} errors)", fault.errors) : "";
-  if (fault.failed.empty()) return fmt::format("MISSED by the {} cases that it can touch{}", fault.candidates, errors);
-  if (!fault.complete) return fmt::format("caught by {}{}", *fault.failed.begin(), errors);
-  return fmt::format("{:5} cases of {}{}", fault.failed.size(), fmt::join(families_of(fault.failed), " "), errors);
+  const auto apart = [](const std::set<std::string>& cases, std::string_view what) {
+    return cases.empty() ? "" : fmt::format(" ({} {})", cases.size(), what);
+  };
+  const std::string errors = apart(fault.trial.abandoned, "abandoned") + apart(fault.trial.errors, "errors");
+  if (fault.trial.failed.empty()) return fmt::format("MISSED by the {} cases that it can touch{}", fault.candidates, errors);
+  if (!fault.complete) return fmt::format("caught by {}{}", *fault.trial.failed.begin(), errors);
+  return fmt::format("{:5} cases of {}{}", fault.trial.failed.size(), fmt::join(families_of(fault.trial.failed), " "), errors);
 }
 
 std::string idle_families(const Scoreboard& board) {
   std::set<std::string> idle = board.families;
   for (const FaultScore& fault : board.faults) {
-    for (const std::string_view family : families_of(fault.failed)) idle.erase(std::string(family));
+    for (const std::string_view family : families_of(fault.trial.failed)) idle.erase(std::string(family));
   }
   return idle.empty() ? "Every family catches a fault.\n"
                       : fmt::format("Families that no fault trips:\n  {}\n", fmt::join(idle, "\n  "));
@@ -40,6 +41,13 @@ std::string some_of(const std::set<std::string>& cases) {
 }
 
 }  // namespace
+
+void TrialResult::add(const std::string& name, const Verdict& verdict, bool was_abandoned) {
+  ++cases;
+  if (verdict.status == Status::fail) (was_abandoned ? abandoned : failed).insert(name);
+  if (verdict.status == Status::error) errors.insert(name);
+  hangs = hangs || verdict.kind == FailureKind::timeout;
+}
 
 std::string table_of(const Scoreboard& board) {
   std::string text;
@@ -57,18 +65,18 @@ std::vector<std::string> problems_of(const Scoreboard& board) {
   if (!board.unsound.empty()) problems.push_back("even without a fault, these do not pass: " + some_of(board.unsound));
   std::map<std::set<std::string>, std::string> first_to_fail;
   for (const FaultScore& fault : board.faults) {
-    if (fault.failed.empty()) {
+    if (fault.trial.failed.empty()) {
       problems.push_back("no case catches " + fault.name);
       continue;
     }
     if (board.sampled) continue;
-    const size_t most_failed = fault.complete ? fault.failed.size() : fault.candidates;
+    const size_t most_failed = fault.complete ? fault.trial.failed.size() : fault.candidates;
     if (most_failed * narrowness > board.cases) {
       problems.push_back(fmt::format("{} is too broad: it {} {} of {} cases", fault.name,
                                      fault.complete ? "fails" : "may fail", most_failed, board.cases));
     }
     if (!fault.complete) continue;
-    if (const auto [first, is_new] = first_to_fail.try_emplace(fault.failed, fault.name); !is_new) {
+    if (const auto [first, is_new] = first_to_fail.try_emplace(fault.trial.failed, fault.name); !is_new) {
       problems.push_back(fmt::format("{} and {} fail the same cases", first->second, fault.name));
     }
   }

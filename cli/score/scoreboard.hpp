@@ -4,13 +4,26 @@
 #include <string>
 #include <vector>
 
+#include "framework/model/result.hpp"
+
 namespace coopcheck {
+
+// The cases of one trial, by what they show.
+struct TrialResult {
+  size_t cases = 0;
+  std::set<std::string> failed;
+  // The fault led to a diagnosis that ended the dispatch, so any check at all would have failed.
+  std::set<std::string> abandoned;
+  std::set<std::string> errors;
+  bool hangs = false;
+
+  void add(const std::string& name, const Verdict& verdict, bool was_abandoned);
+};
 
 struct FaultScore {
   std::string name;
   size_t candidates = 0;  // The cases that it can touch.
-  std::set<std::string> failed;
-  size_t errors = 0;
+  TrialResult trial;
   bool complete = false;  // Every candidate ran.
 };
 

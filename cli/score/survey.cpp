@@ -1,39 +1,64 @@
 #include "cli/score/survey.hpp"
 
-#include <algorithm>
-#include <ranges>
-
-#include "reference/driver/engine/behaviour.hpp"
+#include "framework/os/parallel.hpp"
+#include "reference/driver/engine/engine.hpp"
 
 namespace coopcheck {
+namespace {
 
-Survey survey_from(const std::vector<Result>& results) {
-  const std::string marker = std::string(driver::survey_rule) + ": ";
-  Survey survey;
-  for (const Result& result : results) {
-    const Verdict& verdict = result.verdict;
-    if (verdict.status == Status::unsupported) continue;
-    ++survey.cases;
-    survey.families.emplace(family_of(result.name));
-    const size_t start = verdict.message.find(marker);
-    if (start == std::string::npos) {
-      (verdict.status == Status::pass ? survey.query_cases : survey.broken_cases).insert(result.name);
-      continue;
-    }
-    const std::string_view rest = std::string_view(verdict.message).substr(start + marker.size());
-    for (const auto name : std::views::split(rest.substr(0, rest.find('\n')), ',')) {
-      survey.cases_by_fault[{name.begin(), name.end()}].push_back(result.name);
-    }
+std::optional<std::vector<std::string_view>> faults_in(const Module& module, const Capabilities& device) {
+  if (module.error) return std::nullopt;
+  const Pipeline& key = *module.pipeline;
+  driver::Specialization constants;
+  for (const auto& [id, value] : key.specialization) {
+    const auto bytes = std::as_bytes(std::span(&value, 1));
+    constants[id].assign(bytes.begin(), bytes.end());
   }
+  const driver::StageOptions options{key.required_subgroup_size, key.allow_varying_subgroup_size,
+                                     key.require_full_subgroups,
+                                     key.route == Route::cache || key.route == Route::shader_binary,
+                                     key.route >= Route::shader_object};
+  try {
+    return surveyed_faults(*driver::compile(device, enabled_features(key, device.features), {.survey = true},
+                                            *module.spirv, "main", constants, options));
+  } catch (const driver::Diagnosis&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Survey take_survey(Suite& suite, uint32_t jobs) {
+  const Capabilities& device = suite.target.capabilities;
+  const std::vector<Batch> batches = batches_of(suite.cases);
+  Survey survey;
+  std::mutex mutex;
+  in_parallel(batches.size(), jobs, [&](size_t i) {
+    const std::shared_ptr<const Pipeline>& pipeline = batches[i].front()->pipeline;
+    const Module module = pipeline ? module_for(pipeline, device) : Module{};
+    const auto faults = pipeline ? faults_in(module, device) : std::vector<std::string_view>{};
+    const std::scoped_lock lock(mutex);
+    suite.modules[pipeline] = module;
+    for (const Case* test : batches[i]) {
+      if (!pipeline) survey.query_cases.push_back(test);
+      if (!faults) survey.broken_cases.insert(test->name);
+      for (const std::string_view fault : faults.value_or(std::vector<std::string_view>{})) {
+        survey.cases_by_fault[fault].push_back(test);
+      }
+    }
+  });
   return survey;
 }
 
-void spread_over_families(std::vector<std::string>& cases) {
-  std::ranges::sort(cases, {}, std::hash<std::string>());
-  std::map<std::string_view, size_t> seen;
-  std::multimap<size_t, std::string> by_turn;
-  for (const std::string& name : cases) by_turn.emplace(seen[family_of(name)]++, name);
-  std::ranges::copy(std::views::values(by_turn), cases.begin());
+std::vector<Batch> spread_over_families(std::vector<const Case*> cases) {
+  std::ranges::sort(cases, {}, [](const Case* test) { return Random(test->name, 0).bits(); });
+  std::map<const Family*, size_t> seen;
+  std::multimap<size_t, const Case*> by_turn;
+  for (const Case* test : cases) by_turn.emplace(seen[test->family]++, test);
+  std::vector<Batch> batches;
+  batches.reserve(cases.size());
+  for (const auto& [turn, test] : by_turn) batches.push_back({test});
+  return batches;
 }
 
 }  // namespace coopcheck

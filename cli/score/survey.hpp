@@ -1,28 +1,21 @@
 #pragma once
 
-#include <map>
-#include <set>
-#include <string>
-#include <vector>
-
-#include "framework/model/result.hpp"
+#include "cli/score/trial.hpp"
 
 namespace coopcheck {
 
 // Which cases each fault can touch. A fault of the interpreter changes only the modules that meet its condition, and
 // one of the API shows only in the cases that query the device.
 struct Survey {
-  std::map<std::string, std::vector<std::string>, std::less<>> cases_by_fault;
-  std::set<std::string> query_cases;
-  std::set<std::string> broken_cases;  // They failed, or ended as an error, before any dispatch.
-  std::set<std::string> families;
-  size_t cases = 0;
+  std::map<std::string_view, std::vector<const Case*>> cases_by_fault;
+  std::vector<const Case*> query_cases;
+  std::set<std::string> broken_cases;  // The interpreter cannot take their modules.
 };
 
-// Reads the results of a run under COOPCHECK_SURVEY.
-Survey survey_from(const std::vector<Result>& results);
+// Also fills in the suite's modules.
+Survey take_survey(Suite& suite, uint32_t jobs);
 
-// Reorders cases so that the first few come from every family, and from all over each.
-void spread_over_families(std::vector<std::string>& cases);
+// A batch for each case, so that the first few come from every family, and from all over each.
+std::vector<Batch> spread_over_families(std::vector<const Case*> cases);
 
 }  // namespace coopcheck

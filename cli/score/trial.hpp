@@ -1,29 +1,22 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
+#include "cli/score/scoreboard.hpp"
+#include "framework/runner/runner.hpp"
 
-#include "framework/model/result.hpp"
-
+// A trial is a run on the reference driver, whose options plant a fault or a variation.
 namespace coopcheck {
 
-// One `coopcheck run` of the quick tier on the reference driver, as a child process.
-struct Trial {
-  std::filesystem::path out;
-  std::string setting;  // A variable of the driver, as NAME=VALUE, or nothing.
-  std::vector<std::string> filters;
-  std::string shard = "1/1";
-  uint32_t jobs = 1;
-  double timeout_seconds = 0;
-  bool strict = false;
-  bool fail_fast = false;
+// The cases of the quick tier that the options select and the device can run.
+struct Suite {
+  Target target;
+  std::vector<Case> cases;
+  std::map<std::shared_ptr<const Pipeline>, Module> modules;  // Those that trials need not compile again.
 };
 
-// Keeps this process's own COOPCHECK_ variables, but for the profile and the seed, from the trials.
-void isolate_trials();
+Target reference_target(const RunOptions& options);
+Suite suite_of(Target target, const RunOptions& options);
 
-// Throws UsageError if the run gave no result. Any thread may call it.
-std::vector<Result> run_trial(const Trial& trial);
+// Writes its reports to the options' folder. With --fail-fast, it stops at the first catch. Any thread may call it.
+TrialResult run_trial(const RunOptions& options, const Suite& suite, const std::vector<Batch>& batches);
 
 }  // namespace coopcheck

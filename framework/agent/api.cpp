@@ -1,9 +1,5 @@
 #include "framework/agent/api.hpp"
 
-#include <fmt/format.h>
-
-#include "framework/model/errors.hpp"
-
 namespace coopcheck {
 
 std::string result_name(VkResult result) {
@@ -19,15 +15,19 @@ std::string result_name(VkResult result) {
     case VK_ERROR_FEATURE_NOT_PRESENT: return "VK_ERROR_FEATURE_NOT_PRESENT";
     case VK_ERROR_INCOMPATIBLE_DRIVER: return "VK_ERROR_INCOMPATIBLE_DRIVER";
     case VK_ERROR_UNKNOWN: return "VK_ERROR_UNKNOWN";
-    default: return fmt::format("VkResult {}", static_cast<int>(result));
+    default: return "VkResult " + std::to_string(result);
   }
 }
 
-void require_success(VkResult result, std::string_view call) {
+void require_success(VkResult result, const char* call) {
   if (result == VK_SUCCESS) return;
-  const std::string message = fmt::format("{} returned {}", call, result_name(result));
-  if (result == VK_ERROR_DEVICE_LOST) throw DeviceLost(message);
-  throw SuiteError(message);
+  const bool no_memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  const Problem other = result == VK_ERROR_DEVICE_LOST ? Problem::device_lost : Problem::failed;
+  throw RequestFailed(no_memory ? Problem::out_of_memory : other, call + (" returned " + result_name(result)));
+}
+
+void require_valid(bool holds, const char* otherwise) {
+  if (!holds) throw RequestFailed(Problem::invalid, otherwise);
 }
 
 }  // namespace coopcheck

@@ -1,7 +1,5 @@
 #include "framework/agent/arena.hpp"
 
-#include "framework/model/errors.hpp"
-
 namespace coopcheck {
 namespace {
 
@@ -33,7 +31,7 @@ uint32_t memory_type(const LogicalDevice& device, uint32_t allowed, VkMemoryProp
   for (const VkMemoryPropertyFlags wanted : {best, least}) {
     if (const auto type = device.memory_type(allowed, wanted)) return *type;
   }
-  throw SuiteError("the device has no memory type for buffers");
+  throw RequestFailed(Problem::failed, "the device has no memory type for buffers");
 }
 
 }  // namespace

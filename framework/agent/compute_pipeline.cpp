@@ -5,14 +5,17 @@ namespace {
 
 constexpr VkPushConstantRange push_range{VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes};
 
-void require_accepted(VkResult result, const std::string& call) {
-  if (result == VK_ERROR_DEVICE_LOST) require_success(result, call);
-  if (result != VK_SUCCESS) throw PipelineRefused(call + " returned " + result_name(result) + " for a valid shader");
+void require_accepted(VkResult result, const char* call) {
+  try {
+    require_success(result, call);
+  } catch (const RequestFailed& failed) {
+    throw RequestFailed(failed.problem, failed.what() + std::string(" for a valid shader"));
+  }
 }
 
 class Specialization {
  public:
-  explicit Specialization(const std::map<uint32_t, uint32_t>& constants) {
+  explicit Specialization(const std::vector<protocol::Constant>& constants) {
     for (const auto& [id, value] : constants) {
       entries_.push_back({id, static_cast<uint32_t>(4 * values_.size()), 4});
       values_.push_back(value);
@@ -27,13 +30,13 @@ class Specialization {
   VkSpecializationInfo info_{};
 };
 
-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required_size_of(const Pipeline& key) {
+VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required_size_of(const protocol::CreatePipeline& request) {
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-          .requiredSubgroupSize = key.required_subgroup_size};
+          .requiredSubgroupSize = request.required_subgroup_size};
 }
 
-VkFlags subgroup_flags(const Pipeline& key, VkFlags varying, VkFlags full) {
-  return (key.allow_varying_subgroup_size ? varying : 0) | (key.require_full_subgroups ? full : 0);
+VkFlags subgroup_flags(const protocol::CreatePipeline& request, VkFlags varying, VkFlags full) {
+  return (request.allow_varying_subgroup_size ? varying : 0) | (request.require_full_subgroups ? full : 0);
 }
 
 using OwnedCache = Owned<VkPipelineCache, &VolkDeviceTable::vkDestroyPipelineCache>;
@@ -63,22 +66,21 @@ std::vector<uint8_t> serialized(const LogicalDevice& device, const OwnedCache& c
 
 }  // namespace
 
-ComputePipeline::ComputePipeline(const LogicalDevice& device, const Pipeline& key, std::span<const uint32_t> spirv,
-                                 const std::map<uint32_t, bool>& binding_is_uniform)
+ComputePipeline::ComputePipeline(const LogicalDevice& device, const protocol::CreatePipeline& request)
     : device_(&device) {
-  for (const auto& [binding, uniform] : binding_is_uniform) {
+  for (const auto& [binding, uniform] : request.bindings) {
     const auto type = uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     bindings_.push_back({binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
   }
   create_layouts();
 
-  switch (key.route) {
-    case Route::pipeline: create_pipeline(key, spirv, VK_NULL_HANDLE, pipeline_); break;
+  switch (request.route) {
+    case Route::pipeline: create_pipeline(request, VK_NULL_HANDLE, pipeline_); break;
     case Route::cache:
-      create_pipeline(key, spirv, create_cache(device, cache_data(key, spirv)).get(), pipeline_);
+      create_pipeline(request, create_cache(device, cache_data(request)).get(), pipeline_);
       break;
     case Route::shader_object:
-    case Route::shader_binary: create_shader_object(key, spirv); break;
+    case Route::shader_binary: create_shader_object(request); break;
   }
 }
 
@@ -97,21 +99,21 @@ void ComputePipeline::create_layouts() {
                   "vkCreatePipelineLayout");
 }
 
-void ComputePipeline::create_pipeline(const Pipeline& key, std::span<const uint32_t> spirv, VkPipelineCache cache,
+void ComputePipeline::create_pipeline(const protocol::CreatePipeline& request, VkPipelineCache cache,
                                       OwnedPipeline& created) const {
   const VolkDeviceTable& vk = device_->vk();
   Owned<VkShaderModule, &VolkDeviceTable::vkDestroyShaderModule> module(*device_);
   const VkShaderModuleCreateInfo code{
-      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv.size_bytes(), .pCode = spirv.data()};
+      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * request.spirv.size(), .pCode = request.spirv.data()};
   require_accepted(vk.vkCreateShaderModule(device_->handle(), &code, nullptr, module.out()), "vkCreateShaderModule");
 
-  const Specialization specialization(key.specialization);
-  const auto required_size = required_size_of(key);
+  const Specialization specialization(request.specialization);
+  const auto required_size = required_size_of(request);
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .pNext = key.required_subgroup_size != 0 ? &required_size : nullptr,
-                .flags = subgroup_flags(key, VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT,
+                .pNext = request.required_subgroup_size != 0 ? &required_size : nullptr,
+                .flags = subgroup_flags(request, VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT,
                                         VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT),
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = module.get(),
@@ -123,24 +125,24 @@ void ComputePipeline::create_pipeline(const Pipeline& key, std::span<const uint3
 }
 
 // The first pipeline and its cache are gone on return, so that the second can only come from the data.
-std::vector<uint8_t> ComputePipeline::cache_data(const Pipeline& key, std::span<const uint32_t> spirv) const {
+std::vector<uint8_t> ComputePipeline::cache_data(const protocol::CreatePipeline& request) const {
   const OwnedCache cache = create_cache(*device_, {});
   OwnedPipeline first(*device_);
-  create_pipeline(key, spirv, cache.get(), first);
+  create_pipeline(request, cache.get(), first);
   return serialized(*device_, cache);
 }
 
-void ComputePipeline::create_shader_object(const Pipeline& key, std::span<const uint32_t> spirv) {
-  const Specialization specialization(key.specialization);
-  const auto required_size = required_size_of(key);
+void ComputePipeline::create_shader_object(const protocol::CreatePipeline& request) {
+  const Specialization specialization(request.specialization);
+  const auto required_size = required_size_of(request);
   VkShaderCreateInfoEXT info{.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
-                             .pNext = key.required_subgroup_size != 0 ? &required_size : nullptr,
-                             .flags = subgroup_flags(key, VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
+                             .pNext = request.required_subgroup_size != 0 ? &required_size : nullptr,
+                             .flags = subgroup_flags(request, VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
                                                      VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT),
                              .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                              .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
-                             .codeSize = spirv.size_bytes(),
-                             .pCode = spirv.data(),
+                             .codeSize = 4 * request.spirv.size(),
+                             .pCode = request.spirv.data(),
                              .pName = "main",
                              .setLayoutCount = 1,
                              .pSetLayouts = set_layout_.address(),
@@ -148,7 +150,7 @@ void ComputePipeline::create_shader_object(const Pipeline& key, std::span<const 
                              .pPushConstantRanges = &push_range,
                              .pSpecializationInfo = specialization.info()};
   require_accepted(shader_.emplace(*device_).create(info), "vkCreateShadersEXT");
-  if (key.route != Route::shader_binary) return;
+  if (request.route != Route::shader_binary) return;
 
   const ShaderBinary binary = shader_->binary();
   info.codeType = VK_SHADER_CODE_TYPE_BINARY_EXT;

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "framework/model/device/multiples.hpp"
-#include "framework/model/errors.hpp"
 
 namespace coopcheck {
 namespace {
@@ -40,14 +39,16 @@ Executor::Executor(const LogicalDevice& device) : device_(&device) {
 // Each VkBuffer ends with its descriptor's range, so its guards lie outside it, in the same allocation. But
 // robustBufferAccess2 must stop at the range even where the buffer goes on, so under it the buffer holds the last
 // guard.
-std::vector<Executor::Placed> Executor::place(const Dispatch& dispatch) {
+std::vector<Executor::Placed> Executor::place(const protocol::RunDispatch& dispatch) {
   std::vector<Placed> placed;
   size_t end = 0;
   const size_t beyond_range = device_->features().has(Feature::robust_buffer_access2) ? guard_bytes : 0;
-  for (const Buffer& buffer : dispatch.buffers) {
-    if (buffer.bytes.empty()) throw SuiteError("the case's buffer " + buffer.name + " is empty");
-    OwnedBuffer created = create_buffer(*device_, buffer.descriptor_offset + buffer.bytes.size() + beyond_range);
+  for (const protocol::BufferImage& buffer : dispatch.buffers) {
+    require_valid(buffer.size != 0, "the case has an empty buffer");
+    const size_t size = size_t{buffer.descriptor_offset} + buffer.size + beyond_range;
+    OwnedBuffer created = create_buffer(*device_, size);
     const VkMemoryRequirements needs = requirements_of(*device_, created);
+    if (needs.size < size) throw RequestFailed(Problem::failed, "vkGetBufferMemoryRequirements gave too small a size");
     const size_t alignment = std::max<size_t>(needs.alignment, base_alignment);
     const size_t start = round_up(end + guard_bytes, alignment);
     placed.push_back({std::move(created), start - guard_bytes});
@@ -65,7 +66,7 @@ std::vector<Executor::Placed> Executor::place(const Dispatch& dispatch) {
   return placed;
 }
 
-VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const Dispatch& dispatch,
+VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
                                    std::span<const Placed> placed) {
   const VolkDeviceTable& vk = device_->vk();
   require_success(vk.vkResetDescriptorPool(device_->handle(), descriptor_pool_.get(), 0), "vkResetDescriptorPool");
@@ -74,10 +75,10 @@ VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const Dispat
   VkDescriptorSet set = VK_NULL_HANDLE;
   require_success(vk.vkAllocateDescriptorSets(device_->handle(), &info, &set), "vkAllocateDescriptorSets");
   for (const VkDescriptorSetLayoutBinding& binding : pipeline.bindings()) {
-    if (binding.binding >= placed.size()) throw SuiteError("the shader declares a buffer that the case does not give");
-    const Buffer& buffer = dispatch.buffers[binding.binding];
+    require_valid(binding.binding < placed.size(), "the shader declares a buffer that the case does not give");
+    const protocol::BufferImage& buffer = dispatch.buffers[binding.binding];
     const VkDescriptorBufferInfo range{placed[binding.binding].buffer.get(), buffer.descriptor_offset,
-                                       buffer.bytes.size()};
+                                       buffer.size};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set,
                                      .dstBinding = binding.binding,
@@ -89,15 +90,17 @@ VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const Dispat
   return set;
 }
 
-Bytes Executor::push_constants(const Dispatch& dispatch, std::span<const Placed> placed) const {
-  if (dispatch.push_constants.size() > push_constant_bytes) throw SuiteError("the case has too many push constants");
+Bytes Executor::push_constants(const protocol::RunDispatch& dispatch, std::span<const Placed> placed) const {
+  require_valid(dispatch.push_constants.size() <= push_constant_bytes, "the case has too many push constants");
   Bytes bytes = dispatch.push_constants;
   bytes.resize(push_constant_bytes);
   for (const AddressPatch& patch : dispatch.addresses) {
-    const uint32_t offset = dispatch.buffers.at(patch.buffer).descriptor_offset;
+    require_valid(patch.buffer < placed.size() && patch.push_offset <= push_constant_bytes - 8, "the case misplaces an address");
+    const uint32_t offset = dispatch.buffers[patch.buffer].descriptor_offset;
     const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                          placed[patch.buffer].buffer.get()};
-    write_bits(bytes, patch.push_offset, 8, device_->vk().vkGetBufferDeviceAddress(device_->handle(), &info) + offset);
+    const VkDeviceAddress address = device_->vk().vkGetBufferDeviceAddress(device_->handle(), &info) + offset;
+    std::memcpy(&bytes[patch.push_offset], &address, sizeof address);
   }
   return bytes;
 }
@@ -107,16 +110,19 @@ void Executor::submit_and_wait() {
   require_success(vk.vkEndCommandBuffer(commands_), "vkEndCommandBuffer");
   require_success(vk.vkResetFences(device_->handle(), 1, fence_.address()), "vkResetFences");
   device_->submit(commands_, fence_.get());
-  // The parent process keeps the time.
+  // The host keeps the time.
   require_success(vk.vkWaitForFences(device_->handle(), 1, fence_.address(), VK_TRUE, UINT64_MAX), "vkWaitForFences");
   require_success(vk.vkResetCommandPool(device_->handle(), command_pool_.get(), 0), "vkResetCommandPool");
 }
 
-void Executor::run(const ComputePipeline& pipeline, const Dispatch& dispatch, std::vector<Bytes>& frames) {
+protocol::Changes Executor::run(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch) {
+  require_valid(!dispatch.buffers.empty(), "the case has no buffer");
   const std::vector<Placed> placed = place(dispatch);
   VkDescriptorSet set = describe(pipeline, dispatch, placed);
   const Bytes constants = push_constants(dispatch, placed);
   const auto frame_in_arena = [&](size_t i) { return arena_->host_bytes() + placed[i].frame_offset; };
+  std::vector<Bytes> frames(placed.size());
+  std::ranges::transform(dispatch.buffers, frames.begin(), protocol::frame_of);
   for (size_t i = 0; i < frames.size(); ++i) std::ranges::copy(frames[i], frame_in_arena(i));
   const size_t used = placed.back().frame_offset + frames.back().size();
 
@@ -133,7 +139,13 @@ void Executor::run(const ComputePipeline& pipeline, const Dispatch& dispatch, st
   arena_->download(commands_, used);
   submit_and_wait();
 
-  for (size_t i = 0; i < frames.size(); ++i) std::copy_n(frame_in_arena(i), frames[i].size(), frames[i].begin());
+  protocol::Changes changes;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    // In one pass, since the memory may be uncached.
+    const Bytes after(frame_in_arena(i), frame_in_arena(i) + frames[i].size());
+    changes.frames.push_back(protocol::patch_between(frames[i], after));
+  }
+  return changes;
 }
 
 }  // namespace coopcheck

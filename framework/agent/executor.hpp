@@ -4,7 +4,6 @@
 
 #include "framework/agent/arena.hpp"
 #include "framework/agent/compute_pipeline.hpp"
-#include "framework/model/dispatch.hpp"
 
 namespace coopcheck {
 
@@ -13,17 +12,16 @@ class Executor {
  public:
   explicit Executor(const LogicalDevice& device);
 
-  // `frames` holds each buffer between its guard zones, and gets what the device leaves there.
-  void run(const ComputePipeline& pipeline, const Dispatch& dispatch, std::vector<Bytes>& frames);
+  protocol::Changes run(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch);
 
  private:
   struct Placed {
     OwnedBuffer buffer;
     size_t frame_offset;
   };
-  std::vector<Placed> place(const Dispatch& dispatch);
-  VkDescriptorSet describe(const ComputePipeline& pipeline, const Dispatch& dispatch, std::span<const Placed> placed);
-  [[nodiscard]] Bytes push_constants(const Dispatch& dispatch, std::span<const Placed> placed) const;
+  std::vector<Placed> place(const protocol::RunDispatch& dispatch);
+  VkDescriptorSet describe(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch, std::span<const Placed> placed);
+  [[nodiscard]] Bytes push_constants(const protocol::RunDispatch& dispatch, std::span<const Placed> placed) const;
   void submit_and_wait();
 
   const LogicalDevice* device_;

@@ -7,29 +7,32 @@
 
 namespace coopcheck {
 
-// What the loader, layers and driver said through VK_EXT_debug_utils.
-struct DebugMessages {
-  std::vector<std::string> misuse;  // From the validation layer or the reference driver: coopcheck broke a rule.
-  std::vector<std::string> errors;  // Any other error, such as the loader's when it cannot load a driver.
-};
+// The remarks that the calling thread's Vulkan calls have drawn since it last asked.
+std::vector<protocol::Remark> take_remarks();
 
-// The messages that the calling thread's Vulkan calls have caused since it last asked.
-DebugMessages take_debug_messages();
+struct DeviceHandle {
+  VkInstance instance = VK_NULL_HANDLE;
+  VkPhysicalDevice physical = VK_NULL_HANDLE;
+};
 
 class Instance {
  public:
-  // Throws UsageError without a loader or, if `validate`, the layer. Without a driver, it has no devices.
+  // Throws CannotServe without a loader or, if `validate`, the layer. Without a driver, it has no devices.
   explicit Instance(bool validate);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
-  [[nodiscard]] VkInstance handle() const { return instance_; }
-  [[nodiscard]] std::vector<VkPhysicalDevice> physical_devices() const;
+  [[nodiscard]] const std::vector<DeviceHandle>& devices() const { return devices_; }
+  [[nodiscard]] uint32_t layer_version() const { return layer_version_; }
 
  private:
+  void create(bool validate);
+
   VkInstance instance_ = VK_NULL_HANDLE;
   VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+  std::vector<DeviceHandle> devices_;
+  uint32_t layer_version_ = 0;
 };
 
 }  // namespace coopcheck

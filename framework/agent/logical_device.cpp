@@ -1,9 +1,7 @@
 #include "framework/agent/logical_device.hpp"
 
-#include <set>
-
+#include "framework/agent/device_queries.hpp"
 #include "framework/agent/feature_chain.hpp"
-#include "framework/model/errors.hpp"
 
 namespace coopcheck {
 namespace {
@@ -16,22 +14,26 @@ uint32_t compute_queue_family(VkPhysicalDevice device) {
   for (uint32_t i = 0; i < count; ++i) {
     if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) return i;
   }
-  throw SuiteError("the device has no compute queue");
+  throw RequestFailed(Problem::failed, "the device has no compute queue");
 }
 
 }  // namespace
 
-LogicalDevice::LogicalDevice(const PhysicalDevice& physical, FeatureSet features)
-    : features_(features), queue_family_(compute_queue_family(physical.handle())) {
+LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features)
+    : features_(features), queue_family_(compute_queue_family(device.physical)) {
   FeatureChain chain(features);
-  std::set<std::string> extensions;
+  const std::vector<std::string> offered = extensions_of(device);
+  std::vector<const char*> names;
+  const auto enable = [&](std::string_view name) {
+    const auto found = std::ranges::find(offered, name);
+    if (found != offered.end()) add_distinct(names, found->c_str());
+  };
   for (const Feature feature : features.list()) {
     chain[feature] = VK_TRUE;
-    if (!info_of(feature).extension.empty()) extensions.emplace(info_of(feature).extension);
+    enable(extension_to_enable(feature, offered));
   }
-  std::vector<const char*> names;
-  names.reserve(extensions.size());
-  for (const std::string& name : extensions) names.push_back(name.c_str());
+  // A device that has it demands it.
+  enable("VK_KHR_portability_subset");
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -44,10 +46,10 @@ LogicalDevice::LogicalDevice(const PhysicalDevice& physical, FeatureSet features
                                 .pQueueCreateInfos = &queue,
                                 .enabledExtensionCount = static_cast<uint32_t>(names.size()),
                                 .ppEnabledExtensionNames = names.data()};
-  require_success(vkCreateDevice(physical.handle(), &info, nullptr, &device_), "vkCreateDevice");
+  require_success(vkCreateDevice(device.physical, &info, nullptr, &device_), "vkCreateDevice");
   volkLoadDeviceTable(&table_, device_);
   table_.vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
-  vkGetPhysicalDeviceMemoryProperties(physical.handle(), &memory_);
+  vkGetPhysicalDeviceMemoryProperties(device.physical, &memory_);
 }
 
 LogicalDevice::~LogicalDevice() { table_.vkDestroyDevice(device_, nullptr); }

@@ -3,14 +3,14 @@
 #include <mutex>
 #include <optional>
 
-#include "framework/agent/physical_device.hpp"
+#include "framework/agent/instance.hpp"
 
 namespace coopcheck {
 
 // A VkDevice with one compute queue. Threads may share it.
 class LogicalDevice {
  public:
-  LogicalDevice(const PhysicalDevice& physical, FeatureSet features);
+  LogicalDevice(const DeviceHandle& device, FeatureSet features);
   LogicalDevice(const LogicalDevice&) = delete;
   LogicalDevice& operator=(const LogicalDevice&) = delete;
   ~LogicalDevice();

@@ -6,7 +6,7 @@ namespace {
 template <class Function>
 Function load(VkDevice device, const std::string& name) {
   const PFN_vkVoidFunction function = vkGetDeviceProcAddr(device, name.c_str());
-  if (function == nullptr) throw PipelineRefused("the device has shader objects, but no " + name);
+  if (function == nullptr) throw RequestFailed(Problem::refused, "the device has shader objects, but no " + name);
   return reinterpret_cast<Function>(function);
 }
 

@@ -3,25 +3,28 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fnmatch.h>
-#include <malloc.h>
 #include <sched.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <utility>
 
 #include "framework/model/run.hpp"
 
 namespace coopcheck::os {
 namespace {
 
-volatile std::sig_atomic_t caught_signal = 0;
-int parent_channel = STDOUT_FILENO;
+constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+
+std::atomic<int> caught_signal = 0;
+thread_local const char* current_work = "no case";
 
 double seconds_on(clockid_t clock) {
   timespec time{};
@@ -29,9 +32,10 @@ double seconds_on(clockid_t clock) {
   return static_cast<double>(time.tv_sec) + (1e-9 * static_cast<double>(time.tv_nsec));
 }
 
-void handle(int number, void (*handler)(int)) {
+void handle(int number, void (*handler)(int), int flags = 0) {
   struct sigaction action{};
   action.sa_handler = handler;
+  action.sa_flags = flags;
   sigaction(number, &action, nullptr);
 }
 
@@ -48,18 +52,6 @@ bool stderr_is_terminal() { return isatty(STDERR_FILENO) == 1 && environment("TE
 
 double thread_cpu_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 double process_cpu_seconds() { return seconds_on(CLOCK_PROCESS_CPUTIME_ID); }
-
-uint64_t peak_child_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return 1024 * static_cast<uint64_t>(usage.ru_maxrss);
-}
-
-void release_free_memory() {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-}
 
 bool glob_matches(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
@@ -85,20 +77,24 @@ bool claim_folder(const std::filesystem::path& folder) {
   return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
-DivertedOutput::DivertedOutput() : standard_output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
-  std::fflush(stdout);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
+void report_crashes() {
+  const auto report = [](int /*number*/) {
+    for (const char* text : {"coopcheck: crashed in coopcheck's own code, with ", current_work, " in flight\n"}) {
+      if (write(STDERR_FILENO, text, std::strlen(text)) < 0) break;
+    }
+    _exit(exit_code::broken);
+  };
+  for (const int number : crash_signals) handle(number, report);
 }
 
-DivertedOutput::~DivertedOutput() {
-  std::fflush(stdout);
-  dup2(standard_output_, STDOUT_FILENO);
-  close(standard_output_);
-}
+WorkingOn::WorkingOn(const std::string& name) : before_(std::exchange(current_work, name.c_str())) {}
+WorkingOn::~WorkingOn() { current_work = before_; }
 
 void catch_interruptions() {
   const auto note = [](int caught) { caught_signal = caught; };
-  for (const int number : {SIGINT, SIGTERM}) handle(number, note);
+  // A second Ctrl-C ends a run that is stuck on a thread of its own.
+  handle(SIGINT, note, static_cast<int>(SA_RESETHAND));
+  handle(SIGTERM, note);
   // Under nohup, it stays ignored.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) handle(SIGHUP, note);
   for (const int number : {SIGPIPE, SIGXFSZ}) handle(number, SIG_IGN);
@@ -106,30 +102,12 @@ void catch_interruptions() {
 
 int interruption() { return caught_signal; }
 
-void become_worker() {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  handle(SIGINT, SIG_IGN);
-  parent_channel = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-}
-
-void write_to_parent(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(parent_channel, text.data(), text.size());
-    if (written < 0 && errno != EINTR) std::_Exit(exit_code::broken);
-    if (written > 0) text.remove_prefix(static_cast<size_t>(written));
-  }
-}
-
 std::string describe_exit(int status) {
   if (status <= exit_code::signal_base) return fmt::format("exited with code {}", status);
   const int number = status - exit_code::signal_base;
   return fmt::format("died of signal {} ({})", number, strsignal(number));
 }
 
-bool ended_by_itself(int status) {
-  const int number = status - exit_code::signal_base;
-  return number != SIGKILL && number != SIGTERM && number != SIGHUP;
-}
+bool is_crash(int status) { return std::ranges::count(crash_signals, status - exit_code::signal_base) > 0; }
 
 }  // namespace coopcheck::os

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// Every call that depends on the operating system, but for starting processes. os.cpp is the Linux version.
+// Every call that depends on the operating system, but for those of child.hpp.
 namespace coopcheck::os {
 
 std::filesystem::path own_executable();
@@ -13,10 +13,6 @@ uint32_t usable_cores();
 bool stderr_is_terminal();
 double thread_cpu_seconds();
 double process_cpu_seconds();
-// The most resident memory of any child that has ended.
-uint64_t peak_child_bytes();
-// Gives the free parts of the heap back to the system.
-void release_free_memory();
 
 // Shell-style: *, ? and [set]. A * also matches slashes.
 bool glob_matches(const std::string& pattern, const std::string& text);
@@ -28,33 +24,28 @@ void set_environment(const std::string& name, const std::optional<std::string>& 
 // Claims a folder until this process ends. False if another process has claimed it.
 bool claim_folder(const std::filesystem::path& folder);
 
-// While one lives, whatever this process prints goes to standard error.
-class DivertedOutput {
+// A crash of this process exits with exit_code::broken, and names what the thread was working on.
+void report_crashes();
+class WorkingOn {
  public:
-  DivertedOutput();
-  DivertedOutput(const DivertedOutput&) = delete;
-  DivertedOutput& operator=(const DivertedOutput&) = delete;
-  ~DivertedOutput();
+  explicit WorkingOn(const std::string& name);
+  WorkingOn(const WorkingOn&) = delete;
+  WorkingOn& operator=(const WorkingOn&) = delete;
+  ~WorkingOn();
 
  private:
-  int standard_output_;
+  const char* before_;
 };
 
-// In the parent: SIGINT, SIGTERM and SIGHUP are noted instead of fatal. Writing to a worker that has died, or past
-// the limit of a file's size, is only an error.
+// SIGINT, SIGTERM and SIGHUP are noted instead of fatal. Writing to a closed pipe, or past the limit of a
+// file's size, is only an error.
 void catch_interruptions();
 // The signal that was caught, or 0.
 int interruption();
 
-// In a worker: it dies with its parent, leaves Ctrl-C to it, and sends whatever a driver prints to standard error,
-// so that only write_to_parent reaches the parent's end of standard output.
-void become_worker();
-// Unbuffered, so that nothing is lost in a crash.
-void write_to_parent(std::string_view text);
-
 // For a process's exit status, where 128 + n stands for signal n.
 std::string describe_exit(int status);
-// False if something outside the process must have ended it.
-bool ended_by_itself(int status);
+// Whether that is a signal that a process brings on itself.
+bool is_crash(int status);
 
 }  // namespace coopcheck::os

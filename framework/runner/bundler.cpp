@@ -6,9 +6,6 @@
 #include "framework/bundle/bundle_file.hpp"
 #include "framework/files/capability_file.hpp"
 #include "framework/judge/explain.hpp"
-#include "framework/judge/judge.hpp"
-#include "framework/runner/changes.hpp"
-#include "framework/shader/module.hpp"
 #include "framework/shader/sources.hpp"
 
 namespace coopcheck {
@@ -65,25 +62,19 @@ void add_outputs(const Dispatch& dispatch, const std::vector<Bytes>& frames, Fil
 }
 
 void fill_and_write(const std::filesystem::path& folder, Bundle bundle, const Prepare& prepare,
-                    const std::string& changes) {
+                    const std::vector<Bytes>& frames) {
   Random random(bundle.name, bundle.seed);
   bundle.dispatch = prepare(random);
   bundle.inspected = static_cast<bool>(bundle.dispatch.inspect);
-  bundle.spirv = translate(bundle.pipeline);
   Files files{{"shader.spvasm", disassemble(bundle.spirv)}};
   add_sources(bundle.pipeline, files);
-  std::vector<Bytes> frames;
-  if (bundle.kind == FailureKind::mismatch) {
-    frames = framed_buffers(bundle.dispatch);
-    apply_changes(changes, frames);
-  }
   add_outputs(bundle.dispatch, frames, files);
   write_bundle(folder, bundle, std::move(files));
 }
 
 }  // namespace
 
-void Bundler::offer(const Target& target, const Case& test, Result& result, std::string changes) {
+void Bundler::offer(const Target& target, const Case& test, Result& result, Outcome outcome) {
   if (!deserves_bundle(test, result)) return;
   if (bundled_ < most_in_run && by_family_[{result.device, test.family}] < most_in_family) {
     result.verdict.bundle = bundle_path(target.slug, test.name);
@@ -97,10 +88,10 @@ void Bundler::offer(const Target& target, const Case& test, Result& result, std:
                   .seed = options_->seed,
                   .strict = options_->strict,
                   .subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size},
-                  .pipeline = *test.pipeline};
+                  .pipeline = *test.pipeline, .spirv = *outcome.module};
     writes_.push_back(std::async(std::launch::async, fill_and_write,
                                  std::filesystem::path(options_->out) / result.verdict.bundle, std::move(bundle),
-                                 test.prepare, std::move(changes)));
+                                 test.prepare, std::move(outcome.frames)));
   }
   recall(test, result);
 }

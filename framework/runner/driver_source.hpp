@@ -1,13 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 
-namespace coopcheck {
+#include "framework/model/run.hpp"
+#include "framework/protocol/messages.hpp"
 
-class Instance;
+namespace coopcheck {
 
 // Which drivers the Vulkan loader is shown: "all" (whatever it finds), "bundled" or "reference:PROFILE".
 struct DriverSource {
@@ -28,7 +28,7 @@ std::filesystem::path bundled_baseline();
 // The variable with which the user has chosen the loader's drivers, if any.
 std::optional<std::string> loader_override();
 
-// Loads the drivers into this process.
-std::shared_ptr<Instance> open_drivers(const DriverSource& source, bool validate);
+// What has an agent load these drivers. Throws UsageError if they are missing.
+protocol::Open open_request(const DriverSource& source, const RunOptions& options);
 
 }  // namespace coopcheck

@@ -7,11 +7,11 @@
 namespace coopcheck {
 
 // Slow families come first, so that the run does not end waiting for one pipeline. Otherwise the order is shuffled, so
-// that the threads do not all wait for one family's enumeration or logical device, nor all compile its largest shaders
+// that the threads do not all wait for one logical device, nor all compile its largest shaders
 // at once.
 std::vector<Batch> in_running_order(std::vector<Batch> batches);
 
-// The worker processes that share a run's jobs.
+// The agents that share a run's jobs.
 struct Crew {
   uint32_t processes = 1;
   uint32_t threads = 1;  // Of each.

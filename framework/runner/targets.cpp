@@ -82,7 +82,7 @@ class Resolver {
                     slug_in(source, device.capabilities.identity),
                     source.name,
                     std::move(device.capabilities),
-                    std::move(device.crash)};
+                    std::move(device.crash), std::move(device.failure), listing.layer_version, listing.machine};
       make_slug_unique(target, found.targets);
       if (source == DriverSource{}) target.selector = target.slug;
       found.targets.push_back(std::move(target));
@@ -160,12 +160,14 @@ const Target& target_named(std::span<const Target> targets, const std::string& n
                                matching.size() > 1 ? "more than one" : "no", name, names_of(targets)));
 }
 
-std::vector<Target> resolve_targets(const std::vector<std::string>& selectors, const Lister& list,
+std::vector<Target> resolve_targets(const RunOptions& options, const Lister& list,
                                     std::vector<std::string>& notes) {
   Resolver resolver(list, notes);
   std::vector<Target> targets;
-  for (const std::string& selector : selectors) {
-    for (Target& target : resolver.resolve(selector)) {
+  for (const std::string& selector : options.devices) {
+    // Whoever says where the agent runs, or with what, means the drivers that it finds there.
+    const bool is_all = selector == "auto" && options.agent != AgentPlace{};
+    for (Target& target : resolver.resolve(is_all ? "all" : selector)) {
       const auto same = [&](const Target& other) {
         return other.source == target.source && other.index == target.index;
       };

@@ -14,6 +14,9 @@ struct Target {
   std::string selector;  // A --device that chooses exactly this one.
   Capabilities capabilities;
   std::optional<Verdict> listing_crash;
+  std::optional<Verdict> listing_failure;
+  uint32_t layer_version = 0;
+  protocol::Alive machine;
 };
 
 // A device's name for files and results: lower case, with no driver version.
@@ -21,7 +24,7 @@ std::string slug_of(std::string_view device_name);
 
 // Resolves each --device. Throws UsageError if one names nothing, or more than it should. `notes` gets what the user
 // should hear although nothing is wrong.
-std::vector<Target> resolve_targets(const std::vector<std::string>& selectors, const Lister& list,
+std::vector<Target> resolve_targets(const RunOptions& options, const Lister& list,
                                     std::vector<std::string>& notes);
 
 // The one target that an index, a slug or a part of a name stands for.

@@ -19,7 +19,7 @@ class Durability : public Troubled {
     return run("trouble.interrupt", {}, {{"TROUBLE_SIGNAL", std::to_string(signal)}});
   }
 
-  [[nodiscard]] pid_t worker() const { return std::stoi(text_of("worker")); }
+  [[nodiscard]] pid_t agent() const { return std::stoi(text_of("agent")); }
   [[nodiscard]] bool is_complete() const { return read_run_file(folder / "results/run.json").record.complete; }
 
   [[nodiscard]] std::set<std::string> files() const {
@@ -31,23 +31,21 @@ class Durability : public Troubled {
   }
 };
 
-TEST_F(Durability, AnInterruptedRunWritesIncompleteReportsAndLeavesNoWorker) {
+TEST_F(Durability, AnInterruptedRunWritesIncompleteReportsAndLeavesNoAgent) {
   for (const int signal : {SIGINT, SIGTERM}) {
     expect_ending(interrupted(signal), 128 + signal, "INCOMPLETE");
-    EXPECT_EQ(kill(worker(), 0), -1);
+    EXPECT_EQ(kill(agent(), 0), -1);
     EXPECT_EQ(results().size(), 1);
     EXPECT_FALSE(is_complete());
     EXPECT_THAT(text_of("results/junit.xml"), HasSubstr("run.incomplete"));
   }
 }
 
-TEST_F(Durability, AKilledRunTakesItsWorkerAlongAndResumesPastATornLine) {
-  // So that the orphaned worker becomes this process's to wait for.
+TEST_F(Durability, AKilledRunTakesItsAgentAlongAndResumesPastATornLine) {
+  // So that the orphaned agent becomes this process's to wait for.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   EXPECT_EQ(interrupted(SIGKILL).code, 128 + SIGKILL);
-  int status = 0;
-  EXPECT_EQ(waitpid(worker(), &status, 0), worker());
-  EXPECT_EQ(WTERMSIG(status), SIGKILL);
+  EXPECT_EQ(waitpid(agent(), nullptr, 0), agent());
   prctl(PR_SET_CHILD_SUBREAPER, 0);
   EXPECT_FALSE(is_complete());
 

@@ -58,11 +58,11 @@ TEST_F(Isolation, AKnownCrashIsStillJudgedByWhatItDoes) {
   EXPECT_EQ(all.at("trouble.hang/culprit").verdict.kind, FailureKind::timeout);
 }
 
-TEST_F(Isolation, AKilledWorkerCostsOneCase) {
+TEST_F(Isolation, AKilledAgentCostsOneCase) {
   EXPECT_THAT(only_culprit_fails("trouble.killed").message, HasSubstr("signal 9"));
 }
 
-TEST_F(Isolation, AHungWorkerCostsOneCase) {
+TEST_F(Isolation, AHungAgentCostsOneCase) {
   EXPECT_EQ(only_culprit_fails("trouble.hang", {"--timeout", "1"}).kind, FailureKind::timeout);
 }
 
@@ -84,12 +84,16 @@ TEST_F(Isolation, OurOwnMistakesAreErrors) {
   EXPECT_EQ(run("trouble.mistake", {"--tier", "full", "--validate"}).code, 2);
   const auto all = results();
   EXPECT_EQ(all.at("trouble.mistake/none").verdict.status, Status::pass);
-  for (const auto& [name, words] : Variables{{"crash", "coopcheck's own code"},
-                                             {"bad_shader", "glslang rejects"},
+  for (const auto& [name, words] : Variables{{"bad_shader", "glslang rejects"},
                                              {"misaligned_descriptor", "VUID-VkWriteDescriptorSet"}}) {
     EXPECT_EQ(all.at("trouble.mistake/" + name).verdict.status, Status::error);
     EXPECT_THAT(all.at("trouble.mistake/" + name).verdict.message, HasSubstr(words));
   }
+}
+
+TEST_F(Isolation, OurOwnCrashNamesItsCaseAndLeavesTheRunIncomplete) {
+  expect_ending(run("trouble.own_crash"), 2, "coopcheck's own code, with trouble.own_crash/culprit in flight");
+  EXPECT_THAT(text_of("results/run.json"), HasSubstr("\"complete\": false"));
 }
 
 TEST_F(Isolation, StrictMakesAWarningAFailure) {

@@ -1,5 +1,4 @@
 #include "cli/score/scoreboard.hpp"
-#include "cli/score/survey.hpp"
 #include "tests/support/command.hpp"
 
 namespace coopcheck {
@@ -13,7 +12,7 @@ using testing::IsEmpty;
 Scoreboard good_board() {
   return {.cases = 20,
           .families = {"g.a", "g.b", "g.idle"},
-          .faults = {{"one", 5, {"g.a/1", "g.b/1"}, 0, true}, {"two", 5, {"g.a/1"}, 0, true}},
+          .faults = {{"one", 5, {5, {"g.a/1", "g.b/1"}}, true}, {"two", 5, {5, {"g.a/1"}}, true}},
           .variations = {{"legal", 20}},
           .has_every_fault = true};
 }
@@ -24,17 +23,22 @@ TEST(Scoreboard, NamesTheFamiliesThatCatchEachFaultAndThoseThatCatchNone) {
   EXPECT_THAT(table_of(good_board()), HasSubstr("no fault trips:\n  g.idle\n"));
 }
 
-TEST(Scoreboard, AnErrorCatchesNothing) {
+TEST(Scoreboard, NeitherAnErrorNorAnAbandonedDispatchCatchesAnything) {
   Scoreboard board = good_board();
-  board.faults[1] = {.name = "two", .candidates = 5, .errors = 5, .complete = true};
+  TrialResult& trial = board.faults[1].trial = {};
+  trial.add("g.a/1", error_verdict("an invalid shader"), false);
+  trial.add("g.a/2", mismatch("nothing was written"), true);
   EXPECT_THAT(problems_of(board), ElementsAre("no case catches two"));
+  EXPECT_THAT(table_of(board), HasSubstr("(1 abandoned) (1 errors)"));
+  trial.add("g.a/3", mismatch("one element differs"), false);
+  EXPECT_THAT(problems_of(board), IsEmpty());
 }
 
 TEST(Scoreboard, FaultsMustBeNarrowAndDistinct) {
   Scoreboard board = good_board();
-  board.faults[1].failed = board.faults[0].failed;
+  board.faults[1].trial.failed = board.faults[0].trial.failed;
   EXPECT_THAT(problems_of(board), ElementsAre("one and two fail the same cases"));
-  board.faults[1].failed.insert("g.b/2");
+  board.faults[1].trial.failed.insert("g.b/2");
   EXPECT_THAT(problems_of(board), ElementsAre("two is too broad: it fails 3 of 20 cases"));
   board.faults[1].complete = false;
   EXPECT_THAT(problems_of(board), ElementsAre("two is too broad: it may fail 5 of 20 cases"));
@@ -45,20 +49,6 @@ TEST(Scoreboard, VariationsAndTheFaultlessDriverMustPass) {
   board.unsound = {"g.b/7"};
   board.variations[0].rejected = {"g.a/3", "g.a/4"};
   EXPECT_THAT(problems_of(board), ElementsAre(HasSubstr("g.b/7"), HasSubstr("does not pass g.a/3 and 1 more")));
-}
-
-TEST(Survey, SortsCasesByWhatCanTouchThem) {
-  const Survey survey = survey_from({{.name = "g.a/1", .verdict = error_verdict("coopcheck-survey: one,two")},
-                                     {.name = "g.a/2", .verdict = error_verdict("coopcheck-survey: two")},
-                                     {.name = "g.a/3", .verdict = error_verdict("coopcheck-survey: ")},
-                                     {.name = "g.a/4", .verdict = error_verdict("an invalid shader")},
-                                     {.name = "g.query/1"},
-                                     {.name = "g.absent", .verdict = unsupported_verdict("no such feature")}});
-  EXPECT_EQ(survey.cases, 5U);
-  EXPECT_THAT(survey.cases_by_fault.at("one"), ElementsAre("g.a/1"));
-  EXPECT_THAT(survey.cases_by_fault.at("two"), ElementsAre("g.a/1", "g.a/2"));
-  EXPECT_THAT(survey.broken_cases, ElementsAre("g.a/4"));
-  EXPECT_THAT(survey.query_cases, ElementsAre("g.query/1"));
 }
 
 class ScoreCommand : public Command {};

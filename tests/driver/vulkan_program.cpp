@@ -30,7 +30,7 @@ std::unique_ptr<Instance> reference_instance() {
 
 VulkanProgram::VulkanProgram()
     : instance(reference_instance()),
-      physical(instance->handle(), instance->physical_devices().at(0)),
+      physical(instance->devices().at(0)),
       logical(physical, {Feature::subgroup_size_control, Feature::maintenance4}) {
   vk.vkGetDeviceQueue(device, 0, 0, &queue);
   create_buffer();
@@ -126,8 +126,10 @@ void VulkanProgram::submit() const {
 }
 
 std::string VulkanProgram::diagnosis() {
-  const std::vector<std::string> misuse = take_debug_messages().misuse;
-  return misuse.empty() ? "" : misuse.front();
+  for (const auto& [is_misuse, id, text] : take_remarks()) {
+    if (is_misuse) return id + (": " + text);
+  }
+  return "";
 }
 
 }  // namespace coopcheck

@@ -29,7 +29,7 @@ class VulkanProgram : public testing::Test {
   static std::string diagnosis();
 
   std::unique_ptr<Instance> instance;
-  PhysicalDevice physical;
+  DeviceHandle physical;
   LogicalDevice logical;
   const VolkDeviceTable& vk = logical.vk();
   VkDevice device = logical.handle();

@@ -89,9 +89,9 @@ TEST_F(VulkanProgram, DiagnosesAFeatureThatTheProfileLacks) {
   const VkPhysicalDeviceFeatures features{.geometryShader = VK_TRUE};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pEnabledFeatures = &features};
   VkDevice other = VK_NULL_HANDLE;
-  EXPECT_EQ(vkCreateDevice(physical.handle(), &info, nullptr, &other), VK_ERROR_FEATURE_NOT_PRESENT);
+  EXPECT_EQ(vkCreateDevice(physical.physical, &info, nullptr, &other), VK_ERROR_FEATURE_NOT_PRESENT);
   EXPECT_THAT(diagnosis(), HasSubstr("which the device lacks"));
-  EXPECT_THROW(LogicalDevice(physical, {Feature::float8}), SuiteError);
+  EXPECT_THROW(LogicalDevice(physical, {Feature::float8}), RequestFailed);
 }
 
 TEST_F(VulkanProgram, DiagnosesABadDescriptor) {

@@ -38,7 +38,7 @@ TEST_F(Bundling, ACrashOfAnyFamilyReplaysAsItsCase) {
     SCOPED_TRACE(test.name);
     Result result{target.slug, test.name, failure(FailureKind::crash, "it died"), false};
     Bundler bundler(options);
-    bundler.offer(target, test, result, "");
+    bundler.offer(target, test, result, {.module = module_for(test.pipeline, target.capabilities).spirv});
     bundler.finish();
 
     const Case again = replayed_case(read_bundle(folder / result.verdict.bundle), target.capabilities);

@@ -48,7 +48,7 @@ TEST_F(Package, ItRunsOnItsOwnLibrariesAndTheSystemsAlone) {
   for (const auto& entry : fs::directory_iterator(folder)) {
     if (entry.path().stem() == "linker") log += read_file(entry.path());
   }
-  EXPECT_THAT(log, AllOf(HasSubstr("lib/coopcheck/libvulkan.so.1"), HasSubstr("coopcheck-libstdc++")));
+  EXPECT_THAT(log, AllOf(HasSubstr("lib/coopcheck/libvulkan.so.1"), HasSubstr("lib/coopcheck/libstdc++")));
   for (const std::string_view line : split(log, '\n')) {
     if (line.find("trying file=") == std::string_view::npos || line.find(root.string()) != std::string_view::npos)
       continue;
@@ -71,29 +71,30 @@ TEST_F(Package, ItsCtestFileTestsTheLoadersDevices) {
   EXPECT_THAT(read_file(folder / "query/run.json"), testing::ContainsRegex(R"("devices": \[\s*"all")"));
 }
 
-TEST_F(Package, ADriverGetsItsOwnLibraries) {
-  const auto probe = [&] {
-    EXPECT_EQ(coopcheck({"devices"}, driver(COOPCHECK_PROBE_DRIVER)).code, 2);
+TEST_F(Package, ADriverMeetsNothingOfOursButTheAgentAndTheLoader) {
+  const auto probe = [&](const std::vector<std::string>& command) {
+    EXPECT_EQ(coopcheck(command, driver(COOPCHECK_PROBE_DRIVER)).code, 2);
     return read_file(folder / "probe.txt");
   };
-  EXPECT_THAT(probe(),
-              AllOf(HasSubstr("SPIRV-Tools: the driver's own"), HasSubstr("/libstdc++.so.6"), Not(HasSubstr(root))));
-  // The probe can tell: in the build tree, it does get ours.
-  program = COOPCHECK_PROGRAM;
-  EXPECT_THAT(probe(), Not(HasSubstr("own\n")));
+  for (const fs::path& host : {root / "bin/coopcheck", fs::path(COOPCHECK_PROGRAM)}) {
+    program = host;
+    const std::string found = probe({"devices"});
+    EXPECT_THAT(found, AllOf(HasSubstr("SPIRV-Tools: the driver's own"), HasSubstr("/libstdc++.so.6")));
+    for (const std::string_view line : split(found, '\n')) {
+      if (line.find('/') == std::string_view::npos) continue;
+      EXPECT_THAT(std::string(line.substr(line.find('/'))), testing::ContainsRegex("^(/usr)?/lib|/probe/|/coopcheck-agent$|/coopcheck/libvulkan.so.1$|^/etc/ld.so.cache"));
+    }
+  }
+  // The probe can tell: on a thread of the host, it does get ours.
+  EXPECT_THAT(probe({"run", "--in-process"}), Not(HasSubstr("own\n")));
 }
 
-TEST_F(Package, EverySymbolThatADriverCouldSeeIsPrivate) {
-  std::vector<std::string> nm{COOPCHECK_NM, "--dynamic", "--defined-only", "--portability", program};
-  for (const auto& entry : fs::directory_iterator(root / "lib/coopcheck")) {
-    if (entry.path().filename() != "libvulkan.so.1") nm.push_back(entry.path());
-  }
-  const std::string listing = run_program(nm, folder).out;
-  EXPECT_THAT(listing, HasSubstr("\ncoopcheck___cxa_throw"));
-  for (const std::string_view line : split(listing, '\n')) {
-    if (line.empty() || line.starts_with('/') || line.starts_with("coopcheck_")) continue;
-    // A version's name, the program's copy of a variable of the C library, or a mark that the linker sets.
-    ASSERT_THAT(std::string(line), testing::ContainsRegex(" A |@GLIBC_|^(_init|_fini|_end|_edata|__bss_start) "));
+TEST_F(Package, TheAgentIsSmallAndLinksOnlyTheCLibrary) {
+  const fs::path agent = root / "bin/coopcheck-agent";
+  EXPECT_LT(fs::file_size(agent), 2'000'000);
+  const std::string libraries = run_program({"ldd", agent}, folder).out;
+  for (const std::string_view line : split(trimmed(libraries), '\n')) {
+    EXPECT_THAT(std::string(line), testing::ContainsRegex("linux-vdso|/ld-linux|\\slib(c|m|dl|pthread)\\.so"));
   }
 }
 

@@ -1,59 +1,21 @@
-#include <unistd.h>
-
-#include <csignal>
-#include <fstream>
-#include <thread>
-
 #include "cases/support/family.hpp"
 #include "cases/support/multiply.hpp"
 #include "cases/support/transfer.hpp"
-#include "framework/agent/api.hpp"
+#include "framework/model/device/entry_query.hpp"
+#include "trouble.hpp"
 
 namespace coopcheck {
 namespace {
 
-// Families that misbehave on purpose. With the real command line they make a program for testing the supervisor.
-// A query runs where a driver would, so what it does is charged to the driver.
+// Families that misbehave on purpose. With the real command line and the agent beside this file, they make a program
+// for testing the runner on a real driver.
 
 Verdict pass(const PhysicalDevice& /*device*/) { return {}; }
 
-Verdict crash(const PhysicalDevice& /*device*/) {
-  std::ofstream("crashes", std::ios::app).put('x').flush();
-  std::fputs("last words of the driver\n", stderr);
-  std::abort();
-}
-
-Verdict get_killed(const PhysicalDevice& /*device*/) { return error_verdict(std::to_string(std::raise(SIGKILL))); }
-
-Verdict hang(const PhysicalDevice& /*device*/) {
-  std::this_thread::sleep_for(std::chrono::minutes(10));
+template <Trouble trouble>
+Verdict cause(const PhysicalDevice& device) {
+  static_cast<void>(device.list({.count = static_cast<uint32_t>(trouble)}));
   return {};
-}
-
-Verdict lose_device(const PhysicalDevice& /*device*/) { throw DeviceLost("the device was lost"); }
-
-Verdict crash_once(const PhysicalDevice& device) {
-  if (std::ifstream("crashed")) return {};
-  std::ofstream("crashed").put('1').flush();
-  return crash(device);
-}
-
-Verdict chatter(const PhysicalDevice& /*device*/) {
-  std::puts("result this is no result\n[ VUID-0 ] nor this");
-  std::fflush(stdout);
-  return {};
-}
-
-// Sends the run the signal that TROUBLE_SIGNAL names, at a known point, and leaves the worker's id in a file.
-Verdict interrupt(const PhysicalDevice& device) {
-  const char* const number = std::getenv("TROUBLE_SIGNAL");
-  if (number == nullptr) return {};
-  std::ofstream("worker") << getpid();
-  // Until the result before this one is on disk.
-  while (std::ifstream("results/results.jsonl").get() == EOF)
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  kill(getppid(), std::stoi(number));
-  return hang(device);
 }
 
 Verdict warn(const PhysicalDevice& /*device*/) { return {.warning = "a little imprecise"}; }
@@ -68,13 +30,13 @@ void among_innocents(const Capabilities& /*device*/, Cases& cases) {
 }
 
 constexpr FamilyTraits traits{.rule = "a rule"};
-const Family crashing{"trouble.crash", traits, among_innocents<crash>};
-const Family killed{"trouble.killed", traits, among_innocents<get_killed>};
-const Family hanging{"trouble.hang", traits, among_innocents<hang>};
-const Family losing{"trouble.lost", traits, among_innocents<lose_device>};
-const Family flaky{"trouble.once", traits, among_innocents<crash_once>};
-const Family chatty{"trouble.chatter", traits, among_innocents<chatter>};
-const Family interrupting{"trouble.interrupt", traits, among_innocents<interrupt>};
+const Family crashing{"trouble.crash", traits, among_innocents<cause<Trouble::crash>>};
+const Family killed{"trouble.killed", traits, among_innocents<cause<Trouble::get_killed>>};
+const Family hanging{"trouble.hang", traits, among_innocents<cause<Trouble::hang>>};
+const Family losing{"trouble.lost", traits, among_innocents<cause<Trouble::lose_device>>};
+const Family flaky{"trouble.once", traits, among_innocents<cause<Trouble::crash_once>>};
+const Family chatty{"trouble.chatter", traits, among_innocents<cause<Trouble::chatter>>};
+const Family interrupting{"trouble.interrupt", traits, among_innocents<cause<Trouble::interrupt>>};
 const Family warning{"trouble.warning", traits, among_innocents<warn>};
 const Family differing{"trouble.mismatch", traits, among_innocents<differ>};
 
@@ -84,7 +46,6 @@ void enumerate_mistakes(const Capabilities& device, Cases& cases) {
   const Pipeline pipeline = multiply_pipeline(device, entry);
   const auto good = [=](Random& random) { return multiply_dispatch(entry, structure_multiply(entry, random)); };
   cases.add({{"mistake", "none"}}, pipeline, good);
-  cases.add({{"mistake", "crash"}}, pipeline, [](Random&) -> Dispatch { std::abort(); });
   cases.add({{"mistake", "bad_shader"}}, Pipeline(pipeline).define("A_T", "nonsense"), good);
   cases.add({{"mistake", "misaligned_descriptor"}}, pipeline, [=](Random& random) {
     Dispatch dispatch = good(random);
@@ -93,6 +54,11 @@ void enumerate_mistakes(const Capabilities& device, Cases& cases) {
   });
 }
 
+void enumerate_own_crash(const Capabilities& device, Cases& cases) {
+  cases.add({{"role", "culprit"}}, multiply_pipeline(device, device.entries.front()), [](Random&) -> Dispatch { std::abort(); });
+}
+
+const Family own_crash{"trouble.own_crash", traits, enumerate_own_crash};
 const Family mistakes{"trouble.mistake", traits, enumerate_mistakes};
 
 // Loads and stores whose shader gets another stride than the case expects, as if the driver had its own idea of it.

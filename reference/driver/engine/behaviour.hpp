@@ -20,6 +20,8 @@ std::span<const Trait> all_variations();
 
 // The rule of a survey's diagnoses. Their message is a list of names, separated by commas.
 inline constexpr std::string_view survey_rule = "coopcheck-survey";
+// The id of the message that says that a planted fault led to a diagnosis, at which the dispatch was abandoned.
+inline constexpr std::string_view abandoned_rule = "coopcheck-abandoned";
 
 // How the driver departs from an ordinary, precise and correct device.
 struct Behaviour {

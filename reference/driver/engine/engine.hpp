@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -56,6 +57,9 @@ std::shared_ptr<const Program> compile(const Capabilities& profile, FeatureSet e
                                        std::span<const uint32_t> spirv, std::string_view entry_point,
                                        const Specialization& specialization, const StageOptions& options);
 
+// The faults that would strike a program that was compiled for a survey.
+std::vector<std::string_view> surveyed_faults(const Program& program);
+
 struct BufferBinding {
   uint32_t set = 0;
   uint32_t binding = 0;
@@ -77,7 +81,8 @@ struct Bindings {
 };
 
 // Runs a dispatch on the calling thread. Throws Diagnosis or DeviceLost. Alignment is judged on host addresses, so
-// the base of every allocation must be a multiple of 16 or more.
-void execute(const Program& program, const Bindings& bindings, std::array<uint32_t, 3> group_counts);
+// the base of every allocation must be a multiple of 16 or more. A faulty driver must not blame the application for
+// what a planted fault did, so then the dispatch is abandoned, and the diagnosis is returned.
+std::optional<Diagnosis> execute(const Program& program, const Bindings& bindings, std::array<uint32_t, 3> group_counts);
 
 }  // namespace coopcheck::driver

@@ -145,14 +145,19 @@ void run_dispatch(const Program& program, const Bindings& bindings, const Triple
 
 }  // namespace
 
-void execute(const Program& program, const Bindings& bindings, std::array<uint32_t, 3> group_counts) {
+std::vector<std::string_view> surveyed_faults(const Program& program) {
+  return program.surveyed.value_or(std::vector<std::string_view>{});
+}
+
+std::optional<Diagnosis> execute(const Program& program, const Bindings& bindings, std::array<uint32_t, 3> group_counts) {
   if (program.surveyed) throw Diagnosis(std::string(survey_rule), fmt::to_string(fmt::join(*program.surveyed, ",")));
   try {
     run_dispatch(program, bindings, group_counts);
-  } catch (const Diagnosis&) {
-    // A faulty driver must not blame the application for what the fault did. The dispatch just ends there.
+  } catch (const Diagnosis& diagnosis) {
     if (!program.faulty) throw;
+    return diagnosis;
   }
+  return std::nullopt;
 }
 
 }  // namespace coopcheck::driver

@@ -11,6 +11,7 @@
 
 #include "framework/model/device/vulkan_additions.hpp"
 #include "reference/driver/engine/engine.hpp"
+#include "reference/driver/icd/misbehaviour.hpp"
 
 static_assert(VK_USE_64_BIT_PTR_DEFINES == 1, "the driver defines the structures that Vulkan's handles point to");
 
@@ -24,7 +25,8 @@ struct Dispatchable {
 };
 
 // Tells the instance's messengers, or else stderr.
-void report(VkInstance instance, const Diagnosis& diagnosis);
+void report(VkInstance instance, const Diagnosis& diagnosis,
+            VkDebugUtilsMessageTypeFlagBitsEXT type = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT);
 // Reports the exception that is being handled, and returns the error that stands for it.
 VkResult result_of_exception(VkInstance instance);
 
@@ -33,12 +35,13 @@ inline void require(bool holds, const char* rule, const char* message) {
 }
 
 // No exception may reach the application. Every command but the global ones starts with a dispatchable handle.
-template <auto function>
+template <auto function, auto name>
 struct Guarded;
-template <class Result, class Handle, class... Arguments, Result (*function)(Handle, Arguments...)>
-struct Guarded<function> {
+template <class Result, class Handle, class... Arguments, Result (*function)(Handle, Arguments...), auto name>
+struct Guarded<function, name> {
   static VKAPI_ATTR Result VKAPI_CALL call(Handle handle, Arguments... arguments) {
     try {
+      if (const std::optional<VkResult> result = misbehave(name.data())) return static_cast<Result>(*result);
       return function(handle, arguments...);
     } catch (const std::exception&) {
       [[maybe_unused]] const VkResult result = result_of_exception(handle->instance);
@@ -81,7 +84,7 @@ using Commands = std::vector<Command>;
 // The cast checks the function against Vulkan's own declaration.
 #define COOPCHECK_UNGUARDED(name, function) \
   Command { #name, reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_##name>(function)) }
-#define COOPCHECK_COMMAND(name, function) COOPCHECK_UNGUARDED(name, Guarded<function>::call)
+#define COOPCHECK_COMMAND(name, function) COOPCHECK_UNGUARDED(name, (Guarded<function, std::to_array(#name)>::call))
 #define COOPCHECK_NOTHING_TO_DO(name) COOPCHECK_UNGUARDED(name, nothing_to_do)
 
 Commands global_commands();

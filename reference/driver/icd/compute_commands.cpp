@@ -122,7 +122,10 @@ void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
   for (const auto& [number, set] : state.sets) bindings.buffers.insert(bindings.buffers.end(), set.begin(), set.end());
   const auto addressable = addressable_buffers(state.device, bindings.buffers);
   bindings.buffer_at = [&](uint64_t address) { return buffer_holding(address, addressable); };
-  execute(*state.program, bindings, counts);
+  if (const std::optional<Diagnosis> cause = execute(*state.program, bindings, counts)) {
+    report(state.device->instance, {std::string(abandoned_rule), std::string("the dispatch was abandoned at ") + cause->what()},
+           VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT);
+  }
 }
 
 void dispatch_base(VkCommandBuffer commands, uint32_t base_x, uint32_t base_y, uint32_t base_z, uint32_t x, uint32_t y,

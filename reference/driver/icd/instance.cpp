@@ -33,6 +33,7 @@ std::string_view setting(const char* name) {
 VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
                                     VkInstance* created) {
   try {
+    if (const std::optional<VkResult> result = misbehave("vkCreateInstance")) return *result;
     auto instance = std::make_unique<VkInstance_T>();
     instance->instance = instance->physical.instance = instance.get();
     instance->behaviour = Behaviour::parse(setting("COOPCHECK_FAULT"), setting("COOPCHECK_VARIATION"));
@@ -67,7 +68,10 @@ VkResult VKAPI_CALL get_version(uint32_t* version) {
   return VK_SUCCESS;
 }
 
-void VKAPI_CALL destroy_instance(VkInstance instance, const VkAllocationCallbacks* /*allocator*/) { delete instance; }
+void VKAPI_CALL destroy_instance(VkInstance instance, const VkAllocationCallbacks* /*allocator*/) {
+  misbehave("vkDestroyInstance");
+  delete instance;
+}
 
 VkResult list_devices(VkInstance instance, uint32_t* count, VkPhysicalDevice* devices) {
   return enumerate(std::array{&instance->physical}, count, devices);
@@ -95,9 +99,9 @@ void destroy_messenger(VkInstance instance, VkDebugUtilsMessengerEXT messenger,
 
 }  // namespace
 
-void report(VkInstance instance, const Diagnosis& diagnosis) {
+void report(VkInstance instance, const Diagnosis& diagnosis, VkDebugUtilsMessageTypeFlagBitsEXT type) {
   const std::scoped_lock lock(instance->mutex);
-  tell(instance->messengers, VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, diagnosis.rule, diagnosis.message);
+  tell(instance->messengers, type, diagnosis.rule, diagnosis.message);
 }
 
 VkResult result_of_exception(VkInstance instance) {

@@ -99,7 +99,7 @@ FeatureSet enabled_features(const Capabilities& profile, const VkDeviceCreateInf
   const std::span extensions(info.ppEnabledExtensionNames, info.enabledExtensionCount);
   const FeatureSet features = requested_features(profile, info);
   for (const Feature feature : features.list()) {
-    const std::string_view extension = info_of(feature).extension;
+    const std::string_view extension = extension_to_enable(feature, profile.extensions);
     if (extension.empty() || std::count(extensions.begin(), extensions.end(), extension) > 0) continue;
     throw Diagnosis("coopcheck-extension-not-enabled",
                     "vkCreateDevice enables " + describe(feature) + ", but not that extension");
@@ -122,7 +122,10 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
   return VK_SUCCESS;
 }
 
-void VKAPI_CALL destroy_device(VkDevice device, const VkAllocationCallbacks* /*allocator*/) { delete device; }
+void VKAPI_CALL destroy_device(VkDevice device, const VkAllocationCallbacks* /*allocator*/) {
+  misbehave("vkDestroyDevice");
+  delete device;
+}
 
 void get_queue(VkDevice device, uint32_t /*family*/, uint32_t /*index*/, VkQueue* queue) { *queue = &device->queue; }
 void get_queue2(VkDevice device, const VkDeviceQueueInfo2* /*info*/, VkQueue* queue) { *queue = &device->queue; }

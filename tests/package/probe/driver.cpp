@@ -1,7 +1,4 @@
 // Not a driver, but loaded like one. It writes down which libraries the dynamic linker gave it.
-#include <dlfcn.h>
-
-#include <exception>
 #include <fstream>
 
 extern "C" const char* spvSoftwareVersionString();  // NOLINT(readability-identifier-naming)
@@ -9,9 +6,7 @@ extern "C" const char* spvSoftwareVersionString();  // NOLINT(readability-identi
 namespace {
 
 [[gnu::constructor]] void write_down() {
-  Dl_info runtime{};
-  dladdr(reinterpret_cast<void*>(&std::terminate), &runtime);
-  std::ofstream("probe.txt") << "SPIRV-Tools: " << spvSoftwareVersionString() << "\nC++: " << runtime.dli_fname << '\n';
+  std::ofstream("probe.txt") << "SPIRV-Tools: " << spvSoftwareVersionString() << '\n' << std::ifstream("/proc/self/maps").rdbuf();
 }
 
 }  // namespace

@@ -1,0 +1,122 @@
+#include "framework/agent/driver.hpp"
+
+#include <chrono>
+
+#include "framework/agent/device_queries.hpp"
+#include "framework/agent/platform.hpp"
+
+namespace coopcheck {
+namespace {
+
+using protocol::Stage;
+using Variables = std::vector<std::pair<std::string, std::optional<std::string>>>;
+
+// Returns what they were.
+Variables set_variables(const std::vector<std::string>& settings) {
+  Variables before;
+  for (const std::string& setting : settings) {
+    const std::string name = setting.substr(0, setting.find('='));
+    require_valid(name.size() < setting.size(), "a variable has no value");
+    before.emplace(before.begin(), name, platform::variable(name));
+    platform::set_variable(name, setting.substr(name.size() + 1));
+  }
+  return before;
+}
+
+}  // namespace
+
+protocol::Devices Driver::open(const protocol::Open& request) {
+  const std::scoped_lock lock(mutex_);
+  require_valid(!instance_, "the drivers are open already");
+  set_variables(request.environment);
+  // On a thread of the host, the next agent must not find this one's choice of drivers.
+  const Variables before = set_variables(request.selection);
+  protocol::Devices found{.layer_version = instance_.emplace(request.validate).layer_version()};
+  for (const auto& [name, value] : before) platform::set_variable(name, value);
+  for (const DeviceHandle& device : instance_->devices()) found.identities.push_back(identity_of(device));
+  return found;
+}
+
+protocol::Description Driver::choose(uint32_t device) {
+  const std::scoped_lock lock(mutex_);
+  require_valid(instance_ && device < instance_->devices().size() && logical_.empty(), "there is no such device");
+  return description_of(chosen_.emplace(instance_->devices()[device]));
+}
+
+DeviceHandle Driver::chosen() {
+  const std::scoped_lock lock(mutex_);
+  require_valid(chosen_.has_value(), "no device has been chosen");
+  return chosen_.value_or(DeviceHandle{});
+}
+
+const LogicalDevice& Driver::logical(FeatureSet features) {
+  const DeviceHandle device = chosen();
+  std::unique_lock all(mutex_);
+  Slot& slot = logical_[features];
+  all.unlock();
+  // Creating a device is slow, and must not hold up the lanes that use another.
+  const std::scoped_lock one(slot.mutex);
+  if (!slot.device) slot.device = std::make_unique<LogicalDevice>(device, features);
+  return *slot.device;
+}
+
+void Driver::close() {
+  logical_.clear();
+  chosen_.reset();
+  instance_.reset();
+}
+
+LaneWork::Content LaneWork::operator()(const protocol::Open& request) {
+  enter_(Stage::starting);
+  return driver_->open(request);
+}
+
+LaneWork::Content LaneWork::operator()(const protocol::Describe& request) {
+  enter_(Stage::starting);
+  return driver_->choose(request.device);
+}
+
+LaneWork::Content LaneWork::operator()(const EntryQuery& request) {
+  enter_(Stage::querying);
+  return raw_entries(driver_->chosen(), request);
+}
+
+LaneWork::Content LaneWork::operator()(const protocol::CreatePipeline& request) {
+  // Such a compile leaves much free memory behind, which each thread's heap would keep for itself.
+  constexpr std::chrono::milliseconds slow(500);
+  require_valid(!pipeline_, "the lane has a pipeline already");
+  try {
+    enter_(Stage::starting);
+    const LogicalDevice& device = driver_->logical(request.features);
+    enter_(Stage::creating_pipeline);
+    const auto start = std::chrono::steady_clock::now();
+    pipeline_.emplace(device, request);
+    was_slow_ = std::chrono::steady_clock::now() - start > slow;
+  } catch (RequestFailed& failed) {
+    // What was never created can have done no harm.
+    if (failed.problem == Problem::failed) failed.problem = Problem::refused;
+    throw;
+  }
+  return {};
+}
+
+LaneWork::Content LaneWork::operator()(const protocol::RunDispatch& request) {
+  if (!pipeline_) throw RequestFailed(Problem::invalid, "the lane has no pipeline");
+  enter_(Stage::dispatching);
+  const LogicalDevice& device = pipeline_->device();
+  return executors_.try_emplace(&device, device).first->second.run(*pipeline_, request);
+}
+
+LaneWork::Content LaneWork::operator()(const protocol::DestroyPipeline& /*request*/) {
+  enter_(Stage::destroying_pipeline);
+  pipeline_.reset();
+  if (was_slow_) platform::release_free_memory();
+  return {};
+}
+
+LaneWork::Content LaneWork::operator()(const protocol::Quit& /*request*/) {
+  driver_->close();
+  return {};
+}
+
+}  // namespace coopcheck

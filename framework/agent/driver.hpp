@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "framework/agent/executor.hpp"
+
+// What each request does.
+namespace coopcheck {
+
+// What all lanes share.
+class Driver {
+ public:
+  protocol::Devices open(const protocol::Open& request);
+  protocol::Description choose(uint32_t device);
+  [[nodiscard]] DeviceHandle chosen();
+  // One for each set of features.
+  const LogicalDevice& logical(FeatureSet features);
+  void close();
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::unique_ptr<LogicalDevice> device;
+  };
+
+  std::mutex mutex_;
+  std::optional<Instance> instance_;
+  std::optional<DeviceHandle> chosen_;
+  std::map<FeatureSet, Slot> logical_;
+};
+
+// What one lane holds. Each call throws RequestFailed.
+class LaneWork {
+ public:
+  using Enter = std::function<void(protocol::Stage)>;
+  LaneWork(Driver& driver, Enter enter) : driver_(&driver), enter_(std::move(enter)) {}
+
+  using Content = decltype(protocol::Answer::content);
+  Content operator()(const protocol::Open& request);
+  Content operator()(const protocol::Describe& request);
+  Content operator()(const EntryQuery& request);
+  Content operator()(const protocol::CreatePipeline& request);
+  Content operator()(const protocol::RunDispatch& request);
+  Content operator()(const protocol::DestroyPipeline& request);
+  Content operator()(const protocol::Quit& request);
+
+ private:
+  Driver* driver_;
+  Enter enter_;
+  std::map<const LogicalDevice*, Executor> executors_;
+  std::optional<ComputePipeline> pipeline_;
+  bool was_slow_ = false;  // To create.
+};
+
+}  // namespace coopcheck

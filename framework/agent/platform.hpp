@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "framework/protocol/messages.hpp"
+
+// All that the agent asks of Linux, Android or Windows.
+namespace coopcheck::platform {
+
+struct Channel {
+  int input = 0;
+  int output = 1;
+};
+
+// Takes standard input and output for the protocol alone: whatever a driver prints goes to standard error.
+Channel take_standard_streams();
+// 0 at the end of the input.
+size_t read_some(int input, std::span<uint8_t> bytes);
+bool write_all(int output, std::span<const uint8_t> bytes);
+
+// From now on, a crash prints protocol::last_words.
+void announce_crashes();
+// Ends the process even if a driver's exit handlers never return.
+void limit_exit();
+// Runs no exit handler.
+[[noreturn]] void exit_now(int code);
+
+std::optional<std::string> variable(const std::string& name);
+void set_variable(const std::string& name, const std::optional<std::string>& value);
+
+// A function of the Vulkan loader in ../lib/coopcheck from this program, or null if there is none.
+void* bundled_loader(const char* function);
+
+protocol::Alive vital_signs();
+void release_free_memory();
+
+}  // namespace coopcheck::platform

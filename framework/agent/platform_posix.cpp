@@ -1,0 +1,107 @@
+#ifndef _WIN32
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+
+#include "framework/agent/platform.hpp"
+
+namespace coopcheck::platform {
+namespace {
+
+void on_crash(int number) {
+  static constexpr std::string_view digits = "0123456789";
+  std::array<char, protocol::last_words.size() + 10> line{};
+  char* end = std::ranges::copy(protocol::last_words, line.data()).out;
+  end = std::ranges::copy(std::string_view("signal "), end).out;
+  if (number >= 10) *end++ = digits[number / 10];
+  *end++ = digits[number % 10];
+  *end++ = '\n';
+  write_all(STDERR_FILENO, {reinterpret_cast<const uint8_t*>(line.data()), static_cast<size_t>(end - line.data())});
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+// getrusage would count the memory of the process that started this one.
+uint64_t peak_bytes() {
+  std::ifstream status("/proc/self/status");
+  uint64_t kibibytes = 0;
+  for (std::string word; status >> word && word != "VmHWM:";) continue;
+  status >> kibibytes;
+  return 1024 * kibibytes;
+}
+
+}  // namespace
+
+Channel take_standard_streams() {
+  const Channel channel{fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)};
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return channel;
+}
+
+size_t read_some(int input, std::span<uint8_t> bytes) {
+  while (true) {
+    const ssize_t size = read(input, bytes.data(), bytes.size());
+    if (size >= 0 || errno != EINTR) return static_cast<size_t>(std::max<ssize_t>(size, 0));
+  }
+}
+
+bool write_all(int output, std::span<const uint8_t> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t size = write(output, bytes.data(), bytes.size());
+    if (size < 0 && errno != EINTR) return false;
+    if (size > 0) bytes = bytes.subspan(static_cast<size_t>(size));
+  }
+  return true;
+}
+
+void announce_crashes() {
+  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP}) std::signal(number, on_crash);
+}
+
+void limit_exit() { alarm(60); }
+
+void exit_now(int code) { _exit(code); }
+
+std::optional<std::string> variable(const std::string& name) {
+  const char* const value = std::getenv(name.c_str());
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void set_variable(const std::string& name, const std::optional<std::string>& value) {
+  value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+}
+
+void* bundled_loader(const char* function) {
+  std::error_code unknown;
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  const std::filesystem::path loader = program.parent_path().parent_path() / "lib/coopcheck/libvulkan.so.1";
+  void* const library = unknown ? nullptr : dlopen(loader.c_str(), RTLD_NOW | RTLD_LOCAL);
+  return library != nullptr ? dlsym(library, function) : nullptr;
+}
+
+protocol::Alive vital_signs() {
+  cpu_set_t cores;
+  return {.cores = sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<uint32_t>(CPU_COUNT(&cores)) : 1,
+          .memory_bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE)),
+          .peak_bytes = peak_bytes(),
+          .cpu_microseconds = static_cast<uint64_t>(std::clock())};
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+}  // namespace coopcheck::platform
+
+#endif

@@ -1,0 +1,108 @@
+#ifdef _WIN32
+
+// clang-format off
+#include <windows.h>
+#include <psapi.h>
+// clang-format on
+#include <fcntl.h>
+#include <io.h>
+
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+#include "framework/agent/platform.hpp"
+
+namespace coopcheck::platform {
+namespace {
+
+constexpr size_t largest_transfer = size_t{1} << 20U;
+
+LONG WINAPI on_exception(EXCEPTION_POINTERS* exception) {
+  std::fprintf(stderr, "%sexception 0x%lx\n", protocol::last_words.data(), exception->ExceptionRecord->ExceptionCode);
+  exit_now(3);
+}
+
+void on_abort(int /*number*/) {
+  std::fprintf(stderr, "%sabort\n", protocol::last_words.data());
+  exit_now(3);
+}
+
+int private_copy(int descriptor) {
+  const int copy = _dup(descriptor);
+  _setmode(copy, _O_BINARY);
+  SetHandleInformation(reinterpret_cast<HANDLE>(_get_osfhandle(copy)), HANDLE_FLAG_INHERIT, 0);
+  return copy;
+}
+
+}  // namespace
+
+Channel take_standard_streams() {
+  const Channel channel{private_copy(0), private_copy(1)};
+  _dup2(_open("NUL", _O_RDONLY), 0);
+  _dup2(2, 1);
+  // A driver with a C library of its own asks for this one.
+  SetStdHandle(STD_OUTPUT_HANDLE, GetStdHandle(STD_ERROR_HANDLE));
+  return channel;
+}
+
+size_t read_some(int input, std::span<uint8_t> bytes) {
+  const int size = _read(input, bytes.data(), static_cast<unsigned>(std::min(bytes.size(), largest_transfer)));
+  return static_cast<size_t>(std::max(size, 0));
+}
+
+bool write_all(int output, std::span<const uint8_t> bytes) {
+  while (!bytes.empty()) {
+    const int size = _write(output, bytes.data(), static_cast<unsigned>(std::min(bytes.size(), largest_transfer)));
+    if (size <= 0) return false;
+    bytes = bytes.subspan(static_cast<size_t>(size));
+  }
+  return true;
+}
+
+void announce_crashes() {
+  // A dialog would turn a crash into a hang.
+  SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+  SetUnhandledExceptionFilter(on_exception);
+  std::signal(SIGABRT, on_abort);
+}
+
+// Exiting stops all other threads at once, so none could keep the time.
+void limit_exit() { exit_now(0); }
+
+void exit_now(int code) {
+  std::fflush(stderr);
+  TerminateProcess(GetCurrentProcess(), static_cast<UINT>(code));
+  std::_Exit(code);
+}
+
+std::optional<std::string> variable(const std::string& name) {
+  const char* const value = std::getenv(name.c_str());
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void set_variable(const std::string& name, const std::optional<std::string>& value) {
+  _putenv_s(name.c_str(), value.value_or("").c_str());
+}
+
+void* bundled_loader(const char* /*function*/) { return nullptr; }
+
+protocol::Alive vital_signs() {
+  MEMORYSTATUSEX machine{sizeof machine};
+  GlobalMemoryStatusEx(&machine);
+  PROCESS_MEMORY_COUNTERS own{};
+  K32GetProcessMemoryInfo(GetCurrentProcess(), &own, sizeof own);
+  FILETIME unused{};
+  FILETIME kernel{};
+  FILETIME user{};
+  GetProcessTimes(GetCurrentProcess(), &unused, &unused, &kernel, &user);
+  const auto microseconds = [](FILETIME time) { return ((uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime) / 10; };
+  return {std::thread::hardware_concurrency(), machine.ullTotalPhys, own.PeakWorkingSetSize,
+          microseconds(kernel) + microseconds(user)};
+}
+
+void release_free_memory() {}
+
+}  // namespace coopcheck::platform
+
+#endif

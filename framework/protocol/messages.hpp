@@ -1,0 +1,143 @@
+#pragma once
+
+#include <array>
+#include <variant>
+
+#include "framework/model/device/entry_query.hpp"
+#include "framework/protocol/patch.hpp"
+
+// All that the host and an agent say to each other. A message travels as its members, in the order in which they stand
+// here, so any change to these structures, or to those that they hold, needs a new version.
+namespace coopcheck::protocol {
+
+inline constexpr uint32_t version = 1;
+
+// An agent that a driver brings down prints this on standard error, since a launch command may hide how it ended.
+inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";
+
+// The agent serves each lane on a thread of its own, in order, and answers every request once. Open, Describe and
+// Quit go on the control lane. Each other lane has one pipeline at a time.
+inline constexpr uint32_t control_lane = 0;
+inline constexpr uint32_t last_lane = 1024;
+
+// Creates the instance. Answered with Devices.
+struct Open {
+  std::vector<std::string> environment;  // NAME=VALUE.
+  std::vector<std::string> selection;    // The same, but only while the instance is created.
+  bool validate = false;
+};
+
+// Chooses the device for the other lanes. Answered with Description.
+struct Describe {
+  uint32_t device = 0;
+};
+
+struct Binding {
+  uint32_t number = 0;
+  bool is_uniform = false;
+};
+
+struct Constant {
+  uint32_t id = 0;
+  uint32_t value = 0;
+};
+
+struct CreatePipeline {
+  FeatureSet features;  // Of the logical device.
+  std::vector<uint32_t> spirv;
+  std::vector<Binding> bindings;
+  std::vector<Constant> specialization;
+  uint32_t required_subgroup_size = 0;
+  bool allow_varying_subgroup_size = false;
+  bool require_full_subgroups = false;
+  Route route{};
+};
+
+// Answered with Changes.
+struct RunDispatch {
+  std::vector<BufferImage> buffers;
+  Bytes push_constants;
+  std::vector<AddressPatch> addresses;
+  std::array<uint32_t, 3> workgroups{};
+};
+
+struct DestroyPipeline {};
+
+// Destroys everything in good order. An agent whose input ends without this exits at once.
+struct Quit {};
+
+struct Request {
+  uint32_t lane = 0;
+  std::variant<Open, Describe, EntryQuery, CreatePipeline, RunDispatch, DestroyPipeline, Quit> body;
+};
+
+enum class Stage : uint8_t { starting, querying, creating_pipeline, dispatching, destroying_pipeline, shutting_down };
+
+// The lane's oldest unanswered request is about to call the driver.
+struct Entering {
+  Stage stage{};
+};
+
+// Sent first, and then several times a second, so that a hung driver can be told from a dead link.
+struct Alive {
+  uint32_t cores = 0;
+  uint64_t memory_bytes = 0;  // Of the machine.
+  uint64_t peak_bytes = 0;    // Of the agent.
+  uint64_t cpu_microseconds = 0;
+};
+
+// The agent cannot work at all, and no driver is to blame.
+struct Fatal {
+  std::string message;
+};
+
+enum class Problem : uint8_t {
+  none,
+  invalid,  // The request makes no sense.
+  refused,  // The driver created no pipeline. The lane goes on.
+  // After any of these, the lane answers no more.
+  failed,
+  out_of_memory,
+  device_lost,
+};
+
+// What the loader, a layer or the driver said through VK_EXT_debug_utils.
+struct Remark {
+  bool is_misuse = false;  // The application broke a rule.
+  std::string id;
+  std::string text;
+};
+
+struct Devices {
+  std::vector<Identity> identities;
+  uint32_t layer_version = 0;  // The Vulkan version of the validation layer, if it is on.
+};
+
+struct Description {
+  Capabilities capabilities;
+  std::vector<std::string> failures;  // Of the queries, whose entries are then missing.
+};
+
+struct Changes {
+  std::vector<Patch> frames;
+};
+
+struct Answer {
+  Problem problem{};
+  std::string message;
+  std::vector<Remark> remarks;
+  std::variant<std::monostate, Devices, Description, RawEntries, Changes> content;
+};
+
+struct Reply {
+  uint32_t lane = 0;
+  std::variant<Entering, Alive, Fatal, Answer> body;
+};
+
+Bytes encode(const Request& request);
+Bytes encode(const Reply& reply);
+// Both throw Malformed.
+Request decode_request(std::span<const uint8_t> bytes);
+Reply decode_reply(std::span<const uint8_t> bytes);
+
+}  // namespace coopcheck::protocol

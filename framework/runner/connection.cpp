@@ -1,0 +1,245 @@
+#include "framework/runner/connection.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include "framework/files/text.hpp"
+#include "framework/os/os.hpp"
+
+namespace coopcheck {
+namespace {
+
+using protocol::Problem;
+using protocol::Stage;
+
+// Starting and stopping a driver is no part of a case, so a short --timeout applies neither to that nor to the link.
+constexpr double least_patience_seconds = 20;
+constexpr size_t kept_error_bytes = 4096;
+
+std::string_view in_words(std::optional<Stage> stage) {
+  constexpr std::array words{"while the driver was starting",
+                             "during the query",
+                             "while the driver was creating the pipeline",
+                             "while the driver was running the dispatch",
+                             "while the driver was destroying the pipeline",
+                             "as the driver shut down"};
+  return stage ? words.at(static_cast<size_t>(*stage)) : "between cases";
+}
+
+FailureKind kind_of(Problem problem) {
+  if (problem == Problem::device_lost) return FailureKind::device_lost;
+  return problem == Problem::out_of_memory ? FailureKind::out_of_memory : FailureKind::refused;
+}
+
+const RE2& last_words() {
+  static const RE2 line(std::string(protocol::last_words) + "([^\r\n]*)\r?\n", RE2::Latin1);
+  return line;
+}
+
+std::string note_on(std::string errors) {
+  RE2::GlobalReplace(&errors, last_words(), "");
+  return trimmed(errors).empty() ? "" : fmt::format("\nits standard error ended with:\n{}", trimmed(errors));
+}
+
+// How the agent ended, in words, or empty if it ended well. Behind a launch command, only its last words or a crash
+// signal show that the agent went away, and not the link.
+std::optional<std::string> fate_of(int status, const std::string& errors, bool is_launched) {
+  std::string words;
+  if (is_launched && !os::is_crash(status)) {
+    if (!RE2::PartialMatch(errors, last_words(), &words)) return std::nullopt;
+    if (RE2::FullMatch(words, R"(signal (\d+))", &status)) {
+      status += exit_code::signal_base;
+    } else if (!RE2::FullMatch(words, R"(status (\d+))", &status)) {
+      return "was ended by " + words;
+    }
+  }
+  return status == 0 ? "" : os::describe_exit(status);
+}
+
+}  // namespace
+
+Connection::Connection(const RunOptions& options, std::function<bool()> wants_to_stop)
+    : wants_to_stop_(std::move(wants_to_stop)),
+      timeout_seconds_(options.in_process ? HUGE_VAL : options.timeout_seconds),
+      is_launched_(is_launched(options.agent)),
+      child_(start_agent(options)),
+      watcher_([this] { watch(); }) {}
+
+Connection::~Connection() {
+  {
+    const std::scoped_lock lock(mutex_);
+    settle({});
+  }
+  if (watcher_.joinable()) watcher_.join();
+}
+
+void Connection::send(const protocol::Request& request) {
+  const Bytes message = protocol::encode(request);
+  const std::scoped_lock input_lock(input_mutex_);
+  const Bytes bytes = writer_.wrap(message);
+  {
+    const std::scoped_lock lock(mutex_);
+    Lane& lane = lanes_[request.lane];
+    if (lane.unanswered++ == 0) lane.since = Clock::now();
+  }
+  for (auto rest = std::as_bytes(std::span(bytes)); !rest.empty() && !has_ended();) rest = rest.subspan(child_->write(rest));
+}
+
+protocol::Answer Connection::receive(uint32_t lane_number) {
+  std::unique_lock lock(mutex_);
+  Lane& lane = lanes_[lane_number];
+  lane.changed.wait(lock, [&] { return ending_ || !lane.answers.empty(); });
+  if (lane.answers.empty()) throw_ending();
+  protocol::Answer answer = std::move(lane.answers.front());
+  lane.answers.pop_front();
+  return answer;
+}
+
+void Connection::end(AgentEnded why) {
+  const std::scoped_lock lock(mutex_);
+  settle(std::move(why));
+  throw_ending();
+}
+
+Verdict Connection::quit() {
+  send({.body = protocol::Quit{}});
+  try {
+    while (true) {
+      receive(protocol::control_lane);
+      const std::scoped_lock lock(input_mutex_, mutex_);
+      has_quit_ = lanes_[protocol::control_lane].unanswered == 0;
+      if (has_quit_) child_->close_input();
+    }
+  } catch (const AgentEnded& ended) {
+    return ended.verdict;
+  }
+}
+
+bool Connection::has_ended() {
+  const std::scoped_lock lock(mutex_);
+  return ending_.has_value();
+}
+
+protocol::Alive Connection::vital_signs() {
+  const std::scoped_lock lock(mutex_);
+  return vital_signs_;
+}
+
+void Connection::watch() {
+  while (!has_ended()) {
+    const bool was_busy = hear();
+    const std::optional<int> status = was_busy ? std::nullopt : child_->status();
+    // What it said last may still be in the pipes.
+    for (int round = 0; status && round < 100 && hear(); ++round) continue;
+    const bool wants_to_stop = wants_to_stop_();
+    const std::scoped_lock lock(mutex_);
+    if (wants_to_stop) settle({});
+    status ? judge_exit(*status) : check_clocks();
+  }
+  child_->kill();
+  {
+    const std::scoped_lock lock(input_mutex_);
+    child_->close_input();
+  }
+  // A process that is stuck in the kernel does not die at once, and the run must go on without it.
+  const Clock::time_point killed = Clock::now();
+  while (!child_->status() && (seconds_since(killed) < 5 || std::isinf(timeout_seconds_))) hear();
+}
+
+// Returns whether the agent's output had anything.
+bool Connection::hear() {
+  std::string output;
+  std::string errors;
+  child_->read(output, errors);
+  const std::scoped_lock lock(mutex_);
+  errors_ += errors;
+  errors_.erase(0, errors_.size() - std::min(errors_.size(), kept_error_bytes));
+  if (output.empty() || ending_) return false;
+  last_heard_ = Clock::now();
+  try {
+    reader_.feed({reinterpret_cast<const uint8_t*>(output.data()), output.size()});
+    while (const auto message = reader_.next()) take(protocol::decode_reply(*message));
+  } catch (const protocol::Malformed& malformed) {
+    break_link(fmt::format("what comes from the agent cannot be read: {}", printable_line(malformed.what())));
+  }
+  return true;
+}
+
+void Connection::take(protocol::Reply reply) {
+  if (const auto* const alive = std::get_if<protocol::Alive>(&reply.body)) {
+    vital_signs_ = *alive;
+    return;
+  }
+  if (const auto* const fatal = std::get_if<protocol::Fatal>(&reply.body)) {
+    return break_link("the agent says: " + printable_line(fatal->message));
+  }
+  Lane& lane = lanes_[reply.lane];
+  if (lane.unanswered == 0) throw protocol::Malformed("a message answers no request");
+  lane.since = last_heard_;
+  if (const auto* const entering = std::get_if<protocol::Entering>(&reply.body)) {
+    lane.stage = entering->stage;
+    return;
+  }
+  auto& answer = std::get<protocol::Answer>(reply.body);
+  if (answer.problem > Problem::refused) {
+    return settle({failure(kind_of(answer.problem), answer.message + note_on(errors_)), lane.stage, answer.remarks});
+  }
+  --lane.unanswered;
+  lane.stage.reset();
+  lane.answers.push_back(std::move(answer));
+  lane.changed.notify_one();
+}
+
+// Time counts only up to the agent's last sign of life, so that a dead link is never taken for a hang.
+void Connection::check_clocks() {
+  const double patience = std::max(timeout_seconds_, least_patience_seconds);
+  for (const auto& [number, lane] : lanes_) {
+    const bool is_in_case = lane.stage > Stage::starting && lane.stage < Stage::shutting_down;
+    const double limit = is_in_case ? timeout_seconds_ : patience;
+    if (lane.unanswered == 0 || std::chrono::duration<double>(last_heard_ - lane.since).count() <= limit) continue;
+    if (!lane.stage) return break_link(fmt::format("no request has reached the agent for {} s", limit));
+    return fail(FailureKind::timeout, fmt::format("was stopped after {} s", limit), lane.stage);
+  }
+  const double silence = seconds_since(last_heard_);
+  // A helper of the driver can keep a launch command alive.
+  if (silence > 2 && is_launched_ && RE2::PartialMatch(errors_, last_words())) return judge_exit(0);
+  if (silence <= patience) return;
+  if (has_quit_ || (!is_launched_ && reader_.greeted())) {
+    return fail(FailureKind::timeout, fmt::format("was silent for {} s", patience), std::nullopt);
+  }
+  break_link(fmt::format("the link to the agent has been silent for {} s", patience));
+}
+
+void Connection::judge_exit(int status) {
+  const std::optional<std::string> fate = fate_of(status, errors_, is_launched_);
+  if (!reader_.greeted()) return break_link(fmt::format("the agent did not start: its command {}", os::describe_exit(status)));
+  if (has_quit_ && (fate ? fate->empty() : status == 0)) return settle({});
+  if (fate) return fail(FailureKind::crash, fate->empty() ? os::describe_exit(0) : *fate, std::nullopt);
+  break_link(fmt::format("the link to the agent went away{}, with no word of a crash: its command {}",
+                         reader_.inside_message() ? " inside a message" : "", os::describe_exit(status)));
+}
+
+void Connection::fail(FailureKind kind, const std::string& fate, std::optional<Stage> stage) {
+  const bool is_known = stage.has_value();
+  for (const auto& [number, lane] : lanes_) stage = is_known ? stage : std::max(stage, lane.stage);
+  if (has_quit_) stage = Stage::shutting_down;
+  settle({failure(kind, fmt::format("the driver's process {} {}{}", fate, in_words(stage), note_on(errors_))), stage});
+}
+
+void Connection::break_link(const std::string& cause) {
+  if (!ending_) link_failure_ = cause + printable(note_on(errors_));
+  settle({});
+}
+
+// The first cause stands.
+void Connection::settle(AgentEnded why) {
+  if (!ending_) ending_ = std::move(why);
+  for (auto& [number, lane] : lanes_) lane.changed.notify_one();
+}
+
+void Connection::throw_ending() const {
+  if (!link_failure_.empty()) throw UsageError(link_failure_);
+  throw ending_.value_or(AgentEnded{});  // NOLINT(bugprone-std-exception-baseclass): no `catch` of errors may take it.
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,57 @@
+#include "framework/runner/launch.hpp"
+
+#include <re2/re2.h>
+
+#include <atomic>
+#include <cstdio>
+
+#include "framework/agent/server.hpp"
+#include "framework/os/os.hpp"
+#include "framework/runner/far_machine.hpp"
+
+namespace coopcheck {
+namespace {
+
+// A driver that calls exit(0) on a thread of the host must not end a run with success.
+void serve_in_process(int input, int output) {
+  static std::atomic<int> serving = 0;
+  [[maybe_unused]] static const int registered = std::atexit([] {
+    if (serving == 0) return;
+    std::fputs("coopcheck: the driver called exit\n", stderr);
+    std::_Exit(exit_code::unexpected);
+  });
+  ++serving;
+  serve({input, output}, [] {});
+  --serving;
+}
+
+std::vector<std::string> command_for(const AgentPlace& place) {
+  if (place.adb || !place.ssh.empty()) return far_command(place);
+  const std::string agent = (os::own_executable().parent_path() / "coopcheck-agent").string();
+  if (place.launch.empty()) return {agent};
+  constexpr std::string_view placeholder = "{agent}";
+  const std::string word = quoted_for_shell(agent);
+  std::string script = place.launch;
+  for (size_t at = 0; (at = script.find(placeholder, at)) != std::string::npos; at += word.size()) {
+    script.replace(at, placeholder.size(), word);
+  }
+  return {"/bin/sh", "-c", script};
+}
+
+}  // namespace
+
+std::string quoted_for_shell(std::string word) {
+  if (RE2::FullMatch(word, R"([\w./:@+-]+)")) return word;
+  RE2::GlobalReplace(&word, "'", R"('\\'')");
+  return "'" + word + "'";
+}
+
+std::unique_ptr<os::Child> start_agent(const RunOptions& options) {
+  if (options.in_process) return std::make_unique<os::Child>(serve_in_process);
+  // The dynamic linker reads its variables before the agent can be told of them.
+  const std::vector<std::string> none;
+  return std::make_unique<os::Child>(command_for(options.agent),
+                                     is_launched(options.agent) ? none : options.agent.environment);
+}
+
+}  // namespace coopcheck

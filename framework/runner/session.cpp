@@ -1,0 +1,232 @@
+#include "framework/runner/session.hpp"
+
+#include "framework/judge/judge.hpp"
+#include "framework/judge/soundness.hpp"
+#include "framework/os/os.hpp"
+#include "framework/os/phases.hpp"
+#include "framework/shader/module.hpp"
+
+namespace coopcheck {
+namespace {
+
+using namespace protocol;
+
+// Dispatches are sent ahead of their answers, so that a slow link costs no round trip a case. The host holds this much
+// of each lane's data meanwhile.
+constexpr size_t most_cases_ahead = 64;
+constexpr size_t most_bytes_ahead = size_t{4} << 20U;
+
+size_t memory_of(const Dispatch& dispatch) {
+  constexpr size_t bytes_a_checked_element = 32;
+  size_t bytes = 0;
+  for (const Buffer& buffer : dispatch.buffers) {
+    bytes += buffer.bytes.size();
+    for (const Check& check : buffer.checks) bytes += bytes_a_checked_element * check.addresses.values.size();
+  }
+  return bytes;
+}
+
+// Turns a mistake of coopcheck's own into a verdict.
+template <class Work>
+Verdict guarded(Work work) {
+  try {
+    return work();
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::exception& problem) {
+    return error_verdict(problem.what());
+  }
+}
+
+CreatePipeline request_for(const Module& module, const Capabilities& device) {
+  const Pipeline& key = *module.pipeline;
+  CreatePipeline request{.features = enabled_features(key, device.features),
+                         .spirv = *module.spirv,
+                         .required_subgroup_size = key.required_subgroup_size,
+                         .allow_varying_subgroup_size = key.allow_varying_subgroup_size,
+                         .require_full_subgroups = key.require_full_subgroups,
+                         .route = key.route};
+  for (const auto& [number, is_uniform] : module.info.binding_is_uniform) request.bindings.push_back({number, is_uniform});
+  for (const auto& [id, value] : key.specialization) request.specialization.push_back({id, value});
+  return request;
+}
+
+// No rule fixes the order of a list.
+Capabilities in_order(Capabilities device) {
+  std::ranges::sort(device.entries);
+  std::ranges::sort(device.flexible_entries);
+  std::ranges::sort(device.unknown_entries);
+  for (Properties2Query& query : device.properties2) std::ranges::sort(query.entries);
+  return device;
+}
+
+class RemoteDevice : public PhysicalDevice {
+ public:
+  RemoteDevice(const Capabilities& capabilities, std::function<RawEntries(const EntryQuery&)> ask)
+      : capabilities_(&capabilities), ask_(std::move(ask)) {}
+  [[nodiscard]] const Capabilities& capabilities() const override { return *capabilities_; }
+  [[nodiscard]] RawEntries list(const EntryQuery& query) const override { return ask_(query); }
+
+ private:
+  const Capabilities* capabilities_;
+  std::function<RawEntries(const EntryQuery&)> ask_;
+};
+
+}  // namespace
+
+Module module_for(const std::shared_ptr<const Pipeline>& pipeline, const Capabilities& device,
+                  std::shared_ptr<const Spirv> given) {
+  Module module{pipeline, std::move(given)};
+  const Verdict verdict = guarded([&] {
+    if (!module.spirv) module.spirv = std::make_shared<Spirv>(timed(Phase::glslang, [&] { return translate(*pipeline); }));
+    module.info = timed(Phase::spirv_tools, [&] { return admit(*module.spirv, *pipeline, device); });
+    return Verdict{};
+  });
+  if (verdict.status != Status::pass) module.error = verdict;
+  return module;
+}
+
+struct Session::Sent {
+  Dispatch dispatch;
+  std::optional<Verdict> verdict;  // If nothing was sent.
+};
+
+Session::Session(const Target& target, const RunOptions& options, std::function<bool()> wants_to_stop)
+    : target_(&target), options_(&options), connection_(options, std::move(wants_to_stop)), lanes_(options.jobs + 1) {
+  connection_.send({.body = open_request(target.source, options)});
+  connection_.send({.body = Describe{target.index}});
+}
+
+// The cases were chosen from the listing, and must not reach a driver that now says otherwise.
+void Session::await_device() {
+  const std::scoped_lock lock(mutex_);
+  if (is_open_) return;
+  const auto require = [&](bool holds, const char* otherwise, const Answer& answer) {
+    if (!holds) connection_.end({mismatch(otherwise), Stage::starting, answer.remarks});
+  };
+  Answer opened = connection_.receive(control_lane);
+  const std::vector<Identity> devices = content_of<Devices>(opened).identities;
+  require(target_->index < devices.size() && devices[target_->index] == target_->capabilities.identity,
+          "the device has gone since it was listed", opened);
+  Answer described = connection_.receive(control_lane);
+  require(described.problem == Problem::none &&
+              in_order(content_of<Description>(described).capabilities) == in_order(target_->capabilities),
+          "the driver advertises other capabilities in this process than in the one that listed it", described);
+  is_open_ = true;
+}
+
+void Session::run(uint32_t lane, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
+                  const Deliver& deliver) {
+  try {
+    await_device();
+    if (module.pipeline) return run_dispatches(lane, module, cases, keep_pipeline, deliver);
+    for (const Case* test : cases) deliver(run_query(lane, *test));
+  } catch (AgentEnded& ended) {
+    if (ended.verdict.status == Status::fail) ended.verdict = with_remarks(ended.verdict, ended.remarks);
+    throw;
+  } catch (const Malformed& malformed) {
+    throw UsageError(std::string("what comes from the agent cannot be read: ") + malformed.what());
+  }
+}
+
+Outcome Session::run_query(uint32_t lane, const Case& test) {
+  const os::WorkingOn working_on(test.name);
+  std::vector<Remark> remarks;
+  const RemoteDevice device(target_->capabilities, [&](const EntryQuery& query) {
+    connection_.send({lane, query});
+    Answer answer = connection_.receive(lane);
+    remarks.insert(remarks.end(), answer.remarks.begin(), answer.remarks.end());
+    auto raw = content_of<RawEntries>(answer);
+    if (raw.entries.size() != query.room) throw UsageError("the agent's answer does not fit the query");
+    return raw;
+  });
+  const Verdict verdict = guarded([&] { return test.query(device); });
+  return {with_remarks(verdict, remarks)};
+}
+
+void Session::run_dispatches(uint32_t lane, const Module& module, std::span<const Case* const> cases,
+                             bool keep_pipeline, const Deliver& deliver) {
+  auto& [pipeline, creation] = lanes_.at(lane);
+  if (pipeline != module.pipeline) {
+    if (pipeline) connection_.send({lane, DestroyPipeline{}}), connection_.receive(lane);
+    connection_.send({lane, request_for(module, target_->capabilities)});
+    pipeline = module.pipeline;
+    creation.reset();
+  }
+  std::deque<Sent> ahead;
+  size_t bytes_ahead = 0;
+  for (size_t done = 0; done < cases.size(); ++done) {
+    while (done + ahead.size() < cases.size() && ahead.size() < most_cases_ahead && bytes_ahead < most_bytes_ahead) {
+      const bool is_futile = options_->compile_only || (creation && creation->status != Status::pass);
+      ahead.push_back(is_futile ? Sent{.verdict = Verdict{Status::compiled}} : send_dispatch(lane, *cases[done + ahead.size()]));
+      bytes_ahead += memory_of(ahead.back().dispatch);
+      if (done + ahead.size() == cases.size() && !keep_pipeline) connection_.send({lane, DestroyPipeline{}});
+    }
+    if (!creation) creation = verdict_of(connection_.receive(lane));
+    const os::WorkingOn working_on(cases[done]->name);
+    Outcome outcome = judge_dispatch(lane, ahead.front());
+    if (creation->status != Status::pass) outcome = {*creation};
+    bytes_ahead -= memory_of(ahead.front().dispatch);
+    ahead.pop_front();
+    // Within the last case, so that a crash here has a case to be charged to.
+    if (done + 1 == cases.size() && !keep_pipeline) {
+      connection_.receive(lane);
+      pipeline.reset();
+    }
+    deliver(std::move(outcome));
+  }
+}
+
+Session::Sent Session::send_dispatch(uint32_t lane, const Case& test) {
+  const os::WorkingOn working_on(test.name);
+  const PhaseTimer timer(Phase::prepare);
+  Sent sent;
+  const Verdict verdict = guarded([&] {
+    Random random(test.name, options_->seed);
+    const Dispatch& work = sent.dispatch = test.prepare(random);
+    require_sound(work);
+    RunDispatch request{{}, work.push_constants, work.addresses, work.workgroups};
+    for (const Buffer& each : work.buffers) request.buffers.push_back(image_of(each.name, each.bytes, each.descriptor_offset));
+    connection_.send({lane, std::move(request)});
+    return Verdict{};
+  });
+  if (verdict.status != Status::pass) sent.verdict = verdict;
+  return sent;
+}
+
+Outcome Session::judge_dispatch(uint32_t lane, const Sent& sent) {
+  if (sent.verdict) return {*sent.verdict};
+  Answer answer = connection_.receive(lane);
+  if (answer.problem != Problem::none) return {verdict_of(answer)};
+  const PhaseTimer timer(Phase::judge);
+  const std::vector<Patch> changes = content_of<Changes>(answer).frames;
+  Outcome outcome{.frames = framed_buffers(sent.dispatch),
+                  .changed_anything = !std::ranges::all_of(changes, &Bytes::empty, &Patch::bytes)};
+  if (changes.size() != outcome.frames.size()) throw Malformed("a message has the wrong number of buffers");
+  for (size_t i = 0; i < changes.size(); ++i) apply_patch(changes[i], outcome.frames[i]);
+  outcome.verdict = with_remarks(guarded([&] { return judge(sent.dispatch, outcome.frames); }), answer.remarks);
+  if (outcome.verdict.status == Status::pass && outcome.verdict.warning.empty()) outcome.frames.clear();
+  for (const Remark& remark : answer.remarks) outcome.remarks.push_back(remark.id);
+  return outcome;
+}
+
+Verdict Session::verdict_of(const Answer& answer) const {
+  if (answer.problem == Problem::invalid) return error_verdict(answer.message);
+  const bool was_refused = answer.problem == Problem::refused;
+  return with_remarks(was_refused ? failure(FailureKind::refused, answer.message) : Verdict{}, answer.remarks);
+}
+
+Verdict Session::with_remarks(Verdict verdict, const std::vector<Remark>& remarks) const {
+  std::string last_error;
+  for (const auto& [is_misuse, id, text] : remarks) {
+    if (!is_misuse) {
+      last_error = "\n" + text;
+    } else {
+      return error_verdict("invalid use of Vulkan: " + (text.find(id) == std::string::npos ? id + ": " + text : text));
+    }
+  }
+  if (verdict.status != Status::pass) verdict.message += last_error;
+  return verdict;
+}
+
+}  // namespace coopcheck
