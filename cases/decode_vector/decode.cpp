@@ -1,5 +1,5 @@
+#include "cases/nv2/tensor_access.hpp"
 #include "cases/support/sampler.hpp"
-#include "cases/support/tensor_access.hpp"
 
 namespace coopcheck {
 namespace {

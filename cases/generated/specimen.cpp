@@ -73,12 +73,6 @@ std::map<std::string, std::string> macros_of(const Capabilities& device, const P
   return macros;
 }
 
-std::string as_macro(std::string_view text) {
-  std::string macro;
-  for (const char letter : text.substr(0, text.size() - 1)) macro += letter == '\n' ? " \\\n" : std::string(1, letter);
-  return macro;
-}
-
 std::optional<Specimen> replayed(Specimen specimen, std::string_view edits) {
   size_t distance = 0;
   for (const char letter : edits) {
@@ -141,7 +135,7 @@ Case case_of(const Capabilities& device, const Specimen& specimen) {
   const Survey found = survey(program);
   Pipeline pipeline = compute_pipeline(device, "khr/generated.comp", program.subgroups);
   pipeline.defines = macros_of(device, program);
-  pipeline.define("PROGRAM", as_macro(listing.text)).require(found.features);
+  pipeline.define("PROGRAM", listing.text).require(found.features);
   for (const uint32_t type : found.types) pipeline.require(matrix_features(program.types[type].matrix.component));
   if (listing.values.contains(Source::specialization)) {
     uint32_t id = 0;

@@ -1,4 +1,4 @@
-#include "cases/support/conversion.hpp"
+#include "cases/khr/convert.hpp"
 #include "cases/support/family.hpp"
 
 namespace coopcheck {

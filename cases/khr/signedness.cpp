@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cases/support/conversion.hpp"
+#include "cases/khr/convert.hpp"
 #include "cases/support/family.hpp"
 #include "reference/elementwise.hpp"
 

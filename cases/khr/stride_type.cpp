@@ -2,7 +2,6 @@
 
 #include "cases/support/assembly.hpp"
 #include "cases/support/family.hpp"
-#include "cases/support/samples.hpp"
 #include "cases/support/transfer.hpp"
 
 namespace coopcheck {
@@ -37,13 +36,17 @@ void enumerate(const Capabilities& device, Cases& cases) {
              static_cast<double>(stride_for(type, integer)) > largest(integer);
     });
     for (const Direction direction : {Direction::load, Direction::store}) {
-      for (const MatrixType& type : chosen_for(fmt::format("{}{}", name_of(integer), name_of(direction)), types, 1)) {
-        const Pipeline pipeline = assembly_pipeline(device, "khr/stride_type.spvasm", {{"M", type}}, {integer})
-                                      .define(macro_of(name_of(direction)))
-                                      .define("TO_STRIDE", conversion_from_word(integer));
+      const Cases some = cases.with({{"stride", integer}, {"direction", direction}});
+      const std::string tested = direction == Direction::load ? "FROM" : "TO";
+      const std::string plain = direction == Direction::load ? "TO" : "FROM";
+      for (const MatrixType& type : some_of(some, fmt::format("{}{}", name_of(integer), name_of(direction)), types)) {
+        Pipeline pipeline = assembly_pipeline(device, "khr/stride_type.spvasm", {{"M", type}}, {integer});
+        pipeline.define(tested, "%tested").define(tested + "_STRIDE", "%stride");
+        pipeline.define(plain, "%plain").define(plain + "_STRIDE", "${M_STRIDE}");
+        pipeline.define("CONVERT", conversion_from_word(integer));
         const size_t stride = stride_for(type, integer);
-        cases.add({integer, direction, type}, pipeline,
-                  with_four_buffers([=](Random& random) { return stride_dispatch(direction, type, stride, random); }));
+        some.add({{"type", type}}, pipeline,
+                 with_four_buffers([=](Random& random) { return stride_dispatch(direction, type, stride, random); }));
       }
     }
   }

@@ -1,4 +1,4 @@
-#include "cases/support/matrix_functions.hpp"
+#include "cases/nv2/matrix_functions.hpp"
 
 namespace coopcheck {
 namespace {

@@ -1,6 +1,6 @@
 #include "cases/support/shapes.hpp"
-#include "cases/support/arithmetic.hpp"
-#include "cases/support/conversion.hpp"
+#include "cases/khr/arithmetic.hpp"
+#include "cases/khr/convert.hpp"
 #include "cases/support/multiply.hpp"
 #include "cases/support/sampler.hpp"
 #include "cases/support/transfer.hpp"

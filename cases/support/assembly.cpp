@@ -79,6 +79,7 @@ Pipeline assembly_pipeline(const Capabilities& device, std::string shader,
     declared.scalar(type);
     pipeline.require(scalar_features(type));
   }
+  for (const char* more : {"MORE_CAPABILITIES", "MORE_GLOBALS", "MORE_DECORATIONS"}) pipeline.define(more);
   return pipeline.define("CAPABILITIES", lines(declared.capabilities))
       .define("EXTENSIONS", lines(declared.extensions))
       .define("TYPES", lines(declared.types));

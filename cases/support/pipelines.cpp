@@ -97,7 +97,7 @@ void define_entry(Pipeline& pipeline, const Entry& entry) {
   define_matrix(pipeline, "C", entry.c_type());
   define_matrix(pipeline, "R", entry.result_type());
   pipeline.define("MUL_ADD_FLAGS", mul_add_flags(entry));
-  if (entry.c == entry.result) pipeline.define("C_IS_R");
+  if (entry.c == entry.result) pipeline.define("C_IS_R", 1);
 }
 
 uint32_t conversion_opcode(Component from, Component to) {

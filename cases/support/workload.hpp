@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/support/samples.hpp"
+#include "framework/model/family.hpp"
 
 // The ordinary work of shaders/support/workload.glsl, for families that vary what surrounds it.
 namespace coopcheck {

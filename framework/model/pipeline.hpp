@@ -13,7 +13,7 @@ namespace coopcheck {
 // All that decides the code that a driver compiles. Cases with equal keys share one pipeline.
 struct Pipeline {
   std::string shader;  // A path under shaders/: GLSL (.comp) or SPIR-V assembly (.spvasm).
-  // GLSL sees macros; assembly has each ${NAME} replaced.
+  // GLSL sees macros; assembly has each ${NAME} replaced. One without a value is a switch, which the shader must use.
   std::map<std::string, std::string> defines;
   std::map<uint32_t, uint32_t> specialization;  // By constant_id; all are 32 bits wide.
   uint32_t spirv_minor_version = 6;
@@ -25,7 +25,7 @@ struct Pipeline {
   // What the device must have. A case that needs more is left out; of the opt-in features, only these are enabled.
   FeatureSet features;
 
-  Pipeline& define(const std::string& name, std::string value = "1") {
+  Pipeline& define(const std::string& name, std::string value = "") {
     defines[name] = std::move(value);
     return *this;
   }

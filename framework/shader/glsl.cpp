@@ -26,12 +26,6 @@ class EmbeddedIncluder : public glslang::TShader::Includer {
   std::list<IncludeResult> results_;
 };
 
-std::string preamble_of(const std::map<std::string, std::string>& defines) {
-  std::string preamble = "#extension GL_GOOGLE_include_directive : require\n";
-  for (const auto& [name, value] : defines) preamble += fmt::format("#define {} {}\n", name, value);
-  return preamble;
-}
-
 // The device's real limits are checked later, on the module.
 TBuiltInResource generous_limits() {
   TBuiltInResource limits = *GetDefaultResources();
@@ -43,7 +37,9 @@ TBuiltInResource generous_limits() {
 class Translation {
  public:
   Translation(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version)
-      : preamble_(preamble_of(defines)), source_(text.data()), length_(static_cast<int>(text.size())) {
+      : preamble_("#extension GL_GOOGLE_include_directive : require\n" + define_lines(defines)),
+        source_(text.data()),
+        length_(static_cast<int>(text.size())) {
     shader_.setStringsWithLengths(&source_, &length_, 1);
     shader_.setPreamble(preamble_.c_str());
     shader_.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);

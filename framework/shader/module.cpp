@@ -10,6 +10,7 @@ namespace coopcheck {
 Spirv translate(const Pipeline& pipeline) {
   const auto text = shader_source(pipeline.shader);
   if (!text) throw SuiteError("there is no shader shaders/" + pipeline.shader);
+  require_known_switches(pipeline);
   const auto translator = pipeline.shader.ends_with(".spvasm") ? assemble : compile_glsl;
   const Spirv module = translator(*text, pipeline.defines, pipeline.spirv_minor_version);
   return pipeline.optimize ? optimized(module) : module;

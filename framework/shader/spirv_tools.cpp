@@ -4,7 +4,6 @@
 
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
-#include <sstream>
 #include <unordered_map>
 
 #include "framework/model/errors.hpp"
@@ -21,33 +20,7 @@ spvtools::MessageConsumer append_to(std::string& log) {
   };
 }
 
-bool names_any(const std::string& names, const std::map<std::string, std::string>& defines) {
-  std::istringstream words(names);
-  for (std::string name; words >> name;) {
-    if (defines.contains(name)) return true;
-  }
-  return false;
-}
-
-std::string chosen_lines(std::string_view text, const std::map<std::string, std::string>& defines) {
-  std::string result;
-  while (true) {
-    const size_t start = text.find("\n#if ");
-    if (start == std::string_view::npos) return result.append(text);
-    const size_t body = text.find('\n', start + 1);
-    const size_t end = text.find("\n#endif", body);
-    if (end == std::string_view::npos) throw SuiteError("the shader has an #if without an #endif");
-    result.append(text.substr(0, start));
-    if (names_any(std::string(text.substr(start + 5, body - start - 5)), defines)) {
-      result.append(text.substr(body, end - body));
-    }
-    text.remove_prefix(end + 7);
-  }
-}
-
-std::string substituted(std::string_view source, const std::map<std::string, std::string>& defines) {
-  const std::string chosen = chosen_lines(source, defines);
-  std::string_view text = chosen;
+std::string substituted(std::string_view text, const std::map<std::string, std::string>& defines) {
   std::string result;
   for (size_t start = text.find("${"); start != std::string_view::npos; start = text.find("${")) {
     const size_t end = text.find('}', start);

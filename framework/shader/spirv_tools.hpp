@@ -22,7 +22,6 @@ void for_each_instruction(const Spirv& module, Visit visit) {
 }
 
 // Replaces each ${NAME} by its definition, or by the file of that name under shaders/, then assembles.
-// Lines between `#if NAME...` and `#endif`, which do not nest, count only if one of the names is defined.
 Spirv assemble(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version);
 std::string disassemble(const Spirv& module);
 void validate(const Spirv& module, bool scalar_block_layout);

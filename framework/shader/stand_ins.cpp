@@ -94,7 +94,9 @@ Instruction declare(spv::Capability capability) {
 
 bool names_64_bit_types(const std::map<std::string, std::string>& defines) {
   return std::ranges::any_of(defines, [](const auto& define) {
-    return define.second.find("64_t") != std::string::npos || define.second.find("64vec") != std::string::npos;
+    const auto has = [&](const char* text) { return define.second.find(text) != std::string::npos; };
+    // A macro with statements in it may use the real types.
+    return (has("64_t") || has("64vec")) && !has(";");
   });
 }
 

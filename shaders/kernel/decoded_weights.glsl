@@ -20,9 +20,11 @@ float weight_of(const Block block, uint row, uint index, uint e) {
   return leading_scale(block) * float(int((block_byte(block, 2 + e % 16) >> (e / 16 * 4)) & 15) - 8);
 #elif defined(FORMAT_q8_0)
   return leading_scale(block) * float(bitfieldExtract(int(block_byte(block, 2 + e)), 0, 8));
-#else
+#elif defined(FORMAT_q4_planes)
   // A block is one group's nibbles. Its coordinates lead to the other planes.
   return q4_weight((block_byte(block, e / 2) >> (e % 2 * 4)) & 15, row, index);
+#else
+#error no form is chosen
 #endif
 }
 

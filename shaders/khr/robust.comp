@@ -12,14 +12,16 @@ layout(push_constant) uniform Parameters {
 
 void main() {
   M_MATRIX m;
-#ifdef LOAD
+#if defined(LOAD)
   coopMatLoad(m, data, 0, stride, LAYOUT);
   STORE_PLAIN(M, m, control, 0);
   coopMatLoad(m, data, element, stride, LAYOUT);
   STORE_PLAIN(M, m, plain, 0);
-#else
+#elif defined(STORE)
   LOAD_PLAIN(M, m, plain, 0);
   STORE_PLAIN(M, m, control, 0);
   coopMatStore(m, data, element, stride, LAYOUT);
+#else
+#error no form is chosen
 #endif
 }

@@ -12,29 +12,7 @@ layout(push_constant) uniform Parameters { uint seed; };
 
 // AT(t, i) is element i of tile t, and PLACE(t) the arguments that point a load or store at that tile.
 shared NEIGHBOR_T before[COUNT];
-#if defined(TWO_ARRAYS)
-shared M_T tile0[TILE + 1];
-shared NEIGHBOR_T between[COUNT];
-shared M_T tile1[TILE + 3];
-#define AT(t, i) tile##t[i]
-#define PLACE(t) tile##t, 0
-#elif defined(ONE_ARRAY)
-shared M_T tiles[2 * TILE + 1];
-shared NEIGHBOR_T between[COUNT];
-#define AT(t, i) tiles[t * TILE + i]
-#define PLACE(t) tiles, t * TILE
-#elif defined(NESTED_ARRAY)
-shared M_T tiles[2][TILE];
-shared NEIGHBOR_T between[COUNT];
-#define AT(t, i) tiles[t][i]
-#define PLACE(t) tiles[t], 0
-#endif
-
-#ifdef BY_LANE
-#define SELF (gl_SubgroupID * SUBGROUP_SIZE + gl_SubgroupInvocationID)
-#else
-#define SELF gl_LocalInvocationIndex
-#endif
+ARRAYS
 
 void main() {
   for (uint i = SELF; i < COUNT; i += WORKGROUP_SIZE) before[i] = NEIGHBOR_T(seed + i);

@@ -33,12 +33,14 @@ void main() {
 #endif
 
   M_MATRIX m;
-#ifdef LOAD
+#if defined(LOAD)
   coopMatLoad(m, ARRAY, element, stride, LAYOUT);
   STORE_PLAIN(M, m, plain, 0);
-#else
+#elif defined(STORE)
   LOAD_PLAIN(M, m, plain, 0);
   coopMatStore(m, ARRAY, element, stride, LAYOUT);
+#else
+#error no form is chosen
 #endif
 
 #if defined(SHARED_ELEMENTS) && defined(STORE)

@@ -4,7 +4,7 @@ layout(buffer_reference, buffer_reference_align = 4) readonly buffer Block { uin
 
 #define DECODER_PARAMETERS const in Block block, const in uint block_at[RANK], const in uint in_block[RANK]
 
-#ifdef UNPACK
+#if defined(UNPACK)
 #if LANES == 2
 #define unpacked unpackFloat2x16
 #else
@@ -13,7 +13,7 @@ layout(buffer_reference, buffer_reference_align = 4) readonly buffer Block { uin
 
 M_T decode_scalar(DECODER_PARAMETERS) { return unpacked(block.words[0])[in_block[RANK - 1]]; }
 VECTOR_T decode_vector(DECODER_PARAMETERS) { return unpacked(block.words[0]); }
-#else
+#elif defined(HASH) || defined(TELL_TALE)
 
 // Of the element `lane` places further along the last axis. It is never 0.
 uint hashed(DECODER_PARAMETERS, uint lane) {
@@ -38,4 +38,6 @@ VECTOR_T decode_vector(DECODER_PARAMETERS) {
   return values;
 }
 #endif
+#else
+#error no form is chosen
 #endif

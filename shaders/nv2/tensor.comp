@@ -1,5 +1,5 @@
 #version 460
-// One tensor LOAD or STORE. cases/support/tensor_access.cpp turns a TensorForm into the macros, and fills `Geometry`.
+// One tensor LOAD or STORE. cases/nv2/tensor_access.cpp turns a TensorForm into the macros, and fills `Geometry`.
 #include "support/common.glsl"
 #extension GL_NV_cooperative_matrix2 : require
 #ifdef LANES
@@ -39,34 +39,16 @@ shared uint staged[SHARED_WORDS];
 #include "nv2/decoders.glsl"
 #endif
 
-// EACH(n, f) is the list f(0), ..., f(n - 1).
+// AXES(f) is the list f(0), ..., f(RANK - 1).
 #define EACH_1(f) f(0)
 #define EACH_2(f) f(0), f(1)
 #define EACH_3(f) f(0), f(1), f(2)
 #define EACH_4(f) f(0), f(1), f(2), f(3)
 #define EACH_5(f) f(0), f(1), f(2), f(3), f(4)
-#if RANK == 1
-#define AXES EACH_1
-#elif RANK == 2
-#define AXES EACH_2
-#elif RANK == 3
-#define AXES EACH_3
-#elif RANK == 4
-#define AXES EACH_4
-#else
-#define AXES EACH_5
-#endif
-#if VIEW_RANK == 1
-#define VIEW_AXES EACH_1
-#elif VIEW_RANK == 2
-#define VIEW_AXES EACH_2
-#elif VIEW_RANK == 3
-#define VIEW_AXES EACH_3
-#elif VIEW_RANK == 4
-#define VIEW_AXES EACH_4
-#else
-#define VIEW_AXES EACH_5
-#endif
+#define PASTE(x, y) x##y
+#define EACH(n, f) PASTE(EACH_, n)(f)
+#define AXES(f) EACH(RANK, f)
+#define VIEW_AXES(f) EACH(VIEW_RANK, f)
 
 #define BLOCK(d) axes[d].block
 #define DIMENSION(d) axes[d].dimension
@@ -128,6 +110,8 @@ void main() {
   LOAD_PLAIN(M, m, source, 0);
 #if defined(STORE)
   coopMatStoreTensorNV(m, PLACE);
+#elif !defined(LOAD)
+#error no form is chosen
 #elif defined(LANES)
   coopMatLoadTensorNV(m, PLACE, decode_scalar, decode_vector);
 #elif defined(DECODER)

@@ -7,8 +7,10 @@
 #define DECLARE_SIZE(NAME, id) const uint NAME = SIZE_##id
 #elif defined(SIZES_spec)
 #define DECLARE_SIZE(NAME, id) layout(constant_id = id) const uint NAME = 16
-#else
+#elif defined(SIZES_expression)
 #define DECLARE_SIZE(NAME, id) layout(constant_id = id) const uint TWICE_##NAME = 32; const uint NAME = TWICE_##NAME / 2
+#else
+#error no form is chosen
 #endif
 
 // Row i of a buffer of arrays belongs to the invocation for which this is i.

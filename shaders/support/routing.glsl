@@ -1,4 +1,6 @@
-// For the programs of cases/support/routing.hpp.
+// For the form files of cases/khr/compiler/form_file.hpp.
+#include "support/common.glsl"
+
 layout(binding = 0) readonly buffer Source { M_T source[]; };
 layout(binding = 1) writeonly buffer Result { M_T result[]; };
 
@@ -11,5 +13,8 @@ layout(binding = 1) writeonly buffer Result { M_T result[]; };
 #define STORE(k, m) coopMatStore(m, result, (4 * (k) + I) * M_ROWS * M_STRIDE, M_STRIDE, ROW_MAJOR)
 // Declares a variable that holds a source tile.
 #define TILE(m, tile) MATRIX m; LOAD(m, tile)
+// A form that uses these defines AT(k) as the k-th of four places.
+#define LOAD_ALL LOAD(AT(0), 0); LOAD(AT(1), 1); LOAD(AT(2), 2); LOAD(AT(3), 3)
+#define STORE_ALL STORE(0, AT(0)); STORE(1, AT(1)); STORE(2, AT(2)); STORE(3, AT(3))
 // Exchanges two matrices one component at a time.
 #define SWAP_COMPONENTS(x, y) for (int n = 0; n < x.length(); ++n) { M_T held = x[n]; x[n] = y[n]; y[n] = held; }

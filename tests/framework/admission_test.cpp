@@ -84,12 +84,6 @@ TEST(Translation, OptimizesOnlyWhenAsked) {
   EXPECT_THAT(disassemble(translate(pipeline)), testing::Not(HasSubstr("OpStore")));
 }
 
-TEST(Translation, AssemblyKeepsOnlyTheChosenLines) {
-  const std::string text = "\n#if A B\nOpCapability Int8\n#endif\n#if C\nOpCapability ${UNDEFINED}\n#endif\n";
-  EXPECT_EQ(assemble(text, {{"B", "1"}}, 6), assemble("OpCapability Int8", {}, 6));
-  EXPECT_THROW(assemble("\n#if A\nOpCapability Int8\n", {}, 6), SuiteError);
-}
-
 TEST(Admission, SeesSizesAsTheyAreSpecialized) {
   Entry entry = f16_entry;
   entry.c = entry.result = Component::f16;

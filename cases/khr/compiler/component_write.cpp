@@ -1,0 +1,68 @@
+#include "cases/support/family.hpp"
+#include "reference/precision.hpp"
+
+namespace coopcheck {
+namespace {
+
+struct Form {
+  const char* name;
+  const char* glsl;
+};
+
+constexpr std::array forms{
+    Form{"unrolled", "[[unroll]] for (int i = 0; i < m.length(); ++i) m[i] = changed(m[i]);"},
+    Form{"loop", "[[dont_unroll]] for (int i = count - 1; i >= 0; --i) m[i] = changed(m[i]);"},
+    // Matrices of one type share their mapping.
+    Form{"copy", R"(
+        M_MATRIX original = m;
+        m = M_MATRIX(source[0]);
+        for (int i = 0; i < count; ++i) m[i] = changed(original[i]);)"},
+    // The index differs between invocations.
+    Form{"rotated", R"(
+        for (int i = 0; i < count; ++i) {
+          const int index = (i + int(gl_LocalInvocationIndex)) % count;
+          m[index] = changed(m[index]);
+        })"},
+    // A single component is the one thing that may be touched in divergent control flow.
+    Form{"divergent", R"(
+        for (uint turn = 0; turn < 3; ++turn) {
+          if (gl_LocalInvocationIndex % 3 == turn) {
+            for (int i = 0; i < count; ++i) m[i] = changed(m[i]);
+          }
+        })"},
+};
+
+Dispatch doubled_dispatch(const MatrixType& type, Random& random) {
+  const Component component = type.component;
+  // Exact in f32 and in the type, before and after doubling.
+  const Matrix values =
+      is_float(component)
+          ? encode(component,
+                   decode(dense_floats(promised_precision(component), type.rows, type.columns, -5, 6, random)))
+          : distinct_values(type, random);
+  const Matrix changed{component, map_grid(values.bits, [=](uint64_t bits) {
+                         return is_float(component) ? encode(component, -2 * decode(component, bits))
+                                                    : (0 - (2 * bits)) & bit_mask(component);
+                       })};
+  return {.buffers = buffers(plain_input("in", type, {values}), plain_output("out", type, {exactly(changed)}))};
+}
+
+void enumerate(const Capabilities& device, Cases& cases) {
+  for (const MatrixType& type : matrix_types(device)) {
+    for (const Form& form : forms) {
+      const Pipeline pipeline = matrix_pipeline(device, "khr/component_write.comp", type)
+                                    .define("CHANGE_ALL", form.glsl)
+                                    .define("WIDE_T", has_arithmetic(type.component) ? "M_T" : "float");
+      cases.add({{"type", type}, {"form", form.name}}, pipeline,
+                [=](Random& random) { return doubled_dispatch(type, random); });
+    }
+  }
+}
+
+const Family family{
+    "khr.component_write",
+    {.rule = "GL_KHR_cooperative_matrix: changing every component in every invocation changes the whole matrix"},
+    enumerate};
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,73 @@
+#include "cases/khr/compiler/forms.hpp"
+#include "cases/support/multiply.hpp"
+
+// Programs of other families, brought to the driver in another way.
+namespace coopcheck {
+namespace {
+
+struct Way {
+  std::string_view name;
+  uint32_t spirv_minor_version = 0;  // 0 leaves it.
+  Route route = Route::pipeline;
+  FeatureSet features;
+};
+
+constexpr std::array ways{
+    Way{"spirv1_3", 3},
+    Way{"spirv1_4", 4},
+    Way{"spirv1_5", 5},
+    Way{"cache", 0, Route::cache},
+    Way{"shader_object", 0, Route::shader_object, {Feature::shader_object}},
+    Way{"shader_binary", 0, Route::shader_binary, {Feature::shader_object}},
+    Way{"robust", 0, Route::pipeline, {Feature::robust_buffer_access}},
+    Way{"robust_matrices",
+        0,
+        Route::pipeline,
+        {Feature::robust_buffer_access, Feature::robust_buffer_access2, Feature::matrix_robust_buffer_access}}};
+
+// A multiply for each entry, and the forms that leave the most matrix types in a driver's own representation.
+void add_programs(const Capabilities& device, const Cases& cases) {
+  const Conditions forms{
+      {"form", {"global_initializer", "specialized_shape", "array_nested", "struct_members", "return_early"}}};
+  add_values(device, cases.only(forms), advertised_subjects(device));
+  Tier tier = Tier::quick;
+  for (const Entry& entry : some_of(cases, "creation", distinct_entries(device), 4)) {
+    cases.add(
+        {{"form", "mul_add"}, {"entry", entry}}, multiply_pipeline(device, entry),
+        [=](Random& random) { return multiply_dispatch(entry, structure_multiply(entry, random)); },
+        std::exchange(tier, Tier::full));
+  }
+}
+
+void enumerate_ways(const Capabilities& device, Cases& cases) {
+  for (const Way& way : ways) {
+    add_programs(device, cases.with({{"way", way.name}}).requiring(way.features).changing([&](Pipeline& pipeline) {
+      pipeline.route = way.route;
+      if (way.spirv_minor_version != 0) pipeline.spirv_minor_version = way.spirv_minor_version;
+      // Workgroup scope comes with an extension that needs SPIR-V 1.6.
+      return way.spirv_minor_version == 0 || !pipeline.features.has(Feature::nv2_workgroup_scope);
+    }));
+  }
+}
+
+// The optimizer turns variables into phis and composite instructions, which glslang never emits for matrices.
+void enumerate_optimized(const Capabilities& device, Cases& cases) {
+  const Cases optimized = cases.changing([](Pipeline& pipeline) { return pipeline.optimize = true; });
+  add_values(device, optimized, advertised_subjects(device));
+  add_control_flow(device, optimized.only({{"operation", {"copy", "accumulate"}}, {"paths", {"by_workgroup"}}}),
+                   advertised_subjects(device));
+}
+
+const Family creation{"khr.creation",
+                      {.rule = "Vulkan: a shader means the same in every SPIR-V version, however its pipeline is made",
+                       .quick_only = {{"form", {"specialized_shape", "mul_add"}}}},
+                      enumerate_ways};
+
+const Family optimized{
+    "khr.optimized",
+    {.rule = "SPV_KHR_cooperative_matrix: a matrix is a composite, also in optimized modules",
+     .quick_only = {{"form", {"loop_rotate", "loop_previous", "component_swap", "struct_loop_swap", "return_early"}}}},
+    enumerate_optimized};
+
+}  // namespace
+}  // namespace coopcheck

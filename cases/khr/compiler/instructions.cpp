@@ -1,0 +1,127 @@
+#include "cases/khr/compiler/form_file.hpp"
+#include "cases/khr/compiler/forms.hpp"
+#include "cases/support/assembly.hpp"
+#include "framework/model/errors.hpp"
+
+// Form files in SPIR-V assembly. Besides its results, one may list what it `Needs:`, from those below, and the
+// `Indices:` that it is tried with, which are the integer types that TO_INDEX converts to.
+namespace coopcheck {
+namespace {
+
+// Returns false if the type cannot meet the need.
+bool meet(std::string_view need, Pipeline& pipeline, const MatrixType& type, const Limits& limits) {
+  const auto specialize = [&](uint64_t value) {
+    pipeline.specialize(0, static_cast<uint32_t>(value)).defines["MORE_DECORATIONS"] += "\nOpDecorate %chosen SpecId 0";
+  };
+  // Every invocation has a component.
+  if (need == "component_zero") return type.elements() % std::max(type.invocations, limits.subgroup_size) == 0;
+  if (need == "private_variable") {
+    pipeline.defines["MORE_GLOBALS"] += " %variable";
+  } else if (need == "fill_constant") {
+    // %chosen must be 5. Pipelines specialize only 32-bit constants, so one of another width keeps its default.
+    pipeline.define("DEFAULT", bytes_of(type.component) == 4 ? 1 : 5);
+    if (bytes_of(type.component) == 4) specialize(encode(type.component, 5));
+  } else if (need == "use_constant") {
+    pipeline.define("OTHER_USE", (static_cast<uint32_t>(type.use) + 1) % 3);
+    specialize(static_cast<uint32_t>(type.use));
+  } else if (need == "layout_constant") {
+    specialize(static_cast<uint32_t>(Layout::row_major));
+  } else if (need == "variable_pointers") {
+    pipeline.define("MORE_CAPABILITIES", "OpCapability VariablePointersStorageBuffer")
+        .require({Feature::variable_pointers_storage_buffer})
+        .defines["MORE_DECORATIONS"] += "\nOpDecorate %word_pointer ArrayStride 4";
+  } else {
+    throw SuiteError(pipeline.shader + " has the unknown need " + std::string(need));
+  }
+  return true;
+}
+
+struct Variant {
+  std::string name;
+  Component index = Component::u32;
+  std::string memory_operands = "None";
+};
+
+std::vector<Variant> variants_of(const FormFile& form) {
+  using enum Component;
+  if (form.text.find("${MEMORY_OPERANDS}") != std::string_view::npos) {
+    return {{"no_operands"},
+            {"volatile", u32, "Volatile"},
+            {"aligned", u32, "Aligned 4"},
+            {"nontemporal", u32, "Nontemporal"},
+            {"non_private", u32, "NonPrivatePointer"},
+            {"many_operands", u32, "Volatile|Aligned|Nontemporal|NonPrivatePointer 4"}};
+  }
+  std::vector<Variant> variants;
+  for (const std::string& word : form.words_after("Indices")) {
+    const auto index = std::ranges::find(all_components, word, [](Component type) { return name_of(type); });
+    if (index == all_components.end()) throw SuiteError(form.path + " has the unknown index type " + word);
+    variants.push_back({form.name() + "_" + word, *index});
+  }
+  return variants.empty() ? std::vector<Variant>{{form.name()}} : variants;
+}
+
+// shaders/support/routing.spvasm says what these macros are for.
+Pipeline form_pipeline(const Capabilities& device, const FormFile& form, const Variant& variant,
+                       const MatrixType& type) {
+  return assembly_pipeline(device, form.path, {{"M", type}}, {variant.index})
+      .define("MEMORY_OPERANDS", variant.memory_operands)
+      .define("MORE_GLOBALS", "%workgroup_id")
+      .define("MORE_DECORATIONS", "OpDecorate %workgroup_id BuiltIn WorkgroupId")
+      .define("TO_INDEX", conversion_from_word(variant.index))
+      .define("MAIN", "%main = OpFunction %void None %main_type\n%entry = OpLabel")
+      .define("LOAD", "${support/routing_load.spvasm}")
+      .define("BEGIN", "${MAIN}\n${LOAD}")
+      .define("STORE",
+              "OpCooperativeMatrixStoreKHR %out0 %r0 %n0 ${M_STRIDE}\n"
+              "OpCooperativeMatrixStoreKHR %out1 %r1 %n0 ${M_STRIDE}\n${END}")
+      .define("END", "OpReturn\nOpFunctionEnd");
+}
+
+void add_folder(const Capabilities& device, const Cases& cases, const Subjects& subjects, std::string_view folder) {
+  for (const FormFile& form : form_files(folder)) {
+    const std::vector<std::string> needs = form.words_after("Needs");
+    const auto meet_needs = [&](Pipeline& pipeline, const MatrixType& type) {
+      return std::ranges::all_of(needs, [&](const auto& need) { return meet(need, pipeline, type, device.limits); });
+    };
+    std::vector<MatrixType> types = subjects.types;
+    std::erase_if(types, [&](const MatrixType& type) {
+      Pipeline trial{.shader = form.path};
+      return line_bytes(type, Layout::row_major) % 4 != 0 || !meet_needs(trial, type);
+    });
+    for (const Variant& variant : variants_of(form)) {
+      const Cases of_form = cases.with({{"form", variant.name}});
+      for (const MatrixType& type : some_of(of_form, variant.name, types)) {
+        Pipeline pipeline = form_pipeline(device, form, variant, type);
+        meet_needs(pipeline, type);
+        of_form.add({{"type", type}}, pipeline, with_four_buffers(form.prepare(type)));
+      }
+    }
+  }
+}
+
+const Family instructions{
+    "khr.instructions",
+    {.rule = "SPV_KHR_cooperative_matrix: a matrix is a composite, in Function and Private storage",
+     .sample = 3,
+     .quick = Coverage::values},
+    [](const Capabilities& device, Cases& cases) { add_instructions(device, cases, advertised_subjects(device)); }};
+
+const Family access{
+    "khr.access",
+    {.rule = "SPV_KHR_cooperative_matrix: the Pointer, MemoryLayout and Memory Operand of a load or store",
+     .sample = 4,
+     .quick = Coverage::values},
+    [](const Capabilities& device, Cases& cases) { add_access_forms(device, cases, advertised_subjects(device)); }};
+
+}  // namespace
+
+void add_instructions(const Capabilities& device, const Cases& cases, const Subjects& subjects) {
+  add_folder(device, cases, subjects, "khr/instructions/");
+}
+
+void add_access_forms(const Capabilities& device, const Cases& cases, const Subjects& subjects) {
+  add_folder(device, cases, subjects, "khr/access/");
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,27 @@
+#include "cases/khr/compiler/form_file.hpp"
+#include "cases/khr/compiler/forms.hpp"
+
+namespace coopcheck {
+
+void add_values(const Capabilities& device, const Cases& cases, const Subjects& subjects) {
+  for (const FormFile& form : form_files("khr/values/")) {
+    const Cases of_form = cases.with({{"form", form.name()}});
+    for (const MatrixType& type : some_of(of_form, form.name(), subjects.types)) {
+      Pipeline pipeline = matrix_pipeline(device, form.path, type).define("M_USE", static_cast<uint32_t>(type.use));
+      pipeline.specialize(0, type.rows).specialize(1, type.columns).specialize(2, 4);
+      of_form.add({{"type", type}}, pipeline, form.prepare(type));
+    }
+  }
+}
+
+namespace {
+
+const Family family{
+    "khr.values",
+    {.rule = "GL_KHR_cooperative_matrix: a matrix is a value, in variables, aggregates and functions",
+     .sample = 3,
+     .quick = Coverage::values},
+    [](const Capabilities& device, Cases& cases) { add_values(device, cases, advertised_subjects(device)); }};
+
+}  // namespace
+}  // namespace coopcheck

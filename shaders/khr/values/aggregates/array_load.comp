@@ -1,0 +1,10 @@
+#version 460
+// Results: 4 1 2 3 | 0 4 2 3 | 0 1 4 3 | 0 1 2 4
+#include "support/routing.glsl"
+#define AT(k) places[k]
+void main() {
+  MATRIX places[4];
+  LOAD_ALL;
+  LOAD(AT(I), 4);
+  STORE_ALL;
+}
