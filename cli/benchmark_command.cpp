@@ -6,9 +6,9 @@
 #include "cli/run/setup.hpp"
 #include "framework/files/run_file.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/os/os.hpp"
 #include "framework/os/child.hpp"
 #include "framework/os/clock.hpp"
+#include "framework/os/os.hpp"
 #include "reports/device_results.hpp"
 
 namespace coopcheck {
@@ -28,7 +28,8 @@ Timed time_command(std::vector<std::string> command, const AgentPlace& place) {
   const os::Finished finished = os::run_to_end(command, HUGE_VAL);
   // Failures take their time too, but a run that broke off has none to report.
   if (finished.status > exit_code::unexpected) {
-    throw UsageError(fmt::format("`coopcheck {}` {}\n{}", command[1], os::describe_exit(finished.status), finished.errors));
+    throw UsageError(
+        fmt::format("`coopcheck {}` {}\n{}", command[1], os::describe_exit(finished.status), finished.errors));
   }
   return {seconds_since(start), finished.output.substr(0, finished.output.find('\n'))};
 }
@@ -55,10 +56,12 @@ void print_tier(const Target& target, Tier tier, uint32_t shards, const RunOptio
 
 void print_latencies(const Target& target, const RunOptions& options) {
   const std::string out = (std::filesystem::path(options.out) / target.slug / "one_case").string();
-  const std::string name = time_command({"list", "--device", target.selector, "--filter", "khr.mul_add"}, options.agent).first_line;
+  const std::string name =
+      time_command({"list", "--device", target.selector, "--filter", "khr.mul_add"}, options.agent).first_line;
   const double start = time_command({"devices", "--device", target.selector}, options.agent).seconds;
   const double list = time_command({"list", "--device", target.selector, "--tier", "full"}, options.agent).seconds;
-  const double one = time_command({"run", "--device", target.selector, "--filter", name, "--out", out}, options.agent).seconds;
+  const double one =
+      time_command({"run", "--device", target.selector, "--filter", name, "--out", out}, options.agent).seconds;
   fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} |\n", target.slug, start, list, one);
 }
 

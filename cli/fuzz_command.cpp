@@ -39,12 +39,15 @@ void run_cases(Runner& runner, std::span<const Case> cases, const generator::Hea
                const generator::WantsToStop& wants_to_stop) {
   std::vector<Batch> batches;
   for (const Case& each : cases) batches.push_back({&each});
-  runner.run(batches, {[&](const Case& test, const Outcome& outcome) { return hear(&test, as_found(outcome.verdict)), true; }, wants_to_stop});
+  runner.run(batches,
+             {[&](const Case& test, const Outcome& outcome) { return hear(&test, as_found(outcome.verdict)), true; },
+              wants_to_stop});
 }
 
 std::optional<Verdict> run_case(Runner& runner, const Case& test, const generator::WantsToStop& wants_to_stop) {
   std::optional<Verdict> verdict;
-  runner.run_one(test, {[&](const Case&, const Outcome& outcome) { return verdict = as_found(outcome.verdict), true; }, wants_to_stop});
+  runner.run_one(test, {[&](const Case&, const Outcome& outcome) { return verdict = as_found(outcome.verdict), true; },
+                        wants_to_stop});
   return verdict;
 }
 

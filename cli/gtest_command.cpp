@@ -30,7 +30,9 @@ class DeviceUnderTest {
       accept(test, {*verdict});
       return result;
     }
-    runner_.run_one(test, {.accept = accept, .expects = [&](const Case&, FailureKind kind) { return plan_->expects(slug_, test, kind); }});
+    runner_.run_one(test, {.accept = accept, .expects = [&](const Case&, FailureKind kind) {
+                             return plan_->expects(slug_, test, kind);
+                           }});
     result.expected = result.expected && result.verdict.status != Status::skipped;
     return result;
   }

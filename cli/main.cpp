@@ -6,10 +6,10 @@
 #include "cli/fuzz_command.hpp"
 #include "cli/report_commands.hpp"
 #include "cli/run/out_folder.hpp"
+#include "cli/run/setup.hpp"
 #include "cli/score/score.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
-#include "framework/runner/worker.hpp"
 #include "framework/select/shard.hpp"
 
 namespace coopcheck {
@@ -17,7 +17,7 @@ namespace {
 
 // The options, and those that still need a step to become part of them.
 struct Arguments {
-  RunOptions run{.jobs = os::usable_cores()};
+  RunOptions run{.jobs = 0};
   std::string tier = "quick";
   std::string shard = "1/1";
   std::string default_device = "all";
@@ -34,6 +34,17 @@ struct Arguments {
     options.shard = shard_named(shard);
     if (options.devices.empty()) options.devices = {default_device};
     if (!subfolder.empty()) options.out = (std::filesystem::path(options.out) / subfolder).string();
+    const AgentPlace& agent = options.agent;
+    const int places = (agent.launch.empty() ? 0 : 1) + (agent.ssh.empty() ? 0 : 1) + (agent.adb ? 1 : 0);
+    if (places + (options.in_process ? 1 : 0) > 1) {
+      throw UsageError("--launch (or COOPCHECK_LAUNCH), --ssh, --adb and --in-process exclude each other");
+    }
+    for (const std::string& setting : agent.environment) {
+      if (setting.find('=') == std::string::npos || setting.starts_with('=')) {
+        throw UsageError(fmt::format("--driver-env takes NAME=VALUE, not '{}'", setting));
+      }
+    }
+    options.variables = driver_variables();
     return options;
   }
 };
@@ -48,6 +59,16 @@ void add_device(CLI::App& command, Arguments& arguments) {
   add_list(command, "--device", arguments.run.devices,
            "all (the default), auto, an index, a part of a name, bundled or reference[:PROFILE]")
       ->envname("COOPCHECK_DEVICE");
+  AgentPlace& agent = arguments.run.agent;
+  command.add_option("--launch", agent.launch, "A shell command that starts an agent; {agent} is the local one")
+      ->envname("COOPCHECK_LAUNCH");
+  command.add_option("--ssh", agent.ssh, "Copy an agent to this host, and run it there");
+  const auto take_serial = [&agent](const std::string& serial) { agent.adb = serial; };
+  command
+      .add_option_function<std::string>("--adb", take_serial,
+                                        "Likewise for an Android device, or the one of this serial")
+      ->expected(0, 1);
+  add_list(command, "--driver-env", agent.environment, "NAME=VALUE: a variable for the driver, wherever it runs");
 }
 
 void add_tier(CLI::App& command, Arguments& arguments) {
@@ -67,11 +88,15 @@ void add_validate(CLI::App& command, RunOptions& run) {
   command.add_flag("--validate", run.validate, "Run under the Khronos validation layer");
 }
 
+void add_compile_only(CLI::App& command, RunOptions& run) {
+  command.add_flag("--compile-only", run.compile_only, "Create every pipeline, and dispatch nothing");
+}
+
 void add_isolation(CLI::App& command, RunOptions& run) {
   command.add_option("--timeout", run.timeout_seconds, "Seconds that one case may take")
       ->check(CLI::Range(0.001, 1e6))
       ->capture_default_str();
-  command.add_flag("--in-process", run.in_process, "Use no worker processes, for debuggers");
+  command.add_flag("--in-process", run.in_process, "Run the agent on a thread, for debuggers");
 }
 
 void add_baseline(CLI::App& command, RunOptions& run) {
@@ -99,10 +124,14 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
   add_gating(command, run);
   add_isolation(command, run);
   command.add_option("--out", run.out, "The folder for the reports")->envname("COOPCHECK_OUT")->capture_default_str();
-  command.add_option("--jobs", run.jobs, "How many cases run at once")
-      ->check(CLI::Range(1, 1024))
+  add_compile_only(command, run);
+  command.add_option("--jobs", run.jobs, "How many cases run at once; by default the device's machine decides")
+      ->check(CLI::Range(1, 1024));
+  command
+      .add_option("--max-losses", run.max_losses,
+                  "Give up after this many crashes, where a hang counts as 10; 0 never does")
       ->capture_default_str();
-  command.add_option("--workers", run.workers, "How many processes share the jobs; by default the device decides")
+  command.add_option("--workers", run.workers, "How many agents share the jobs; by default the device decides")
       ->check(CLI::Range(1, 1024));
   command.add_flag("--fail-fast", run.fail_fast, "Stop at the first unexpected result");
   command.add_flag("--resume", run.resume, "Continue the run in --out, if there is one");
@@ -118,12 +147,14 @@ void add_replay_options(CLI::App& command, Arguments& arguments) {
   add_device(command, arguments);
   add_validate(command, arguments.run);
   add_isolation(command, arguments.run);
+  add_compile_only(command, arguments.run);
 }
 
 void add_fuzz_options(CLI::App& command, Arguments& arguments) {
   FuzzOptions& fuzz = arguments.fuzz;
   RunOptions& run = arguments.run;
   add_device(command, arguments);
+  add_compile_only(command, run);
   command.add_option("--seconds", fuzz.seconds, "How long to start new programs")->check(CLI::Range(0.001, 1e9));
   command.add_option("--count", fuzz.count, "How many programs to run")->check(CLI::Range(1, INT32_MAX));
   add_list(command, "--reduce", fuzz.reduce, "A khr.generated case to run first, and to reduce if it fails");
@@ -142,6 +173,7 @@ void add_score_options(CLI::App& command, ScoreOptions& score) {
   command.add_flag("--sample", score.sample, "Stop at the first catching case, and sample the variations");
   add_list(command, "--only", score.only, "A glob over the names of faults and variations");
   add_list(command, "--filter", score.filters, "A glob over case names; a leading ! excludes");
+  command.add_option("--seed", score.seed, "Chooses the input data")->envname("COOPCHECK_SEED");
   command.add_option("--out", score.out, "The folder for the reports of its runs")->capture_default_str();
   command.add_option("--jobs", score.jobs, "How many runs there are at once")->check(CLI::Range(1, 1024));
   command.add_option("--timeout", score.timeout_seconds, "Seconds that one case may take")
@@ -197,7 +229,8 @@ int run_command_line(int argc, char** argv) {
   ScoreOptions score_options{.jobs = os::usable_cores()};
   CLI::App* const score = app.add_subcommand("score", "Show which families catch the reference driver's faults");
   add_score_options(*score, score_options);
-  CLI::App* const benchmark = app.add_subcommand("benchmark", "Time the tiers, with the drivers' caches off");
+  CLI::App* const benchmark =
+      app.add_subcommand("benchmark", "Time this suite's own tiers, with the drivers' caches off");
   add_device(*benchmark, arguments);
   const CLI::Option* const one_tier = benchmark->add_option("--tier", arguments.tier, "quick or full; both by default");
   benchmark->add_option("--jobs", arguments.run.jobs, "How many cases run at once")->check(CLI::Range(1, 1024));
@@ -235,7 +268,7 @@ int main(int argc, char** argv) {
   const bool gtest =
       std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word.starts_with("--gtest_"); });
   try {
-    if (const auto code = serve_as_child({argv + 1, argv + argc})) return *code;
+    os::report_crashes();
     const int code = gtest ? run_gtest(argc, argv) : run_command_line(argc, argv);
     if (std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write standard output");

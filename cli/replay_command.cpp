@@ -50,7 +50,8 @@ int replay_command(RunOptions options) {
       keep(test.name, unsupported_verdict(test.unsupported));
     } else {
       Runner runner(target, options);
-      runner.take_modules_from([&](const auto& key) { return module_for(key, target.capabilities, std::make_shared<Spirv>(bundle.spirv)); });
+      runner.take_modules_from(
+          [&](const auto& key) { return module_for(key, target.capabilities, std::make_shared<Spirv>(bundle.spirv)); });
       runner.run({{&test}}, {[&](const Case&, const Outcome& outcome) { return keep(test.name, outcome.verdict); }});
       if (const std::optional<Verdict> verdict = runner.finish()) keep("run.unattributed", *verdict);
     }

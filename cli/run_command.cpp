@@ -35,7 +35,8 @@ RunReport begin_report(const RunOptions& options, const Plan& plan) {
   std::erase_if(report.results, [](const Result& x) { return x.name == "run.listing" || x.name == "run.expect"; });
   // So has the runner these.
   const LossesByDevice losses = options.resume ? read_losses(options.out) : LossesByDevice{};
-  std::erase_if(report.results, [&](const Result& x) { return x.name == "run.unattributed" && losses.contains(x.device); });
+  std::erase_if(report.results,
+                [&](const Result& x) { return x.name == "run.unattributed" && losses.contains(x.device); });
   if (options.resume) fmt::print(stderr, "coopcheck: resuming with {} results\n", report.results.size());
   clear_earlier_run(report.record, report.results);
   write_losses(options.out, losses);
@@ -108,7 +109,8 @@ class Run {
     const Target& target = device.target;
     Runner runner(target, *options_, losses_[target.slug]);
     if (left > 0 && !stopping()) left -= run_batches(runner, target, batches);
-    if (const std::optional<Verdict> verdict = runner.finish()) keep({target.slug, "run.unattributed", *verdict, false});
+    if (const std::optional<Verdict> verdict = runner.finish())
+      keep({target.slug, "run.unattributed", *verdict, false});
     RunRecord& record = report_.record;
     if (!options_->in_process) record.phase_seconds["driver"] += runner.usage().cpu_seconds;
     record.peak_worker_bytes = std::max(record.peak_worker_bytes, runner.usage().peak_bytes);

@@ -30,11 +30,24 @@ target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_
 coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_runner ${case_targets})
 coopcheck_tests(generator coopcheck_generator coopcheck_judge coopcheck_shader)
 
-# The real command line around families that misbehave on purpose.
-add_executable(troubled_coopcheck troubled/families.cpp)
-target_link_libraries(troubled_coopcheck PRIVATE coopcheck_cli coopcheck_case_support coopcheck_agent)
+coopcheck_tests(protocol coopcheck_protocol rapidcheck)
 
-coopcheck_tests(cli coopcheck_bundle)
+# The real command line and the real agent, around families that misbehave on purpose. They have a folder of their own,
+# since a host takes the agent that is beside it.
+set(troubled_folder ${CMAKE_CURRENT_BINARY_DIR}/troubled)
+set(raw_entries _ZN9coopcheck11raw_entriesERKNS_12DeviceHandleERKNS_10EntryQueryE)
+add_executable(troubled_coopcheck troubled/families.cpp)
+target_link_libraries(troubled_coopcheck PRIVATE coopcheck_cli coopcheck_case_support)
+coopcheck_agent(troubled_agent troubled/agent.cpp)
+target_link_libraries(troubled_agent PRIVATE coopcheck_agent)
+target_compile_definitions(troubled_agent PRIVATE COOPCHECK_RAW_ENTRIES="${raw_entries}")
+target_link_options(troubled_agent PRIVATE LINKER:--wrap=${raw_entries})
+set_target_properties(troubled_coopcheck troubled_agent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${troubled_folder}/bin)
+add_dependencies(troubled_coopcheck troubled_agent)
+file(MAKE_DIRECTORY ${troubled_folder})
+file(CREATE_LINK ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} ${troubled_folder}/lib SYMBOLIC)
+
+coopcheck_tests(cli coopcheck_bundle rapidcheck)
 add_dependencies(cli_tests coopcheck troubled_coopcheck)
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}")

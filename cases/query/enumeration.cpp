@@ -40,7 +40,8 @@ Verdict check_protocol(const PhysicalDevice& device, EntryList list, uint32_t (*
   // With no array, the count that is passed in means nothing.
   constexpr uint32_t stale = 0x7fffffff;
   const RawEntries counted = device.list({list, stale, 0});
-  if (counted.result == "VK_ERROR_EXTENSION_NOT_PRESENT") return mismatch("the extension is advertised, but its query is missing");
+  if (counted.result == "VK_ERROR_EXTENSION_NOT_PRESENT")
+    return mismatch("the extension is advertised, but its query is missing");
   if (counted.result != "VK_SUCCESS") return mismatch("the counting call returned " + counted.result);
   const uint32_t total = counted.count;
   if (total == stale) return mismatch("the counting call did not write the count");
@@ -68,7 +69,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
   const std::string extension = list == EntryList::flexible ? "VK_NV_cooperative_matrix2" : "VK_KHR_cooperative_matrix";
   if (!device.has_extension(extension)) return cases.lacks("the extension " + extension);
   for (const Capacity& capacity : capacities) {
-    cases.add_query({{"room", capacity.name}}, [=](const PhysicalDevice& physical) { return check_protocol(physical, list, capacity.for_total); });
+    cases.add_query({{"room", capacity.name}},
+                    [=](const PhysicalDevice& physical) { return check_protocol(physical, list, capacity.for_total); });
   }
 }
 

@@ -52,20 +52,20 @@ std::vector<Case> selected_cases(const Target& target, Plan& plan) {
 
 }  // namespace
 
-std::optional<Verdict> Plan::foregone(const Case& test) const {
+std::optional<Verdict> Plan::verdict_without_running(const Case& test) const {
   if (const auto place = skips.find(test.name))
     return Verdict{.status = Status::skipped, .message = "skipped by " + *place};
   if (!test.unsupported.empty()) return unsupported_verdict(test.unsupported);
   return std::nullopt;
 }
 
-bool Plan::is_known_to_crash(const std::string& slug, const Case& test) const {
-  const auto& known = baselines.at(slug).cases;
-  const auto found = known.find(test.name);
-  return found != known.end() && found->second.known == Known::crashes;
+bool Plan::expects(const std::string& slug, const Case& test, FailureKind kind) const {
+  Result result{slug, test.name, failure(kind, "")};
+  apply_lists(result);
+  return result.expected;
 }
 
-void Plan::weigh(Result& result) const {
+void Plan::apply_lists(Result& result) const {
   const bool judged = result.verdict.status == Status::pass || result.verdict.status == Status::fail;
   if (const auto flake = judged ? flakes.find(result.name) : std::nullopt) {
     apply_flake(*flake, result);
@@ -87,9 +87,8 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
   }
   for (const Target& target : targets) {
     for (const std::string& note : plan.baselines.at(target.slug).notes) add_distinct(plan.notes, note);
-    if (target.listing_crash) {
-      apply_baseline(plan.baselines.at(target.slug),
-                     plan.findings.emplace_back(Result{target.slug, "run.listing", *target.listing_crash}));
+    if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
+      plan.findings.push_back({target.slug, "run.listing", *failed, false});
     }
     std::vector<Case> cases = selected_cases(target, plan);
     const std::string plan_hash = hash_of_names(cases);

@@ -23,10 +23,11 @@ struct Plan {
   Selection selection;  // It knows which filters matched.
 
   // The verdict of a case that need not run.
-  [[nodiscard]] std::optional<Verdict> foregone(const Case& test) const;
-  [[nodiscard]] bool is_known_to_crash(const std::string& slug, const Case& test) const;
+  [[nodiscard]] std::optional<Verdict> verdict_without_running(const Case& test) const;
+  // Whether the lists allow the case to end its agent in that way.
+  [[nodiscard]] bool expects(const std::string& slug, const Case& test, FailureKind kind) const;
   // Sets `expected`, and adds to the message what the lists have to do with the result. Call it once for each.
-  void weigh(Result& result) const;
+  void apply_lists(Result& result) const;
 };
 
 // Reads the lists and selects the cases. Throws UsageError.

@@ -76,7 +76,7 @@ std::vector<Result> resumed_results(RunRecord& record) {
   record.wall_seconds = earlier.wall_seconds;
   record.phase_seconds = earlier.phase_seconds;
   std::vector<Result> results = read_result_file(out / "results.jsonl").results;
-  std::erase_if(results, [&](const Result& result) { 
+  std::erase_if(results, [&](const Result& result) {
     const bool was_given_up = result.verdict.status == Status::skipped && !result.expected;
     return was_given_up || has_lost_its_bundle(out, result);
   });

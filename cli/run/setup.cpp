@@ -4,19 +4,34 @@
 
 #include "framework/files/profile_file.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/runner/worker_handle.hpp"
+#include "framework/os/os.hpp"
+#include "framework/runner/launch.hpp"
 
 namespace coopcheck {
 
 std::vector<Target> chosen_targets(const RunOptions& options) {
-  const Lister lister = [&](const DriverSource& source) {
-    return options.in_process ? list_in_this_process(source)
-                              : list_in_child_process(source, std::max(options.timeout_seconds, least_start_seconds));
-  };
+  const Lister lister = [&](const DriverSource& source) { return list_devices(source, options); };
   std::vector<std::string> notes;
-  std::vector<Target> targets = resolve_targets(options.devices, lister, notes);
+  std::vector<Target> targets = resolve_targets(options, lister, notes);
   for (const std::string& note : notes) fmt::print(stderr, "coopcheck: {}\n", note);
   return targets;
+}
+
+void choose_jobs(RunOptions& options, const std::vector<Target>& targets) {
+  if (options.jobs != 0) return;
+  constexpr uint64_t bytes_a_job = uint64_t{512} << 20U;
+  const protocol::Alive& far = targets.front().machine;
+  const uint64_t far_jobs = std::clamp<uint64_t>(far.memory_bytes / bytes_a_job, 1, std::clamp(far.cores, 1U, 1024U));
+  options.jobs = is_launched(options.agent) ? static_cast<uint32_t>(far_jobs) : os::usable_cores();
+}
+
+std::vector<std::string> driver_variables() {
+  std::vector<std::string> settings;
+  for (const char* name : {"VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_ICD_FILENAMES", "COOPCHECK_FAULT",
+                           "COOPCHECK_VARIATION", "COOPCHECK_MISBEHAVE"}) {
+    if (const auto value = os::environment(name)) settings.push_back(fmt::format("{}={}", name, *value));
+  }
+  return settings;
 }
 
 std::pair<std::string, std::string> device_and_file(const std::string& argument) {

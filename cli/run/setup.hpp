@@ -13,6 +13,12 @@ namespace coopcheck {
 // Resolves --device, and prints any notes on standard error.
 std::vector<Target> chosen_targets(const RunOptions& options);
 
+// Without --jobs, takes the cores of the device's machine. A far one also needs memory for each.
+void choose_jobs(RunOptions& options, const std::vector<Target>& targets);
+
+// Those of this process's variables that choose the driver or plant faults in it, as NAME=VALUE.
+std::vector<std::string> driver_variables();
+
 // The parts of [DEVICE=]FILE.
 std::pair<std::string, std::string> device_and_file(const std::string& argument);
 

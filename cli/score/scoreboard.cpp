@@ -22,9 +22,11 @@ std::string line_of(const FaultScore& fault) {
     return cases.empty() ? "" : fmt::format(" ({} {})", cases.size(), what);
   };
   const std::string errors = apart(fault.trial.abandoned, "abandoned") + apart(fault.trial.errors, "errors");
-  if (fault.trial.failed.empty()) return fmt::format("MISSED by the {} cases that it can touch{}", fault.candidates, errors);
+  if (fault.trial.failed.empty())
+    return fmt::format("MISSED by the {} cases that it can touch{}", fault.candidates, errors);
   if (!fault.complete) return fmt::format("caught by {}{}", *fault.trial.failed.begin(), errors);
-  return fmt::format("{:5} cases of {}{}", fault.trial.failed.size(), fmt::join(families_of(fault.trial.failed), " "), errors);
+  return fmt::format("{:5} cases of {}{}", fault.trial.failed.size(), fmt::join(families_of(fault.trial.failed), " "),
+                     errors);
 }
 
 std::string idle_families(const Scoreboard& board) {

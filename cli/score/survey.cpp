@@ -14,10 +14,9 @@ std::optional<std::vector<std::string_view>> faults_in(const Module& module, con
     const auto bytes = std::as_bytes(std::span(&value, 1));
     constants[id].assign(bytes.begin(), bytes.end());
   }
-  const driver::StageOptions options{key.required_subgroup_size, key.allow_varying_subgroup_size,
-                                     key.require_full_subgroups,
-                                     key.route == Route::cache || key.route == Route::shader_binary,
-                                     key.route >= Route::shader_object};
+  const driver::StageOptions options{
+      key.required_subgroup_size, key.allow_varying_subgroup_size, key.require_full_subgroups,
+      key.route == Route::cache || key.route == Route::shader_binary, key.route >= Route::shader_object};
   try {
     return surveyed_faults(*driver::compile(device, enabled_features(key, device.features), {.survey = true},
                                             *module.spirv, "main", constants, options));

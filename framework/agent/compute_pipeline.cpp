@@ -76,9 +76,7 @@ ComputePipeline::ComputePipeline(const LogicalDevice& device, const protocol::Cr
 
   switch (request.route) {
     case Route::pipeline: create_pipeline(request, VK_NULL_HANDLE, pipeline_); break;
-    case Route::cache:
-      create_pipeline(request, create_cache(device, cache_data(request)).get(), pipeline_);
-      break;
+    case Route::cache: create_pipeline(request, create_cache(device, cache_data(request)).get(), pipeline_); break;
     case Route::shader_object:
     case Route::shader_binary: create_shader_object(request); break;
   }
@@ -103,8 +101,9 @@ void ComputePipeline::create_pipeline(const protocol::CreatePipeline& request, V
                                       OwnedPipeline& created) const {
   const VolkDeviceTable& vk = device_->vk();
   Owned<VkShaderModule, &VolkDeviceTable::vkDestroyShaderModule> module(*device_);
-  const VkShaderModuleCreateInfo code{
-      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * request.spirv.size(), .pCode = request.spirv.data()};
+  const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = 4 * request.spirv.size(),
+                                      .pCode = request.spirv.data()};
   require_accepted(vk.vkCreateShaderModule(device_->handle(), &code, nullptr, module.out()), "vkCreateShaderModule");
 
   const Specialization specialization(request.specialization);

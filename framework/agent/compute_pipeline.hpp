@@ -23,8 +23,7 @@ class ComputePipeline {
   using OwnedPipeline = Owned<VkPipeline, &VolkDeviceTable::vkDestroyPipeline>;
 
   void create_layouts();
-  void create_pipeline(const protocol::CreatePipeline& request, VkPipelineCache cache,
-                       OwnedPipeline& created) const;
+  void create_pipeline(const protocol::CreatePipeline& request, VkPipelineCache cache, OwnedPipeline& created) const;
   [[nodiscard]] std::vector<uint8_t> cache_data(const protocol::CreatePipeline& request) const;
   void create_shader_object(const protocol::CreatePipeline& request);
 

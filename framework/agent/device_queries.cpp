@@ -13,7 +13,8 @@ template <class Function, class... Question>
 auto query_of(const DeviceHandle& device, const char* name, Question... question) {
   const auto function = reinterpret_cast<Function>(vkGetInstanceProcAddr(device.instance, name));
   return [=](uint32_t* count, auto* entries) {
-    return function != nullptr ? function(device.physical, question..., count, entries) : VK_ERROR_EXTENSION_NOT_PRESENT;
+    return function != nullptr ? function(device.physical, question..., count, entries)
+                               : VK_ERROR_EXTENSION_NOT_PRESENT;
   };
 }
 
@@ -47,7 +48,9 @@ auto properties2_query(const DeviceHandle& device, const Properties2Query& quest
 // `members` counts those after pNext. Each is 4 bytes, and padding may follow the last, which a driver may copy.
 template <class Properties, class Query>
 RawEntries ask_raw(const EntryQuery& question, Query query, const Properties& blank, size_t members) {
-  const auto members_of = [](Properties& entry) { return reinterpret_cast<char*>(&entry) + sizeof(VkBaseOutStructure); };
+  const auto members_of = [](Properties& entry) {
+    return reinterpret_cast<char*>(&entry) + sizeof(VkBaseOutStructure);
+  };
   const std::vector<uint32_t> unwritten(members, unwritten_member);
   std::vector<Properties> entries(question.room, blank);
   for (Properties& entry : entries) std::memcpy(members_of(entry), unwritten.data(), 4 * members);
@@ -223,8 +226,8 @@ Identity identity_of(const DeviceHandle& device) {
                     .api_version = core.apiVersion,
                     .driver_version = core.driverVersion};
   if (core.apiVersion >= VK_API_VERSION_1_2) {
-    const auto driver =
-        properties_of<VkPhysicalDeviceDriverProperties>(device.physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    const auto driver = properties_of<VkPhysicalDeviceDriverProperties>(
+        device.physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
     identity.driver_id = driver.driverID;
     identity.driver_name = text_of(driver.driverName);
     identity.driver_info = text_of(driver.driverInfo);
@@ -233,7 +236,9 @@ Identity identity_of(const DeviceHandle& device) {
 }
 
 std::vector<std::string> extensions_of(const DeviceHandle& device) {
-  const auto list = [&](auto... array) { return vkEnumerateDeviceExtensionProperties(device.physical, nullptr, array...); };
+  const auto list = [&](auto... array) {
+    return vkEnumerateDeviceExtensionProperties(device.physical, nullptr, array...);
+  };
   std::vector<std::string> names;
   for (const auto& extension : listed<VkExtensionProperties>("vkEnumerateDeviceExtensionProperties", list)) {
     names.push_back(text_of(extension.extensionName));
@@ -253,7 +258,8 @@ protocol::Description description_of(const DeviceHandle& device) {
 }
 
 RawEntries raw_entries(const DeviceHandle& device, const EntryQuery& query) {
-  require_valid(query.room <= most_entries + 16 && (query.room == 0 || query.count <= query.room), "the array is unfit");
+  require_valid(query.room <= most_entries + 16 && (query.room == 0 || query.count <= query.room),
+                "the array is unfit");
   if (query.list == EntryList::khr) return ask_raw(query, khr_query(device), khr_blank, 9);
   if (query.list == EntryList::flexible) return ask_raw(query, flexible_query(device), flexible_blank, 10);
   return ask_raw(query, properties2_query(device, {}), properties2_blank, 7);

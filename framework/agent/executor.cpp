@@ -77,8 +77,7 @@ VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const protoc
   for (const VkDescriptorSetLayoutBinding& binding : pipeline.bindings()) {
     require_valid(binding.binding < placed.size(), "the shader declares a buffer that the case does not give");
     const protocol::BufferImage& buffer = dispatch.buffers[binding.binding];
-    const VkDescriptorBufferInfo range{placed[binding.binding].buffer.get(), buffer.descriptor_offset,
-                                       buffer.size};
+    const VkDescriptorBufferInfo range{placed[binding.binding].buffer.get(), buffer.descriptor_offset, buffer.size};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set,
                                      .dstBinding = binding.binding,
@@ -95,7 +94,8 @@ Bytes Executor::push_constants(const protocol::RunDispatch& dispatch, std::span<
   Bytes bytes = dispatch.push_constants;
   bytes.resize(push_constant_bytes);
   for (const AddressPatch& patch : dispatch.addresses) {
-    require_valid(patch.buffer < placed.size() && patch.push_offset <= push_constant_bytes - 8, "the case misplaces an address");
+    require_valid(patch.buffer < placed.size() && patch.push_offset <= push_constant_bytes - 8,
+                  "the case misplaces an address");
     const uint32_t offset = dispatch.buffers[patch.buffer].descriptor_offset;
     const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                          placed[patch.buffer].buffer.get()};

@@ -20,7 +20,8 @@ class Executor {
     size_t frame_offset;
   };
   std::vector<Placed> place(const protocol::RunDispatch& dispatch);
-  VkDescriptorSet describe(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch, std::span<const Placed> placed);
+  VkDescriptorSet describe(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
+                           std::span<const Placed> placed);
   [[nodiscard]] Bytes push_constants(const protocol::RunDispatch& dispatch, std::span<const Placed> placed) const;
   void submit_and_wait();
 

@@ -16,7 +16,8 @@ VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT
                                           VkDebugUtilsMessageTypeFlagsEXT types,
                                           const VkDebugUtilsMessengerCallbackDataEXT* data, void* /*user*/) {
   const bool is_misuse = (types & VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT) != 0;
-  if ((is_misuse || severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) && pending_remarks.size() < most_remarks) {
+  if ((is_misuse || severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) &&
+      pending_remarks.size() < most_remarks) {
     pending_remarks.push_back({is_misuse, data->pMessageIdName != nullptr ? data->pMessageIdName : "",
                                data->pMessage != nullptr ? data->pMessage : ""});
   }
@@ -64,7 +65,8 @@ void Instance::create(bool validate) {
   });
   std::vector<const char*> extensions;
   const auto enable = [&](const char* name) {
-    const bool is_offered = std::ranges::any_of(offered, [&](const auto& x) { return text_of(x.extensionName) == name; });
+    const bool is_offered =
+        std::ranges::any_of(offered, [&](const auto& x) { return text_of(x.extensionName) == name; });
     if (is_offered) extensions.push_back(name);
     return is_offered;
   };

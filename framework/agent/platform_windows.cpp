@@ -96,7 +96,9 @@ protocol::Alive vital_signs() {
   FILETIME kernel{};
   FILETIME user{};
   GetProcessTimes(GetCurrentProcess(), &unused, &unused, &kernel, &user);
-  const auto microseconds = [](FILETIME time) { return ((uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime) / 10; };
+  const auto microseconds = [](FILETIME time) {
+    return ((uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime) / 10;
+  };
   return {std::thread::hardware_concurrency(), machine.ullTotalPhys, own.PeakWorkingSetSize,
           microseconds(kernel) + microseconds(user)};
 }

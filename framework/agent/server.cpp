@@ -66,7 +66,8 @@ class Server {
         reader.feed(std::span(chunk).first(size));
         while (const auto message = reader.next()) enqueue(decode_request(*message));
       }
-      if (!has_quit_) say({.body = Fatal{reader.inside_message() ? "its input ended inside a message" : "its input ended"}});
+      if (!has_quit_)
+        say({.body = Fatal{reader.inside_message() ? "its input ended inside a message" : "its input ended"}});
     } catch (const Malformed& malformed) {
       say({.body = Fatal{std::string("its input is damaged: ") + malformed.what()}});
     }

@@ -134,7 +134,8 @@ Finished run_to_end(const std::vector<std::string>& command, double timeout_seco
   const Clock::time_point start = Clock::now();
   for (bool was_over = false; !was_over;) {
     was_over = child.status().has_value();
-    for (size_t taken = 1; taken > 0 && !input.empty(); input.remove_prefix(taken)) taken = child.write(std::as_bytes(std::span(input)));
+    for (size_t taken = 1; taken > 0 && !input.empty(); input.remove_prefix(taken))
+      taken = child.write(std::as_bytes(std::span(input)));
     if (input.empty()) child.close_input();
     child.read(finished.output, finished.errors);
     if (seconds_since(start) > timeout_seconds || interruption() != 0) child.kill();

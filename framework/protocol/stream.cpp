@@ -34,7 +34,8 @@ uint32_t checksum_of(std::span<const uint8_t> bytes) {
 }
 
 uint32_t checksum_of(const Header& header, uint64_t place) {
-  return static_cast<uint32_t>(Random(((uint64_t{header.size} << 32U) | header.checksum) ^ Random(place).bits()).bits());
+  return static_cast<uint32_t>(
+      Random(((uint64_t{header.size} << 32U) | header.checksum) ^ Random(place).bits()).bits());
 }
 
 void require_within_limit(size_t size) {

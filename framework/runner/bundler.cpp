@@ -88,7 +88,8 @@ void Bundler::offer(const Target& target, const Case& test, Result& result, Outc
                   .seed = options_->seed,
                   .strict = options_->strict,
                   .subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size},
-                  .pipeline = *test.pipeline, .spirv = *outcome.module};
+                  .pipeline = *test.pipeline,
+                  .spirv = *outcome.module};
     writes_.push_back(std::async(std::launch::async, fill_and_write,
                                  std::filesystem::path(options_->out) / result.verdict.bundle, std::move(bundle),
                                  test.prepare, std::move(outcome.frames)));

@@ -82,7 +82,8 @@ void Connection::send(const protocol::Request& request) {
     Lane& lane = lanes_[request.lane];
     if (lane.unanswered++ == 0) lane.since = Clock::now();
   }
-  for (auto rest = std::as_bytes(std::span(bytes)); !rest.empty() && !has_ended();) rest = rest.subspan(child_->write(rest));
+  for (auto rest = std::as_bytes(std::span(bytes)); !rest.empty() && !has_ended();)
+    rest = rest.subspan(child_->write(rest));
 }
 
 protocol::Answer Connection::receive(uint32_t lane_number) {
@@ -212,7 +213,8 @@ void Connection::check_clocks() {
 
 void Connection::judge_exit(int status) {
   const std::optional<std::string> fate = fate_of(status, errors_, is_launched_);
-  if (!reader_.greeted()) return break_link(fmt::format("the agent did not start: its command {}", os::describe_exit(status)));
+  if (!reader_.greeted())
+    return break_link(fmt::format("the agent did not start: its command {}", os::describe_exit(status)));
   if (has_quit_ && (fate ? fate->empty() : status == 0)) return settle({});
   if (fate) return fail(FailureKind::crash, fate->empty() ? os::describe_exit(0) : *fate, std::nullopt);
   break_link(fmt::format("the link to the agent went away{}, with no word of a crash: its command {}",

@@ -42,7 +42,9 @@ std::string output_of(const AgentPlace& place, const std::vector<std::string>& c
 
 // Such as "android-aarch64".
 std::string platform_of(const AgentPlace& place) {
-  const auto ask = [&](const std::string& line) { return output_of(place, far_shell(place, line), "reach the machine"); };
+  const auto ask = [&](const std::string& line) {
+    return output_of(place, far_shell(place, line), "reach the machine");
+  };
   // cmd.exe expands the first two, and PowerShell the others.
   std::string answer = ask("echo %OS% %PROCESSOR_ARCHITECTURE% $env:OS $env:PROCESSOR_ARCHITECTURE");
   if (answer.find("Windows_NT") != std::string::npos) {
@@ -65,7 +67,8 @@ fs::path agent_for(const AgentPlace& place, const std::string& platform) {
   if (platform == own_platform) return bin / "coopcheck-agent";
   const bool has_preset = platform == "windows-x86_64" || platform == "linux-aarch64" || platform == "android-aarch64";
   throw UsageError(fmt::format(
-      "{}: the machine is {}, and its agent has not been built. In coopcheck's source folder, run `{}`; {} is looked for",
+      "{}: the machine is {}, and its agent has not been built. In coopcheck's source folder, run `{}`; {} is looked "
+      "for",
       name_of(place), platform,
       has_preset ? "cmake --workflow --preset " + platform : "cmake -DCOOPCHECK_AGENT_ONLY=ON with a compiler for it",
       built.string()));
@@ -86,8 +89,9 @@ std::string deploy(const AgentPlace& place) {
   if (is_windows) {
     output_of(place, {"scp", "-q", "-oBatchMode=yes", "--", local, place.ssh + ":" + name}, "copy the agent");
   } else {
-    const std::string script = fmt::format("mkdir -p {0} && cat >{1}.$$ && test $(wc -c <{1}.$$) = {2} && chmod +x {1}.$$ && mv {1}.$$ {1}",
-                                           folder, path, content.size());
+    const std::string script =
+        fmt::format("mkdir -p {0} && cat >{1}.$$ && test $(wc -c <{1}.$$) = {2} && chmod +x {1}.$$ && mv {1}.$$ {1}",
+                    folder, path, content.size());
     output_of(place, far_shell(place, in_sh(script)), "copy the agent", content);
   }
   output_of(place, probe, "run the agent");

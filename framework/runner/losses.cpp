@@ -65,8 +65,9 @@ std::string Losses::reason_to_give_up(std::string_view family) const {
   const auto found = counted_by_family_.find(family);
   const bool is_family = found != counted_by_family_.end() && 2 * found->second >= limit_;
   if (total < limit_ && !is_family) return "";
-  return fmt::format("the driver has crashed, hung or lost its device too often in this {}; --max-losses 0 lifts the limit",
-                     total < limit_ ? "family" : "run");
+  return fmt::format(
+      "the driver has crashed, hung or lost its device too often in this {}; --max-losses 0 lifts the limit",
+      total < limit_ ? "family" : "run");
 }
 
 std::optional<Verdict> unattributed_verdict(const std::vector<Loss>& losses) {

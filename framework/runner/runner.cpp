@@ -21,7 +21,8 @@ Verdict as_reported(const Case& test, Verdict verdict, bool strict) {
     verdict.message = verdict.warning + "\nthis is a warning, which --strict makes a failure";
   }
   if (verdict.kind == FailureKind::out_of_memory) {
-    verdict.message += "\nthat breaks no rule, but it stayed so with the device otherwise idle, so the case is untested";
+    verdict.message +=
+        "\nthat breaks no rule, but it stayed so with the device otherwise idle, so the case is untested";
   } else if (test.family != nullptr && verdict.status == Status::fail) {
     verdict.message += fmt::format("\nrule: {}", test.family->traits.rule);
   }
@@ -111,7 +112,8 @@ void Runner::run_batch(uint32_t slot, uint32_t lane, const Batch& batch, const M
   {
     const std::scoped_lock lock(mutex_);
     for (const Case* test : batch) {
-      const Isolation for_hang = listener_->expects(*test, FailureKind::timeout) ? Isolation::own_device : Isolation::none;
+      const Isolation for_hang =
+          listener_->expects(*test, FailureKind::timeout) ? Isolation::own_device : Isolation::none;
       const Isolation isolation = listener_->expects(*test, FailureKind::crash) ? Isolation::own_agent : for_hang;
       parts.at(static_cast<size_t>(isolation)).push_back(test);
     }
@@ -222,7 +224,8 @@ void Runner::note_loss(Agent& agent, const Verdict& verdict, const Progress* sus
 // What happens before the first dispatch would happen to every case of the batch.
 void Runner::convict(Progress& progress, const AgentEnded& ended) {
   if (is_stopping()) return;
-  const bool settles_all = ended.stage == protocol::Stage::starting || ended.stage == protocol::Stage::creating_pipeline;
+  const bool settles_all =
+      ended.stage == protocol::Stage::starting || ended.stage == protocol::Stage::creating_pipeline;
   const std::string_view family = family_of(progress.rest.front()->name);
   Loss loss{ended.verdict, {}, progress.began, Clock::now()};
   bool counts = false;

@@ -46,7 +46,8 @@ CreatePipeline request_for(const Module& module, const Capabilities& device) {
                          .allow_varying_subgroup_size = key.allow_varying_subgroup_size,
                          .require_full_subgroups = key.require_full_subgroups,
                          .route = key.route};
-  for (const auto& [number, is_uniform] : module.info.binding_is_uniform) request.bindings.push_back({number, is_uniform});
+  for (const auto& [number, is_uniform] : module.info.binding_is_uniform)
+    request.bindings.push_back({number, is_uniform});
   for (const auto& [id, value] : key.specialization) request.specialization.push_back({id, value});
   return request;
 }
@@ -78,7 +79,8 @@ Module module_for(const std::shared_ptr<const Pipeline>& pipeline, const Capabil
                   std::shared_ptr<const Spirv> given) {
   Module module{pipeline, std::move(given)};
   const Verdict verdict = guarded([&] {
-    if (!module.spirv) module.spirv = std::make_shared<Spirv>(timed(Phase::glslang, [&] { return translate(*pipeline); }));
+    if (!module.spirv)
+      module.spirv = std::make_shared<Spirv>(timed(Phase::glslang, [&] { return translate(*pipeline); }));
     module.info = timed(Phase::spirv_tools, [&] { return admit(*module.spirv, *pipeline, device); });
     return Verdict{};
   });
@@ -158,7 +160,8 @@ void Session::run_dispatches(uint32_t lane, const Module& module, std::span<cons
   for (size_t done = 0; done < cases.size(); ++done) {
     while (done + ahead.size() < cases.size() && ahead.size() < most_cases_ahead && bytes_ahead < most_bytes_ahead) {
       const bool is_futile = options_->compile_only || (creation && creation->status != Status::pass);
-      ahead.push_back(is_futile ? Sent{.verdict = Verdict{Status::compiled}} : send_dispatch(lane, *cases[done + ahead.size()]));
+      ahead.push_back(is_futile ? Sent{.verdict = Verdict{Status::compiled}}
+                                : send_dispatch(lane, *cases[done + ahead.size()]));
       bytes_ahead += memory_of(ahead.back().dispatch);
       if (done + ahead.size() == cases.size() && !keep_pipeline) connection_.send({lane, DestroyPipeline{}});
     }
@@ -186,7 +189,8 @@ Session::Sent Session::send_dispatch(uint32_t lane, const Case& test) {
     const Dispatch& work = sent.dispatch = test.prepare(random);
     require_sound(work);
     RunDispatch request{{}, work.push_constants, work.addresses, work.workgroups};
-    for (const Buffer& each : work.buffers) request.buffers.push_back(image_of(each.name, each.bytes, each.descriptor_offset));
+    for (const Buffer& each : work.buffers)
+      request.buffers.push_back(image_of(each.name, each.bytes, each.descriptor_offset));
     connection_.send({lane, std::move(request)});
     return Verdict{};
   });

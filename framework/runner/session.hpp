@@ -12,8 +12,8 @@ struct Outcome {
   Verdict verdict;
   double seconds = 0;
   std::shared_ptr<const Spirv> module;
-  std::vector<Bytes> frames;         // What came back, if that is a failure or draws a warning.
-  std::vector<std::string> remarks;  // The ids of what the driver and its layers said.
+  std::vector<Bytes> frames;             // What came back, if that is a failure or draws a warning.
+  std::vector<std::string> remarks;      // The ids of what the driver and its layers said.
   std::optional<bool> changed_anything;  // Of a dispatch that came back.
 };
 

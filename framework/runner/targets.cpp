@@ -82,7 +82,10 @@ class Resolver {
                     slug_in(source, device.capabilities.identity),
                     source.name,
                     std::move(device.capabilities),
-                    std::move(device.crash), std::move(device.failure), listing.layer_version, listing.machine};
+                    std::move(device.crash),
+                    std::move(device.failure),
+                    listing.layer_version,
+                    listing.machine};
       make_slug_unique(target, found.targets);
       if (source == DriverSource{}) target.selector = target.slug;
       found.targets.push_back(std::move(target));
@@ -160,8 +163,7 @@ const Target& target_named(std::span<const Target> targets, const std::string& n
                                matching.size() > 1 ? "more than one" : "no", name, names_of(targets)));
 }
 
-std::vector<Target> resolve_targets(const RunOptions& options, const Lister& list,
-                                    std::vector<std::string>& notes) {
+std::vector<Target> resolve_targets(const RunOptions& options, const Lister& list, std::vector<std::string>& notes) {
   Resolver resolver(list, notes);
   std::vector<Target> targets;
   for (const std::string& selector : options.devices) {

@@ -24,8 +24,7 @@ std::string slug_of(std::string_view device_name);
 
 // Resolves each --device. Throws UsageError if one names nothing, or more than it should. `notes` gets what the user
 // should hear although nothing is wrong.
-std::vector<Target> resolve_targets(const RunOptions& options, const Lister& list,
-                                    std::vector<std::string>& notes);
+std::vector<Target> resolve_targets(const RunOptions& options, const Lister& list, std::vector<std::string>& notes);
 
 // The one target that an index, a slug or a part of a name stands for.
 const Target& target_named(std::span<const Target> targets, const std::string& name);

@@ -30,8 +30,11 @@ class FarMachine : public Command, public testing::WithParamInterface<Words> {
   [[nodiscard]] Finished run(const std::string& misbehaviour = "") const {
     // The copied agent has no loader beside it, and this machine may have none of its own.
     const fs::path lib = fs::path(program).parent_path().parent_path() / "lib";
-    Words arguments{"run", "--filter=khr.mul_add/f16*", "--driver-env=COOPCHECK_MISBEHAVE=" + misbehaviour,
-                    "--driver-env=COOPCHECK_PROFILE=lavapipe", "--driver-env=ODD=it's $(a) \"word\"",
+    Words arguments{"run",
+                    "--filter=khr.mul_add/f16*",
+                    "--driver-env=COOPCHECK_MISBEHAVE=" + misbehaviour,
+                    "--driver-env=COOPCHECK_PROFILE=lavapipe",
+                    "--driver-env=ODD=it's $(a) \"word\"",
                     "--driver-env=VK_DRIVER_FILES=" + (lib / "coopcheck_reference_icd.json").string(),
                     "--driver-env=LD_LIBRARY_PATH=" + (lib / "coopcheck").string()};
     arguments.insert(arguments.end(), GetParam().begin(), GetParam().end());
@@ -43,7 +46,8 @@ class FarMachine : public Command, public testing::WithParamInterface<Words> {
 
 TEST_P(FarMachine, TheAgentIsCopiedOnceAndRunsTheCases) {
   expect_ending(run(), 0, "PASSED");
-  EXPECT_THAT(calls(), testing::AllOf(HasSubstr("chmod"), HasSubstr(GetParam().size() == 2 ? GetParam()[1] : "adb shell")));
+  EXPECT_THAT(calls(),
+              testing::AllOf(HasSubstr("chmod"), HasSubstr(GetParam().size() == 2 ? GetParam()[1] : "adb shell")));
   fs::remove(folder / "calls");
   expect_ending(run(), 0, "PASSED");
   EXPECT_THAT(calls(), testing::Not(HasSubstr("chmod")));
@@ -62,7 +66,8 @@ TEST_P(FarMachine, OneMessageSaysWhatIsMissing) {
   expect_ending(run(), 2, "no route to it");
 }
 
-INSTANTIATE_TEST_SUITE_P(, FarMachine, testing::Values(Words{"--ssh", "user@board"}, Words{"--adb"}, Words{"--adb", "serial7"}));
+INSTANTIATE_TEST_SUITE_P(, FarMachine,
+                         testing::Values(Words{"--ssh", "user@board"}, Words{"--adb"}, Words{"--adb", "serial7"}));
 
 }  // namespace
 }  // namespace coopcheck

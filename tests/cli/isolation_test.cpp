@@ -84,8 +84,8 @@ TEST_F(Isolation, OurOwnMistakesAreErrors) {
   EXPECT_EQ(run("trouble.mistake", {"--tier", "full", "--validate"}).code, 2);
   const auto all = results();
   EXPECT_EQ(all.at("trouble.mistake/none").verdict.status, Status::pass);
-  for (const auto& [name, words] : Variables{{"bad_shader", "glslang rejects"},
-                                             {"misaligned_descriptor", "VUID-VkWriteDescriptorSet"}}) {
+  for (const auto& [name, words] :
+       Variables{{"bad_shader", "glslang rejects"}, {"misaligned_descriptor", "VUID-VkWriteDescriptorSet"}}) {
     EXPECT_EQ(all.at("trouble.mistake/" + name).verdict.status, Status::error);
     EXPECT_THAT(all.at("trouble.mistake/" + name).verdict.message, HasSubstr(words));
   }

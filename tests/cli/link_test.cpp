@@ -15,24 +15,25 @@ TEST_F(Link, ACommandStartsTheAgentAndTheDriverGetsItsVariables) {
 }
 
 TEST_F(Link, WhatIsNoAgentGetsAClearError) {
-  for (const auto& [command, words] : Variables{
-           {"no_such_program {agent}", "not found"},
-           {"true", "the agent did not start"},
-           {"echo Welcome aboard; {agent}", "printed \"Welcome aboard\" before the protocol"},
-           {"printf Password:; cat", "printed \"Password:"},
-           {"echo coopcheck protocol 99.1; cat", "speaks \"coopcheck protocol 99.1\""},
-           {"{agent} | head -c 50", "went away inside a message"},
-           {R"({agent} | head -n 1; printf '\377\377\377\377%08d' 0; cat)", "larger than the limit"},
-           {R"({agent} | stdbuf -o0 tr '\0' '\1')", "garbled"},
-           {R"(stdbuf -o0 tr '\0' '\1' | {agent})", "its input is damaged"},
-           {"{agent} </dev/null", "its input ended"}}) {
+  for (const auto& [command, words] :
+       Variables{{"no_such_program {agent}", "not found"},
+                 {"true", "the agent did not start"},
+                 {"echo Welcome aboard; {agent}", "printed \"Welcome aboard\" before the protocol"},
+                 {"printf Password:; cat", "printed \"Password:"},
+                 {"echo coopcheck protocol 99.1; cat", "speaks \"coopcheck protocol 99.1\""},
+                 {"{agent} | head -c 50", "went away inside a message"},
+                 {R"({agent} | head -n 1; printf '\377\377\377\377%08d' 0; cat)", "larger than the limit"},
+                 {R"({agent} | stdbuf -o0 tr '\0' '\1')", "garbled"},
+                 {R"(stdbuf -o0 tr '\0' '\1' | {agent})", "its input is damaged"},
+                 {"{agent} </dev/null", "its input ended"}}) {
     SCOPED_TRACE(command);
     expect_ending(run("", {"--launch", command}), 2, words);
   }
 }
 
 TEST_F(Link, ADroppedOneIsNobodysVerdictAndTheRunResumes) {
-  expect_ending(run("", {"--jobs", "1", "--launch", "{agent} | stdbuf -o0 head -c 4000"}), 2, "the link to the agent went away");
+  expect_ending(run("", {"--jobs", "1", "--launch", "{agent} | stdbuf -o0 head -c 4000"}), 2,
+                "the link to the agent went away");
   EXPECT_THAT(endings(), only("pass"));
   expect_ending(run("", {"--resume"}), 0, "PASSED");
 }
@@ -40,7 +41,8 @@ TEST_F(Link, ADroppedOneIsNobodysVerdictAndTheRunResumes) {
 TEST_F(Link, ACrashIsTheDriversThoughTheCommandHidesIt) {
   for (const auto& [action, words] : Variables{{"crash", "died of signal 11"}, {"exit", "was ended by exit"}}) {
     const Finished finished = run("vkCreateComputePipelines:" + action, {"--launch", "{agent}; exit 255"});
-    expect_ending(finished, 1, words + (action == "crash" ? " (Segmentation fault)" : "") + " while the driver was creating");
+    expect_ending(finished, 1,
+                  words + (action == "crash" ? " (Segmentation fault)" : "") + " while the driver was creating");
     EXPECT_THAT(endings(), only("crash"));
   }
 }
@@ -58,7 +60,8 @@ TEST_F(Link, APastedRerunLineRepeatsAKnownFailureAndSparesTheRun) {
   const size_t start = page.find("rerun: ") + 7;
   const std::string line = page.substr(start, page.find_first_of("<\n", start) - start);
   const std::string path = "PATH=" + std::filesystem::path(program).parent_path().string() + ":$PATH; ";
-  expect_ending(run_program({"bash", "-c", path + line}, folder, {{"COOPCHECK_BASELINE", known.back()}}), 1, "vkQueueSubmit");
+  expect_ending(run_program({"bash", "-c", path + line}, folder, {{"COOPCHECK_BASELINE", known.back()}}), 1,
+                "vkQueueSubmit");
   EXPECT_THAT(line, HasSubstr("--launch"));
   EXPECT_NE(results("results/rerun").at(name).verdict.bundle, "");
   EXPECT_EQ(read_file(folder / "results/results.jsonl"), log);
@@ -67,12 +70,14 @@ TEST_F(Link, APastedRerunLineRepeatsAKnownFailureAndSparesTheRun) {
 using CompileOnly = Misbehaving;
 
 TEST_F(CompileOnly, ItNeedsNoMemoryOrFenceAndNeverSaysPass) {
-  expect_ending(run("vkAllocateMemory:crash,vkCreateFence:crash,vkQueueSubmit:crash", {"--compile-only"}), 0, "compiled");
+  expect_ending(run("vkAllocateMemory:crash,vkCreateFence:crash,vkQueueSubmit:crash", {"--compile-only"}), 0,
+                "compiled");
   EXPECT_THAT(endings(), only("compiled"));
   for (const char* report : {"results/matrix.md", "results/capabilities/reference_lavapipe.json"}) {
     EXPECT_THAT(read_file(folder / report), HasSubstr("compiles"));
   }
-  EXPECT_THAT(read_file(folder / "results/capabilities/reference_lavapipe.json"), testing::Not(HasSubstr("\"verified\"")));
+  EXPECT_THAT(read_file(folder / "results/capabilities/reference_lavapipe.json"),
+              testing::Not(HasSubstr("\"verified\"")));
 }
 
 TEST_F(CompileOnly, ItCatchesRefusalsAndLeavesABaselinesOtherLinesAlone) {
@@ -84,7 +89,8 @@ TEST_F(CompileOnly, ItCatchesRefusalsAndLeavesABaselinesOtherLinesAlone) {
 }
 
 TEST_F(CompileOnly, AFullRunOnADriverThatDispatchesNothingSuggestsIt) {
-  expect_ending(run("vkCmdDispatch:do_nothing", {"--filter", "khr.load_padded", "--tier", "full"}), 1, "--compile-only");
+  expect_ending(run("vkCmdDispatch:do_nothing", {"--filter", "khr.load_padded", "--tier", "full"}), 1,
+                "--compile-only");
   EXPECT_GT(endings()["skipped"], 0);
 }
 

@@ -26,11 +26,15 @@ TEST_F(Misbehaving, AListThatDiffersBetweenProcessesFails) {
 }
 
 TEST_F(Misbehaving, ADriverThatExitsIsNeverGreen) {
-  const std::filesystem::path manifest = std::filesystem::path(program).parent_path() / "../lib/coopcheck_reference_icd.json";
+  const std::filesystem::path manifest =
+      std::filesystem::path(program).parent_path() / "../lib/coopcheck_reference_icd.json";
   const Variables listed{{"COOPCHECK_MISBEHAVE", "vkGetPhysicalDeviceFeatures2:exit"}, {"VK_DRIVER_FILES", manifest}};
   expect_ending(coopcheck({"run", "--device", "auto", "--filter", "khr.mul_add"}, listed), 1, "exited with code 0");
   expect_ending(run("vkQueueSubmit:exit", {"--in-process"}), 1, "the driver called exit");
-  EXPECT_NE(coopcheck({"--device=reference:lavapipe", "--gtest_filter=khr.mul_add/*"}, {{"COOPCHECK_MISBEHAVE", "vkQueueSubmit:exit"}}).code, 0);
+  EXPECT_NE(coopcheck({"--device=reference:lavapipe", "--gtest_filter=khr.mul_add/*"},
+                      {{"COOPCHECK_MISBEHAVE", "vkQueueSubmit:exit"}})
+                .code,
+            0);
 }
 
 TEST_F(Misbehaving, AnyFailureInsideTheDriverIsItsOwnAndCanBeBaselined) {
@@ -65,15 +69,19 @@ TEST_F(Misbehaving, ACrashAtShutdownFailsTheRunAndNoCase) {
 }
 
 TEST_F(Misbehaving, ACrashingPipelineSettlesAllOfItsCasesAndCitesItsRule) {
-  const Finished finished = run("vkCreateComputePipelines:crash", {"--filter", "khr.load_padded/f16_a*", "--jobs", "1"});
+  const Finished finished =
+      run("vkCreateComputePipelines:crash", {"--filter", "khr.load_padded/f16_a*", "--jobs", "1"});
   expect_ending(finished, 1, "rule: ");
   EXPECT_THAT(finished.err, HasSubstr("while the driver was creating the pipeline; trying khr.load_padded/"));
   EXPECT_LT(calls("vkCreateComputePipelines.crash"), endings()["crash"]);
 }
 
 TEST_F(Misbehaving, ARunGivesUpOnADriverThatAlwaysCrashesAndResumesThere) {
-  const std::vector<std::string> options{"--filter", "khr.load_padded/f16_a*", "--filter", "khr.store_padded/f32*", "--jobs", "1"};
-  const auto with = [&](std::vector<std::string> more) { return more.insert(more.end(), options.begin(), options.end()), more; };
+  const std::vector<std::string> options{
+      "--filter", "khr.load_padded/f16_a*", "--filter", "khr.store_padded/f32*", "--jobs", "1"};
+  const auto with = [&](std::vector<std::string> more) {
+    return more.insert(more.end(), options.begin(), options.end()), more;
+  };
   expect_ending(run("vkQueueSubmit:crash", with({"--max-losses", "6"})), 1, "--max-losses 0 lifts the limit");
   EXPECT_EQ(endings()["crash"], 6);
   EXPECT_GT(endings()["skipped"], 6);
@@ -86,7 +94,10 @@ TEST_F(Misbehaving, ARunGivesUpOnADriverThatAlwaysCrashesAndResumesThere) {
 }
 
 TEST_F(Misbehaving, ADriverThatAlwaysHangsCostsFewerThanTenTimeouts) {
-  EXPECT_EQ(run("vkQueueSubmit:hang", {"--filter", "khr.*_padded", "--filter", "khr.mul_add", "--timeout", "0.2", "--jobs", "1"}).code, 1);
+  EXPECT_EQ(run("vkQueueSubmit:hang",
+                {"--filter", "khr.*_padded", "--filter", "khr.mul_add", "--timeout", "0.2", "--jobs", "1"})
+                .code,
+            1);
   EXPECT_THAT(endings(), ElementsAre(Key("skipped"), Key("timeout")));
   EXPECT_LT(calls("vkQueueSubmit.hang"), 10);
 }
@@ -102,7 +113,8 @@ TEST_F(Misbehaving, AKnownHangExcusesNoLostDevice) {
   ASSERT_EQ(run("", {"--jobs", "1"}).code, 0);
   const std::vector<Result> order = read_result_file(folder / "results/results.jsonl").results;
   // It runs after the other cases of its pipeline.
-  const auto second_pipeline = std::ranges::find_if(order, [&](const Result& x) { return x.params[0] != order[0].params[0]; });
+  const auto second_pipeline =
+      std::ranges::find_if(order, [&](const Result& x) { return x.params[0] != order[0].params[0]; });
   const std::string known = file_with(std::prev(second_pipeline)->name + ",Timeout\n");
   const std::string hang = "vkQueueSubmit:hang:" + std::to_string(second_pipeline - order.begin());
   const std::vector<std::string> options{"--jobs", "1", "--timeout", "1", "--baseline", known};
@@ -131,13 +143,19 @@ TEST_F(Misbehaving, GtestRunnerSeesALostDeviceAsTheCrashThatABaselineCallsIt) {
 }
 
 TEST_F(Misbehaving, NoRunIsGreenUnlessAllWasComputedAndNothingWentWrong) {
-  const auto starting = split("vkCreateInstance vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkCreateDevice "
-                              "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", ' ');
-  const auto in_case = split("vkCreateShaderModule vkCreateComputePipelines vkCreatePipelineLayout vkCreateBuffer vkAllocateMemory "
-                             "vkMapMemory vkBindBufferMemory vkAllocateDescriptorSets vkBeginCommandBuffer vkEndCommandBuffer "
-                             "vkQueueSubmit vkWaitForFences vkCreateFence", ' ');
-  const auto with_no_result = split("vkGetPhysicalDeviceFeatures2 vkUpdateDescriptorSets vkCmdBindPipeline vkCmdDispatch "
-                                    "vkCmdPushConstants vkDestroyPipeline vkDestroyBuffer vkDestroyDevice vkDestroyInstance", ' ');
+  const auto starting = split(
+      "vkCreateInstance vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkCreateDevice "
+      "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR",
+      ' ');
+  const auto in_case = split(
+      "vkCreateShaderModule vkCreateComputePipelines vkCreatePipelineLayout vkCreateBuffer vkAllocateMemory "
+      "vkMapMemory vkBindBufferMemory vkAllocateDescriptorSets vkBeginCommandBuffer vkEndCommandBuffer "
+      "vkQueueSubmit vkWaitForFences vkCreateFence",
+      ' ');
+  const auto with_no_result = split(
+      "vkGetPhysicalDeviceFeatures2 vkUpdateDescriptorSets vkCmdBindPipeline vkCmdDispatch "
+      "vkCmdPushConstants vkDestroyPipeline vkDestroyBuffer vkDestroyDevice vkDestroyInstance",
+      ' ');
   const auto fatal = split("crash crash_on_thread exit vanish", ' ');
   const auto errors = split("fail lose_device", ' ');
   const auto tolerable = split("no_memory do_nothing print start_helper", ' ');
@@ -153,7 +171,8 @@ TEST_F(Misbehaving, NoRunIsGreenUnlessAllWasComputedAndNothingWentWrong) {
     const std::string command(*rc::gen::elementOf(*commands));
     const std::string action(*rc::gen::elementOf(*actions));
     const size_t call = *rc::gen::element<size_t>(1, 1, 2, 3, 5);
-    const Finished finished = run(command + ":" + action + ":" + std::to_string(call), {"--timeout", actions == &hang ? "0.3" : "60"});
+    const Finished finished =
+        run(command + ":" + action + ":" + std::to_string(call), {"--timeout", actions == &hang ? "0.3" : "60"});
     RC_LOG() << command << ' ' << action << ' ' << call << '\n' << finished.out << finished.err;
     if (finished.code == 0) RC_ASSERT(endings() == all_pass);
     if (calls(command + "." + action) < call || action == "print" || action == "start_helper") {

@@ -152,8 +152,11 @@ TEST_F(GtestRunner, ABatchOf500NamesFromEitherTierRunsExactlyThose) {
 }
 
 TEST_F(GtestRunner, NoMessageOrDriverSpeaksForATest) {
-  const Variables wanted{{"trouble.chatter/culprit", "OK"}, {"trouble.mismatch/after", "OK"}, {"trouble.mismatch/culprit", "FAILED"},
-                         {"trouble.stride/load/stride12", "OK"}, {"trouble.chatter/of_another_driver", "FAILED"}};
+  const Variables wanted{{"trouble.chatter/culprit", "OK"},
+                         {"trouble.mismatch/after", "OK"},
+                         {"trouble.mismatch/culprit", "FAILED"},
+                         {"trouble.stride/load/stride12", "OK"},
+                         {"trouble.chatter/of_another_driver", "FAILED"}};
   Names batch;
   for (const auto& [name, status] : wanted) batch.push_back(name);
   EXPECT_EQ(statuses_of(batch, 1), wanted);

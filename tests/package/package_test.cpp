@@ -82,7 +82,9 @@ TEST_F(Package, ADriverMeetsNothingOfOursButTheAgentAndTheLoader) {
     EXPECT_THAT(found, AllOf(HasSubstr("SPIRV-Tools: the driver's own"), HasSubstr("/libstdc++.so.6")));
     for (const std::string_view line : split(found, '\n')) {
       if (line.find('/') == std::string_view::npos) continue;
-      EXPECT_THAT(std::string(line.substr(line.find('/'))), testing::ContainsRegex("^(/usr)?/lib|/probe/|/coopcheck-agent$|/coopcheck/libvulkan.so.1$|^/etc/ld.so.cache"));
+      EXPECT_THAT(std::string(line.substr(line.find('/'))),
+                  testing::ContainsRegex(
+                      "^(/usr)?/lib|/probe/|/coopcheck-agent$|/coopcheck/libvulkan.so.1$|^/etc/ld.so.cache"));
     }
   }
   // The probe can tell: on a thread of the host, it does get ours.

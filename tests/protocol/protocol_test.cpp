@@ -110,9 +110,11 @@ void expect_bounded(const Bytes& sound, Decode decode) {
 }
 
 TEST(Messages, AChangedOneIsRefusedOrHoldsNoMoreThanItsBytes) {
-  expect_bounded(encode(Reply{1, Answer{Problem::refused, "no", {{true, "id", "text"}}, Description{device_with({f16_entry})}}}),
-                 decode_reply);
-  expect_bounded(encode(Request{1, CreatePipeline{{Feature::float8}, {1, 2, 3}, {{0, true}}, {{4, 5}}, 32}}), decode_request);
+  expect_bounded(
+      encode(Reply{1, Answer{Problem::refused, "no", {{true, "id", "text"}}, Description{device_with({f16_entry})}}}),
+      decode_reply);
+  expect_bounded(encode(Request{1, CreatePipeline{{Feature::float8}, {1, 2, 3}, {{0, true}}, {{4, 5}}, 32}}),
+                 decode_request);
   expect_bounded(encode(Request{1, RunDispatch{{image_of("in", Bytes(20, 1), 4)}, {1, 2}, {{8, 0}}, {1, 2, 3}}}),
                  decode_request);
 }
@@ -131,8 +133,8 @@ TEST(Patches, TheAgentMakesTheFrameThatTheJudgeExpects) {
 
 TEST(Patches, NoneReachesOutsideItsBuffer) {
   Bytes bytes(8);
-  for (const Patch& patch : {Patch{{7, 2}, {1, 2}}, Patch{{UINT32_MAX, 2}, {1, 2}}, Patch{{0, 3}, {1, 2}}, Patch{{0}, {}},
-                             Patch{{0, 1}, {1, 2}}}) {
+  for (const Patch& patch : {Patch{{7, 2}, {1, 2}}, Patch{{UINT32_MAX, 2}, {1, 2}}, Patch{{0, 3}, {1, 2}},
+                             Patch{{0}, {}}, Patch{{0, 1}, {1, 2}}}) {
     EXPECT_THROW(apply_patch(patch, bytes), Malformed);
   }
 }

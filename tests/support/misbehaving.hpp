@@ -27,7 +27,9 @@ class Misbehaving : public Command {
     for (const auto& [name, result] : results()) {
       const Verdict& verdict = result.verdict;
       const bool is_of_run = group_of(name) == "run";
-      ++counts[is_of_run ? name : std::string(verdict.status == Status::fail ? name_of(verdict.kind) : name_of(verdict.status))];
+      ++counts[is_of_run
+                   ? name
+                   : std::string(verdict.status == Status::fail ? name_of(verdict.kind) : name_of(verdict.status))];
     }
     return counts;
   }

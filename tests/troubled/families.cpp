@@ -55,7 +55,8 @@ void enumerate_mistakes(const Capabilities& device, Cases& cases) {
 }
 
 void enumerate_own_crash(const Capabilities& device, Cases& cases) {
-  cases.add({{"role", "culprit"}}, multiply_pipeline(device, device.entries.front()), [](Random&) -> Dispatch { std::abort(); });
+  cases.add({{"role", "culprit"}}, multiply_pipeline(device, device.entries.front()),
+            [](Random&) -> Dispatch { std::abort(); });
 }
 
 const Family own_crash{"trouble.own_crash", traits, enumerate_own_crash};

@@ -149,7 +149,8 @@ std::vector<std::string_view> surveyed_faults(const Program& program) {
   return program.surveyed.value_or(std::vector<std::string_view>{});
 }
 
-std::optional<Diagnosis> execute(const Program& program, const Bindings& bindings, std::array<uint32_t, 3> group_counts) {
+std::optional<Diagnosis> execute(const Program& program, const Bindings& bindings,
+                                 std::array<uint32_t, 3> group_counts) {
   if (program.surveyed) throw Diagnosis(std::string(survey_rule), fmt::to_string(fmt::join(*program.surveyed, ",")));
   try {
     run_dispatch(program, bindings, group_counts);

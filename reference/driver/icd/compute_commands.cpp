@@ -123,7 +123,8 @@ void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
   const auto addressable = addressable_buffers(state.device, bindings.buffers);
   bindings.buffer_at = [&](uint64_t address) { return buffer_holding(address, addressable); };
   if (const std::optional<Diagnosis> cause = execute(*state.program, bindings, counts)) {
-    report(state.device->instance, {std::string(abandoned_rule), std::string("the dispatch was abandoned at ") + cause->what()},
+    report(state.device->instance,
+           {std::string(abandoned_rule), std::string("the dispatch was abandoned at ") + cause->what()},
            VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT);
   }
 }

@@ -6,7 +6,8 @@ extern "C" const char* spvSoftwareVersionString();  // NOLINT(readability-identi
 namespace {
 
 [[gnu::constructor]] void write_down() {
-  std::ofstream("probe.txt") << "SPIRV-Tools: " << spvSoftwareVersionString() << '\n' << std::ifstream("/proc/self/maps").rdbuf();
+  std::ofstream("probe.txt") << "SPIRV-Tools: " << spvSoftwareVersionString() << '\n'
+                             << std::ifstream("/proc/self/maps").rdbuf();
 }
 
 }  // namespace
