@@ -101,7 +101,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   if (!device.has_extension(khr)) return cases.lacks(fmt::format("the extension {}", khr));
   for (const Requirement& requirement : requirements) {
     if (!device.has_extension(requirement.extension)) continue;
-    cases.add_query({requirement.name}, [&requirement](const PhysicalDevice& physical) {
+    cases.add_query({{"requirement", requirement.name}}, [&requirement](const PhysicalDevice& physical) {
       if (requirement.holds(physical.capabilities())) return Verdict{};
       return mismatch(fmt::format("{} requires that {}", requirement.extension, requirement.statement));
     });

@@ -20,8 +20,7 @@ std::string first_missing(FeatureSet needed, const Capabilities& device) {
 
 void extend(Case& test, const Params& params, Tier tier) {
   for (const Param& param : params) {
-    const bool joined = !param.key.empty() && param.key == test.family->traits.joined;
-    test.name.append(joined ? "_" : "/").append(param.text);
+    test.name.append(param.key == test.family->traits.joined ? "_" : "/").append(param.text);
   }
   test.params.insert(test.params.end(), params.begin(), params.end());
   test.tier = std::max(test.tier, tier);

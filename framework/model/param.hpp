@@ -16,15 +16,6 @@ struct Param {
     requires requires(const T& value) { name_of(value); }
   Param(std::string_view name, const T& value) : key(name), text(name_of(value)) {}
 
-  // NOLINTBEGIN(google-explicit-constructor): a parameter without a key.
-  Param(const char* name) : text(name) {}
-  Param(std::string_view name) : text(name) {}
-  Param(std::string name) : text(std::move(name)) {}
-  template <class T>
-    requires requires(const T& value) { name_of(value); }
-  Param(const T& value) : text(name_of(value)) {}
-  // NOLINTEND(google-explicit-constructor)
-
   bool operator==(const Param&) const = default;
 };
 using Params = std::vector<Param>;

@@ -17,8 +17,8 @@ struct Candidate {
 std::vector<uint64_t> hashes_of(const Case& test) {
   std::vector<uint64_t> hashes;
   for (const Param& param : test.params) {
-    const bool ignored = !param.key.empty() && param.key == test.family->traits.quick_ignores;
-    if (!ignored) hashes.push_back(Random(param.text, stable_hash(param.key)).bits());
+    if (param.key == test.family->traits.quick_ignores) continue;
+    hashes.push_back(Random(param.text, stable_hash(param.key)).bits());
   }
   return hashes;
 }
