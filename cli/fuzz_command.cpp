@@ -62,7 +62,7 @@ class Fuzzer {
     write_file_atomically(folder_ / "findings.txt", "");
     Runner runner(*target_, *options_);
     const Clock::time_point start = Clock::now();
-    generator::Harvest harvest = generator::explore(
+    generator::CampaignResult campaign_result = generator::explore(
         target_->capabilities, {.given = specimens_named(fuzz.reduce),
                                 .first_seed = fuzz.first_seed,
                                 .count = fuzz.count.value_or(fuzz.seconds ? UINT64_MAX : 0),
@@ -74,8 +74,8 @@ class Fuzzer {
                                 .elapsed_seconds = [&] { return seconds_since(start); },
                                 .interrupted = [] { return os::interruption() != 0; },
                                 .on_new_finding = [&](const Finding& finding) { announce(finding); }});
-    if (const std::optional<Verdict> verdict = runner.finish()) harvest.unattributed.push_back(*verdict);
-    return conclude(harvest, seconds_since(start));
+    if (const std::optional<Verdict> verdict = runner.finish()) campaign_result.unattributed.push_back(*verdict);
+    return conclude(campaign_result, seconds_since(start));
   }
 
  private:
@@ -114,11 +114,11 @@ class Fuzzer {
     std::fflush(stdout);
   }
 
-  [[nodiscard]] int conclude(const generator::Harvest& harvest, double seconds) const {
-    int code = harvest.programs == 0 ? exit_code::nothing_ran : exit_code::success;
+  [[nodiscard]] int conclude(const generator::CampaignResult& campaign_result, double seconds) const {
+    int code = campaign_result.programs == 0 ? exit_code::nothing_ran : exit_code::success;
     std::string report;
     size_t failed = 0;
-    for (const Finding& finding : harvest.findings) {
+    for (const Finding& finding : campaign_result.findings) {
       report += describe(finding) + "\n";
       for (const std::string& name : finding.reduced_from) report += fmt::format("  reduced from: {}\n", name);
       for (const std::string& name : finding.alike) report += fmt::format("  alike, not reduced: {}\n", name);
@@ -126,15 +126,16 @@ class Fuzzer {
       failed += finding.reduced_from.size() + finding.alike.size();
       code = std::max(code, exit_code_for(finding.verdict));
     }
-    for (const Verdict& verdict : harvest.unattributed) {
+    for (const Verdict& verdict : campaign_result.unattributed) {
       const std::string text = fmt::format("{}\n{}\n", headline(verdict), with_prefix("  ", verdict.message));
       fmt::print("{}", text);
       report += text;
       code = std::max(code, exit_code_for(verdict));
     }
-    const std::string summary = fmt::format(
-        "{}: {} programs in {:.1f} s, {} failed, {} findings; go on with --seed {}\n", target_->slug, harvest.programs,
-        seconds, failed, harvest.findings.size() + harvest.unattributed.size(), harvest.next_seed);
+    const std::string summary =
+        fmt::format("{}: {} programs in {:.1f} s, {} failed, {} findings; go on with --seed {}\n", target_->slug,
+                    campaign_result.programs, seconds, failed,
+                    campaign_result.findings.size() + campaign_result.unattributed.size(), campaign_result.next_seed);
     write_file_atomically(folder_ / "findings.txt", report + summary);
     fmt::print("{}", summary);
     return code;

@@ -143,7 +143,8 @@ Comparison compare_failure(const Baseline& baseline, const Result& result) {
 
 Comparison compare_pass(const Baseline& baseline, const Result& result) {
   const Baseline::Case* listed = find_case(baseline, result.name);
-  if (listed == nullptr || !is_failure(listed->known)) return {};
+  // One baseline serves with and without --strict.
+  if (listed == nullptr || !is_failure(listed->known) || is_disputed(result.verdict)) return {};
   return {false, "this known failure now passes: remove " + cite(baseline, listed->line)};
 }
 

@@ -37,7 +37,8 @@ bool warned(const Result& result) { return passed(result) && !result.verdict.war
 
 // Unlike outcome_of, it does not depend on a baseline.
 std::string_view ending_of(const Result& result) {
-  if (warned(result)) return "warning";
+  // Release 0.1.0 called a disputed case a failure, and that is no change.
+  if (warned(result) && !is_disputed(result.verdict)) return "warning";
   return result.verdict.kind == FailureKind::none ? name_of(result.verdict.status) : name_of(result.verdict.kind);
 }
 

@@ -22,7 +22,7 @@ namespace {
 struct Shaders {
   std::set<std::string_view> families;
   bool answered = false;  // Rightly or wrongly.
-  bool brought_it_down = false;
+  bool gave_way = false;
   bool has_known_failures = false;
 
   void add(const Result& result) {
@@ -32,12 +32,14 @@ struct Shaders {
     families.insert(family);
     const FailureKind kind = result.verdict.kind;
     const Status status = result.verdict.status;
-    answered = answered || status == Status::pass || status == Status::compiled || kind == FailureKind::mismatch;
-    brought_it_down = brought_it_down || kind == FailureKind::crash || kind == FailureKind::timeout ||
+    const bool disputed = is_disputed(result.verdict);
+    answered = answered || (status == Status::pass && !disputed) || status == Status::compiled ||
+               kind == FailureKind::mismatch;
+    gave_way = gave_way || disputed || kind == FailureKind::crash || kind == FailureKind::timeout ||
                       kind == FailureKind::device_lost;
   }
-  // Whoever selects only a family's known crashes asks whether they are still there.
-  [[nodiscard]] bool ran() const { return answered || (brought_it_down && families.size() == 1); }
+  // Whoever selects only a family's known crashes or disputed cases asks whether they are still there.
+  [[nodiscard]] bool ran() const { return answered || (gave_way && families.size() == 1); }
 };
 
 }  // namespace

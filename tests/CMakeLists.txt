@@ -75,6 +75,11 @@ target_compile_definitions(driver_tests PRIVATE COOPCHECK_VULKANINFO="${COOPCHEC
   COOPCHECK_REFERENCE_MANIFEST="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/coopcheck_reference_icd.json"
   COOPCHECK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
+# For far/run.sh, which builds the second for each machine. Here it only has to go on compiling.
+add_executable(slow_link far/slow_link.cpp)
+add_library(planting_driver OBJECT far/planting_driver.cpp)
+target_link_libraries(planting_driver PRIVATE Vulkan::Headers)
+
 coopcheck_tests(package)
 include(package/Probe.cmake)
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "cases/generated/contents.hpp"
 #include "cases/generated/generate.hpp"
 #include "cases/generated/shrink.hpp"
-#include "cases/generated/survey.hpp"
 
 namespace coopcheck::generator {
 namespace {
@@ -25,7 +25,7 @@ class Explorer {
   Explorer(const Capabilities& device, const Campaign& campaign)
       : device_(&device), campaign_(&campaign), entries_(usable_entries(device)) {}
 
-  Harvest run() && {
+  CampaignResult run() && {
     for (Failure& failure : failures_among(campaign_->given)) triage(std::move(failure), true);
     uint64_t drawn = 0;
     while (drawn < campaign_->count && !past(campaign_->seconds)) {
@@ -36,8 +36,8 @@ class Explorer {
       }
       for (Failure& failure : failures_among(specimens)) triage(std::move(failure), false);
     }
-    harvest_.next_seed = campaign_->first_seed + drawn;
-    return std::move(harvest_);
+    result_.next_seed = campaign_->first_seed + drawn;
+    return std::move(result_);
   }
 
  private:
@@ -50,8 +50,8 @@ class Explorer {
     for (const Specimen& specimen : specimens) cases.push_back(case_of(*device_, specimen));
     std::vector<Failure> failures;
     const auto hear = [&](const Case* test, const Verdict& verdict) {
-      if (test == nullptr) return harvest_.unattributed.push_back(verdict);
-      ++harvest_.programs;
+      if (test == nullptr) return result_.unattributed.push_back(verdict);
+      ++result_.programs;
       if (verdict.status != Status::pass) failures.push_back({specimens[test - cases.data()], verdict});
     };
     campaign_->run_many(cases, hear, [&] { return past(campaign_->seconds); });
@@ -69,7 +69,7 @@ class Explorer {
       return true;
     };
     Shrunk shrunk = shrink(*device_, std::move(failure.specimen), still_fails);
-    std::set<std::string_view> constructs = survey(shrunk.specimen.program).constructs;
+    std::set<std::string_view> constructs = contents_of(shrunk.specimen.program).constructs;
     return {std::move(shrunk.specimen), std::move(failure.verdict), shrunk.minimal, std::move(constructs)};
   }
 
@@ -78,11 +78,11 @@ class Explorer {
   void triage(Failure failure, bool always_reduce) {
     const std::string name = case_of(*device_, failure.specimen).name;
     const std::string symptom = symptom_of(failure.verdict);
-    const std::set<std::string_view> constructs = survey(failure.specimen.program).constructs;
-    const auto explaining = std::ranges::find_if(harvest_.findings, [&](const Finding& known) {
+    const std::set<std::string_view> constructs = contents_of(failure.specimen.program).constructs;
+    const auto explaining = std::ranges::find_if(result_.findings, [&](const Finding& known) {
       return symptom_of(known.verdict) == symptom && std::ranges::includes(constructs, known.constructs);
     });
-    const bool explained = !always_reduce && explaining != harvest_.findings.end();
+    const bool explained = !always_reduce && explaining != result_.findings.end();
     const double start = campaign_->elapsed_seconds();
     const bool spare_time = start < campaign_->seconds && 4 * (seconds_reducing_ + last_reduction_) < start;
     if (explained && !spare_time) return explaining->alike.push_back(name);
@@ -91,24 +91,26 @@ class Explorer {
     last_reduction_ = campaign_->elapsed_seconds() - start;
     if (explained) seconds_reducing_ += last_reduction_;
     if (explained && !finding.minimal) return explaining->alike.push_back(name);
-    const auto same = std::ranges::find_if(harvest_.findings, [&](const Finding& known) {
+    const auto same = std::ranges::find_if(result_.findings, [&](const Finding& known) {
       return symptom_of(known.verdict) == symptom && known.constructs == finding.constructs;
     });
-    if (same != harvest_.findings.end()) return same->reduced_from.push_back(name);
+    if (same != result_.findings.end()) return same->reduced_from.push_back(name);
     finding.reduced_from.push_back(name);
-    campaign_->on_new_finding(harvest_.findings.emplace_back(std::move(finding)));
+    campaign_->on_new_finding(result_.findings.emplace_back(std::move(finding)));
   }
 
   const Capabilities* device_;
   const Campaign* campaign_;
   std::vector<Entry> entries_;
-  Harvest harvest_;
+  CampaignResult result_;
   double seconds_reducing_ = 0;  // Failures that were explained.
   double last_reduction_ = 0;    // In seconds, as a guess at the next.
 };
 
 }  // namespace
 
-Harvest explore(const Capabilities& device, const Campaign& campaign) { return Explorer(device, campaign).run(); }
+CampaignResult explore(const Capabilities& device, const Campaign& campaign) {
+  return Explorer(device, campaign).run();
+}
 
 }  // namespace coopcheck::generator

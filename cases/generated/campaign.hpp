@@ -17,7 +17,7 @@ struct Finding {
   std::vector<std::string> alike;         // Not reduced: they have the symptom and all of the constructs.
 };
 
-struct Harvest {
+struct CampaignResult {
   uint64_t programs = 0;
   uint64_t next_seed = 0;
   std::vector<Finding> findings;
@@ -45,6 +45,6 @@ struct Campaign {
 };
 
 // The device must have a usable entry.
-Harvest explore(const Capabilities& device, const Campaign& campaign);
+CampaignResult explore(const Capabilities& device, const Campaign& campaign);
 
 }  // namespace coopcheck::generator

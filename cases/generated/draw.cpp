@@ -55,22 +55,22 @@ std::optional<uint32_t> Drawer::type_where(Test test) {
 }
 
 template <class Test>
-std::optional<Place> Drawer::place_where(const Site& site, Test test) {
+std::optional<Place> Drawer::place_where(const Context& context, Test test) {
   std::vector<uint32_t> fitting;
   for (uint32_t index = 0; index < program_->variables.size(); ++index) {
     const Variable& variable = program_->variables[index];
-    if (variable.owner.value_or(site.function) == site.function && test(variable)) fitting.push_back(index);
+    if (variable.owner.value_or(context.function) == context.function && test(variable)) fitting.push_back(index);
   }
   if (fitting.empty()) return std::nullopt;
   const uint32_t chosen = pick(*random_, fitting);
   const uint32_t length = program_->variables[chosen].length;
-  return Place{chosen, length > 1 ? below(site, length) : Scalar{}};
+  return Place{chosen, length > 1 ? below(context, length) : Scalar{}};
 }
 
 // In a variable that can be assigned to or from `variable`: any matrix of its type if that is a plain one.
-std::optional<Place> Drawer::place_like(const Site& site, uint32_t variable) {
+std::optional<Place> Drawer::place_like(const Context& context, uint32_t variable) {
   const Variable& model = program_->variables[variable];
-  return place_where(site, [&](const Variable& other) {
+  return place_where(context, [&](const Variable& other) {
     const bool same_form = other.form == model.form && other.length == model.length;
     return &other != &model && other.type == model.type && (model.form == Form::plain || same_form);
   });
@@ -78,71 +78,71 @@ std::optional<Place> Drawer::place_like(const Site& site, uint32_t variable) {
 
 Scalar Drawer::fixed(uint32_t value) { return {value, pick(*random_, sources_)}; }
 
-Scalar Drawer::varying(const Site& site, uint32_t low, uint32_t high, uint32_t step) {
+Scalar Drawer::varying(const Context& context, uint32_t low, uint32_t high, uint32_t step) {
   Scalar x = fixed(low + random_->below(high - low + 1));
   if (program_->subgroups > 1 && random_->below(3) == 0) x.per_subgroup = 1 + random_->below(step);
-  if (site.in_loop && random_->coin()) x.per_turn = 1 + random_->below(step);
+  if (context.in_loop && random_->coin()) x.per_turn = 1 + random_->below(step);
   return x;
 }
 
-Scalar Drawer::below(const Site& site, uint32_t count) {
-  Scalar x = varying(site, 0, count - 1);
+Scalar Drawer::below(const Context& context, uint32_t count) {
+  Scalar x = varying(context, 0, count - 1);
   if (x.per_subgroup != 0 || x.per_turn != 0) x.modulus = count;
   return x;
 }
 
 // It stays within the type's room.
-Access Drawer::access(uint32_t type, const Site& site) {
+Access Drawer::access(uint32_t type, const Context& context) {
   const Layout layout = random_->coin() ? Layout::row_major : Layout::column_major;
   const uint32_t unit = granule(program_->types[type], layout);
   const auto line = static_cast<uint32_t>(ceil_divide(line_bytes(matrix(type), layout), unit));
-  const Scalar offset = varying(site, 0, 7, 2);
-  Scalar stride = random_->coin() ? fixed(line) : varying(site, line, line + 2);
+  const Scalar offset = varying(context, 0, 7, 2);
+  Scalar stride = random_->coin() ? fixed(line) : varying(context, line, line + 2);
   if (stride.per_subgroup != 0) stride.per_turn = 0;
   return {layout, times(offset, unit), times(stride, unit)};
 }
 
-Statement Drawer::load(const Place& target, const Site& site) {
-  Statement x{.action = Action::load, .target = target, .access = access(type_at(target), site)};
+Statement Drawer::load(const Place& target, const Context& context) {
+  Statement x{.action = Action::load, .target = target, .access = access(type_at(target), context)};
   x.access.offset.base += input_offset(*program_, type_at(target));
   if (random_->below(16) == 0) x.access.stride = fixed(0);
   return x;
 }
 
-Statement Drawer::store(Expression value, const Site& site) {
-  Statement x{.action = Action::store, .access = access(value.type, site)};
+Statement Drawer::store(Expression value, const Context& context) {
+  Statement x{.action = Action::store, .access = access(value.type, context)};
   const uint32_t room = room_for(matrix(value.type));
   Scalar& offset = x.access.offset;
   offset.base += output_end_;
   offset.per_subgroup = program_->subgroups > 1 ? room : 0;
-  offset.per_turn = site.in_loop ? room * program_->subgroups : 0;
-  output_end_ += room * program_->subgroups * (site.in_loop ? most_turns : 1);
+  offset.per_turn = context.in_loop ? room * program_->subgroups : 0;
+  output_end_ += room * program_->subgroups * (context.in_loop ? most_turns : 1);
   x.operands.push_back(std::move(value));
   return x;
 }
 
-std::optional<Expression> Drawer::mul_add(uint32_t index, uint32_t type, const Site& site, uint32_t depth) {
+std::optional<Expression> Drawer::mul_add(uint32_t index, uint32_t type, const Context& context, uint32_t depth) {
   const Entry& entry = program_->entries[index];
   if (entry.result_type() != matrix(type)) return std::nullopt;
   Expression x{.op = Operator::mul_add, .type = type, .entry = index};
   for (const MatrixType& wanted : {entry.a_type(), entry.b_type(), entry.c_type()}) {
     const std::optional<uint32_t> operand = type_where([&](const MatrixType& other) { return other == wanted; });
     if (!operand) return std::nullopt;
-    x.operands.push_back(expression(*operand, site, random_->below(depth)));
+    x.operands.push_back(expression(*operand, context, random_->below(depth)));
   }
   return x;
 }
 
-std::optional<Statement> Drawer::multiply(const Site& site) {
+std::optional<Statement> Drawer::multiply(const Context& context) {
   const MatrixType result = program_->entries[0].result_type();
-  const auto target = place_where(site, [&](const Variable& each) { return matrix(each.type) == result; });
+  const auto target = place_where(context, [&](const Variable& each) { return matrix(each.type) == result; });
   if (!target) return std::nullopt;
-  const std::optional<Expression> value = mul_add(0, type_at(*target), site, 1 + random_->below(2));
+  const std::optional<Expression> value = mul_add(0, type_at(*target), context, 1 + random_->below(2));
   if (!value) return std::nullopt;
   return Statement{.target = *target, .operands = {*value}};
 }
 
-std::optional<Expression> Drawer::conversion(uint32_t type, const Site& site, uint32_t depth) {
+std::optional<Expression> Drawer::conversion(uint32_t type, const Context& context, uint32_t depth) {
   const MatrixType& to = matrix(type);
   const std::optional<uint32_t> source = type_where([&](const MatrixType& from) {
     if (from == to || !same_shape(from, to)) return false;
@@ -152,29 +152,29 @@ std::optional<Expression> Drawer::conversion(uint32_t type, const Site& site, ui
     return features_.has(Feature::nv2_conversions) && from.use == Use::accumulator && direct;
   });
   if (!source) return std::nullopt;
-  return Expression{.op = Operator::convert, .type = type, .operands = {expression(*source, site, depth - 1)}};
+  return Expression{.op = Operator::convert, .type = type, .operands = {expression(*source, context, depth - 1)}};
 }
 
-Expression Drawer::expression(uint32_t type, const Site& site, uint32_t depth) {
+Expression Drawer::expression(uint32_t type, const Context& context, uint32_t depth) {
   const Component component = matrix(type).component;
   const Operator op = depth == 0 ? Operator::read : pick(*random_, operators_);
   std::optional<Expression> x;
   if (op == Operator::mul_add) {
-    x = mul_add(random_->below(program_->entries.size()), type, site, depth);
+    x = mul_add(random_->below(program_->entries.size()), type, context, depth);
   } else if (op == Operator::convert) {
-    x = conversion(type, site, depth);
+    x = conversion(type, context, depth);
   } else if (op >= Operator::add && has_arithmetic(component) && (op != Operator::divide || is_integer(component))) {
-    x = {.op = op, .type = type, .operands = {expression(type, site, depth - 1)}};
-    if (op <= Operator::multiply) x->operands.push_back(expression(type, site, random_->below(depth)));
-    if (op == Operator::divide || op == Operator::scale) x->scalar = varying(site, 1, 3);
+    x = {.op = op, .type = type, .operands = {expression(type, context, depth - 1)}};
+    if (op <= Operator::multiply) x->operands.push_back(expression(type, context, random_->below(depth)));
+    if (op == Operator::divide || op == Operator::scale) x->scalar = varying(context, 1, 3);
   }
   if (x) return std::move(*x);
-  const std::optional<Place> place = place_where(site, [&](const Variable& each) { return each.type == type; });
-  if (!place || op == Operator::fill || random_->below(12) == 0) return filled(type, varying(site, 0, 3));
+  const std::optional<Place> place = place_where(context, [&](const Variable& each) { return each.type == type; });
+  if (!place || op == Operator::fill || random_->below(12) == 0) return filled(type, varying(context, 0, 3));
   return {.op = Operator::read, .type = type, .place = *place};
 }
 
-bool Drawer::complete_exchange(Statement& x, const Site& site) {
+bool Drawer::complete_exchange(Statement& x, const Context& context) {
   const MatrixType& to = matrix(type_at(x.target));
   x.transposes = random_->coin();
   const std::optional<uint32_t> source = type_where([&](const MatrixType& from) {
@@ -182,96 +182,96 @@ bool Drawer::complete_exchange(Statement& x, const Site& site) {
   });
   if (!source) return false;
   if (program_->subgroups > 1 && random_->coin()) x.option = Option::from_next;
-  x.access = access(*source, site);
-  x.operands.push_back(expression(*source, site, random_->below(2)));
+  x.access = access(*source, context);
+  x.operands.push_back(expression(*source, context, random_->below(2)));
   return true;
 }
 
-bool Drawer::complete_reduce(Statement& x, const Site& site) {
+bool Drawer::complete_reduce(Statement& x, const Context& context) {
   const MatrixType& to = matrix(type_at(x.target));
   const bool reducible = to.use == Use::accumulator && is_float(to.component) && has_arithmetic(to.component);
   if (!features_.has(Feature::nv2_reductions) || !reducible) return false;
   x.reduction = static_cast<Reduction>(1 + random_->below(4));
   if (random_->coin()) x.option = Option::maximum;
   const auto source = type_where([&](const MatrixType& from) { return reduces_to(from, to, x.reduction); });
-  if (source) x.operands.push_back(expression(*source, site, random_->below(2)));
+  if (source) x.operands.push_back(expression(*source, context, random_->below(2)));
   return source.has_value();
 }
 
-bool Drawer::complete_transpose(Statement& x, const Site& site) {
+bool Drawer::complete_transpose(Statement& x, const Context& context) {
   const MatrixType& to = matrix(type_at(x.target));
   if (!features_.has(Feature::nv2_conversions) || to.use != Use::b) return false;
   const std::optional<uint32_t> source = type_where([&](const MatrixType& from) {
     return from.use == Use::accumulator && from.component == to.component && turned_shape(from, to);
   });
-  if (source) x.operands.push_back(expression(*source, site, random_->below(2)));
+  if (source) x.operands.push_back(expression(*source, context, random_->below(2)));
   return source.has_value();
 }
 
-bool Drawer::complete_call(Statement& x, const Site& site) {
+bool Drawer::complete_call(Statement& x, const Context& context) {
   x.function = random_->below(program_->functions.size());
   const Function& callee = program_->functions[x.function];
-  if (x.function <= site.function || !callee.result) return false;
-  const auto target = place_where(site, [&](const Variable& each) { return each.type == callee.result->type; });
+  if (x.function <= context.function || !callee.result) return false;
+  const auto target = place_where(context, [&](const Variable& each) { return each.type == callee.result->type; });
   if (!target) return false;
   x.target = *target;
   for (const uint32_t parameter : callee.parameters) {
     const Variable& declared = program_->variables[parameter];
     if (declared.form == Form::plain && !(callee.first_is_inout && x.operands.empty())) {
-      x.operands.push_back(expression(declared.type, site, random_->below(2)));
+      x.operands.push_back(expression(declared.type, context, random_->below(2)));
       continue;
     }
-    const std::optional<Place> argument = place_like(site, parameter);
+    const std::optional<Place> argument = place_like(context, parameter);
     if (!argument) return false;
     x.operands.push_back(alias_of(declared.type, *argument));
   }
   return true;
 }
 
-bool Drawer::complete_write(Statement& x, const Site& site) {
+bool Drawer::complete_write(Statement& x, const Context& context) {
   const uint32_t type = type_at(x.target);
   const bool computes = has_arithmetic(matrix(type).component);
   switch (x.action) {
-    case Action::exchange: return complete_exchange(x, site);
-    case Action::reduce: return complete_reduce(x, site);
-    case Action::transpose: return complete_transpose(x, site);
-    case Action::call: return complete_call(x, site);
+    case Action::exchange: return complete_exchange(x, context);
+    case Action::reduce: return complete_reduce(x, context);
+    case Action::transpose: return complete_transpose(x, context);
+    case Action::call: return complete_call(x, context);
     case Action::swap:
     case Action::copy: {
       const bool aggregate = program_->variables[x.target.variable].form != Form::plain;
       const std::optional<Place> other =
-          x.action == Action::copy ? place_like(site, x.target.variable)
-                                   : place_where(site, [&](const Variable& each) { return each.type == type; });
+          x.action == Action::copy ? place_like(context, x.target.variable)
+                                   : place_where(context, [&](const Variable& each) { return each.type == type; });
       if (other) x.operands.push_back(alias_of(type, *other));
       return other && (x.action == Action::copy ? aggregate : aggregate || other->variable != x.target.variable);
     }
     case Action::components:
       if (computes && random_->coin()) x.option = Option::adds;
-      x.operands.push_back(expression(type, site, random_->below(2)));
+      x.operands.push_back(expression(type, context, random_->below(2)));
       return true;
     case Action::per_element:
-      x.scalar = varying(site, 0, 4);
-      x.operands.push_back(expression(type, site, random_->below(2)));
-      if (random_->coin()) x.operands.push_back(expression(type, site, 0));
+      x.scalar = varying(context, 0, 4);
+      x.operands.push_back(expression(type, context, random_->below(2)));
+      if (random_->coin()) x.operands.push_back(expression(type, context, 0));
       return computes && features_.has(Feature::nv2_per_element_operations);
-    default: x.operands.push_back(expression(type, site, 1 + random_->below(2))); return true;
+    default: x.operands.push_back(expression(type, context, 1 + random_->below(2))); return true;
   }
 }
 
-bool Drawer::complete_control(Statement& x, const Site& site) {
-  const bool may_nest = site.depth < 3;
+bool Drawer::complete_control(Statement& x, const Context& context) {
+  const bool may_nest = context.depth < 3;
   switch (x.action) {
     case Action::branch:
-      x.scalar = below(site, 2);
+      x.scalar = below(context, 2);
       x.blocks.resize(2);
       return may_nest;
     case Action::choose:
-      x.scalar = below(site, 4);
+      x.scalar = below(context, 4);
       x.blocks.resize(2 + random_->below(2));
       if (random_->below(3) == 0) x.option = Option::falls_through;
       return may_nest;
     case Action::loop:
-      x.scalar = varying(site, 1, 3);
+      x.scalar = varying(context, 1, 3);
       if (x.scalar.per_subgroup != 0 || x.scalar.per_turn != 0) x.scalar.modulus = most_turns + 1;
       x.option = pick(*random_, std::vector{Option::none, Option::none, Option::unrolled, Option::not_unrolled,
                                             Option::tested_last});
@@ -279,22 +279,22 @@ bool Drawer::complete_control(Statement& x, const Site& site) {
       return may_nest;
     default: break;
   }
-  x.scalar = below(site, 3);
-  if (x.action != Action::finish) return site.in_loop || (site.in_switch && x.action == Action::leave);
-  const std::optional<Expression>& result = program_->functions[site.function].result;
-  if (result) x.operands.push_back(expression(result->type, site, random_->below(2)));
+  x.scalar = below(context, 3);
+  if (x.action != Action::finish) return context.in_loop || (context.in_switch && x.action == Action::leave);
+  const std::optional<Expression>& result = program_->functions[context.function].result;
+  if (result) x.operands.push_back(expression(result->type, context, random_->below(2)));
   return true;
 }
 
-std::optional<Statement> Drawer::statement(Action action, const Site& site) {
+std::optional<Statement> Drawer::statement(Action action, const Context& context) {
   Statement x{.action = action};
-  if (action >= Action::branch) return complete_control(x, site) ? std::optional(std::move(x)) : std::nullopt;
-  const std::optional<Place> target = place_where(site, [](const Variable&) { return true; });
+  if (action >= Action::branch) return complete_control(x, context) ? std::optional(std::move(x)) : std::nullopt;
+  const std::optional<Place> target = place_where(context, [](const Variable&) { return true; });
   if (!target) return std::nullopt;
-  if (action == Action::load) return load(*target, site);
-  if (action == Action::store) return store(expression(type_at(*target), site, random_->below(2)), site);
+  if (action == Action::load) return load(*target, context);
+  if (action == Action::store) return store(expression(type_at(*target), context, random_->below(2)), context);
   x.target = *target;
-  return complete_write(x, site) ? std::optional(std::move(x)) : std::nullopt;
+  return complete_write(x, context) ? std::optional(std::move(x)) : std::nullopt;
 }
 
 }  // namespace coopcheck::generator

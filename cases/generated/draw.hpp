@@ -12,7 +12,7 @@ T pick(Random& random, const std::vector<T>& choices) {
 }
 
 // Where a statement is to stand.
-struct Site {
+struct Context {
   uint32_t function = main_function;
   uint32_t depth = 0;
   bool in_loop = false;
@@ -26,13 +26,13 @@ class Drawer {
   // Each program draws on only some of the sources and operators, so that rare mixtures get their turn.
   Drawer(const Program& program, const Capabilities& device, Random& random);
 
-  // Nothing if the site or the variables do not allow it. Any blocks are empty.
-  std::optional<Statement> statement(Action action, const Site& site);
+  // Nothing if the context or the variables do not allow it. Any blocks are empty.
+  std::optional<Statement> statement(Action action, const Context& context);
   // An assignment of a multiply-add of the first entry.
-  std::optional<Statement> multiply(const Site& site);
-  Statement load(const Place& target, const Site& site);
-  Statement store(Expression value, const Site& site);
-  Expression expression(uint32_t type, const Site& site, uint32_t depth);
+  std::optional<Statement> multiply(const Context& context);
+  Statement load(const Place& target, const Context& context);
+  Statement store(Expression value, const Context& context);
+  Expression expression(uint32_t type, const Context& context, uint32_t depth);
 
  private:
   [[nodiscard]] const MatrixType& matrix(uint32_t type) const { return program_->types[type].matrix; }
@@ -40,24 +40,24 @@ class Drawer {
   template <class Test>
   std::optional<uint32_t> type_where(Test test);
   template <class Test>
-  std::optional<Place> place_where(const Site& site, Test test);
-  std::optional<Place> place_like(const Site& site, uint32_t variable);
+  std::optional<Place> place_where(const Context& context, Test test);
+  std::optional<Place> place_like(const Context& context, uint32_t variable);
 
   Scalar fixed(uint32_t value);
   // From `low` to `high`, plus up to `step` for each subgroup and each turn.
-  Scalar varying(const Site& site, uint32_t low, uint32_t high, uint32_t step = 1);
-  Scalar below(const Site& site, uint32_t count);
-  Access access(uint32_t type, const Site& site);
+  Scalar varying(const Context& context, uint32_t low, uint32_t high, uint32_t step = 1);
+  Scalar below(const Context& context, uint32_t count);
+  Access access(uint32_t type, const Context& context);
 
-  std::optional<Expression> mul_add(uint32_t index, uint32_t type, const Site& site, uint32_t depth);
-  std::optional<Expression> conversion(uint32_t type, const Site& site, uint32_t depth);
+  std::optional<Expression> mul_add(uint32_t index, uint32_t type, const Context& context, uint32_t depth);
+  std::optional<Expression> conversion(uint32_t type, const Context& context, uint32_t depth);
   // Each completes a statement that has its action and its target, or returns false.
-  bool complete_exchange(Statement& x, const Site& site);
-  bool complete_reduce(Statement& x, const Site& site);
-  bool complete_transpose(Statement& x, const Site& site);
-  bool complete_call(Statement& x, const Site& site);
-  bool complete_write(Statement& x, const Site& site);
-  bool complete_control(Statement& x, const Site& site);
+  bool complete_exchange(Statement& x, const Context& context);
+  bool complete_reduce(Statement& x, const Context& context);
+  bool complete_transpose(Statement& x, const Context& context);
+  bool complete_call(Statement& x, const Context& context);
+  bool complete_write(Statement& x, const Context& context);
+  bool complete_control(Statement& x, const Context& context);
 
   const Program* program_;
   FeatureSet features_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "cases/generated/survey.hpp"
+#include "cases/generated/contents.hpp"
 
 namespace coopcheck::generator {
 namespace {
@@ -14,7 +14,7 @@ using Edit = std::function<void()>;
 class Editor {
  public:
   explicit Editor(Program& program) : program_(&program) {
-    const Survey used = survey(program);
+    const Contents used = contents_of(program);
     for (const uint32_t index : used.functions) {
       Function& function = program.functions[index];
       function_ = index;

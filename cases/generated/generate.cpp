@@ -3,10 +3,11 @@
 #include <bit>
 #include <ranges>
 
+#include "cases/generated/contents.hpp"
 #include "cases/generated/draw.hpp"
 #include "cases/generated/evaluate.hpp"
-#include "cases/generated/survey.hpp"
 #include "cases/support/pipelines.hpp"
+#include "framework/model/testable.hpp"
 
 namespace coopcheck::generator {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 constexpr uint32_t most_multiplies = 3;
 
 std::optional<Outcome> checked_outcome(const Program& program, const Capabilities& device) {
-  const Survey found = survey(program);
+  const Contents found = contents_of(program);
   const bool fits =
       found.multiplies <= most_multiplies && found.shared_bytes <= shared_memory_for(device, Scope::subgroup);
   if (!found.well_formed || !fits) return std::nullopt;
@@ -80,7 +81,7 @@ void declare_function(Program& program, size_t models, Random& random) {
 
 struct Opening {
   Block* block;
-  Site site;
+  Context context;
 };
 
 // Adds one statement at a time, and takes it back unless the whole program is still valid.
@@ -113,7 +114,7 @@ class Grower {
       added += add_statement(added == multiply_at && attempt % 8 != 7) ? 1 : 0;
     }
     main().erase(main().begin(), main().begin() + static_cast<ptrdiff_t>(first_free_));
-    const std::set<uint32_t> used = survey(*program_).variables;
+    const std::set<uint32_t> used = contents_of(*program_).variables;
     for (const Statement& load : std::views::reverse(loads)) {
       if (used.contains(load.target.variable)) main().insert(main().begin(), load);
     }
@@ -133,12 +134,12 @@ class Grower {
     return places;
   }
 
-  static void collect(Block& block, const Site& site, std::vector<Opening>& openings) {
+  static void collect(Block& block, const Context& context, std::vector<Opening>& openings) {
     // Empty blocks are filled first, and main's own keeps growing.
-    openings.insert(openings.end(), block.empty() ? 4 : (site.depth == 0 ? 2 : 1), {&block, site});
+    openings.insert(openings.end(), block.empty() ? 4 : (context.depth == 0 ? 2 : 1), {&block, context});
     for (Statement& x : block) {
-      const Site inside{site.function, site.depth + 1, site.in_loop || x.action == Action::loop,
-                        site.in_switch || x.action == Action::choose};
+      const Context inside{context.function, context.depth + 1, context.in_loop || x.action == Action::loop,
+                           context.in_switch || x.action == Action::choose};
       for (Block& inner : x.blocks) collect(inner, inside, openings);
     }
   }
@@ -146,9 +147,9 @@ class Grower {
   bool add_statement(bool multiply) {
     std::vector<Opening> openings;
     for (const uint32_t function : called_) collect(program_->functions[function].body, {function}, openings);
-    const auto [block, site] = pick(*random_, openings);
+    const auto [block, context] = pick(*random_, openings);
     const Action action = pick(*random_, actions_);
-    std::optional<Statement> x = multiply ? drawer_.multiply(site) : drawer_.statement(action, site);
+    std::optional<Statement> x = multiply ? drawer_.multiply(context) : drawer_.statement(action, context);
     if (!x) return false;
     const uint32_t callee = x->function;
     const size_t first = block == &main() ? first_free_ : 0;
@@ -227,7 +228,7 @@ bool search_relatives(const Capabilities& device, const Entry& entry, Random sta
 }  // namespace
 
 std::vector<Entry> usable_entries(const Capabilities& device) {
-  std::vector<Entry> entries = distinct_entries(device);
+  std::vector<Entry> entries = distinct_entries(testable_part(device));
   std::erase_if(entries, [&](const Entry& entry) {
     const auto spellable = [&](Component type) {
       return bytes_of(type) <= 4 && device.features.has_all(matrix_features(type));

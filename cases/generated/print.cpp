@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "cases/generated/contents.hpp"
 #include "cases/generated/memory.hpp"
-#include "cases/generated/survey.hpp"
 #include "cases/support/pipelines.hpp"
 
 namespace coopcheck::generator {
@@ -44,7 +44,7 @@ std::string_view layout_name(Layout layout) {
 
 class Printer {
  public:
-  explicit Printer(const Program& program) : program_(&program), used_(survey(program)) {}
+  explicit Printer(const Program& program) : program_(&program), used_(contents_of(program)) {}
 
   Listing run() && {
     declare_variables(std::nullopt, {});
@@ -345,7 +345,7 @@ class Printer {
   }
 
   const Program* program_;
-  Survey used_;
+  Contents used_;
   std::map<Source, std::set<uint32_t>> values_;
   std::vector<std::string> declarations_;
   std::string text_;

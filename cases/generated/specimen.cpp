@@ -5,11 +5,11 @@
 #include <charconv>
 #include <ranges>
 
+#include "cases/generated/contents.hpp"
 #include "cases/generated/edits.hpp"
 #include "cases/generated/evaluate.hpp"
 #include "cases/generated/generate.hpp"
 #include "cases/generated/memory.hpp"
-#include "cases/generated/survey.hpp"
 #include "cases/support/family.hpp"
 
 namespace coopcheck::generator {
@@ -63,7 +63,7 @@ Dispatch dispatch_of(const Program& program, Random& random) {
 std::map<std::string, std::string> macros_of(const Capabilities& device, const Program& program) {
   std::map<std::string, std::string> macros{
       {"WORKGROUP_SIZE", std::to_string(program.subgroups * device.limits.subgroup_size)}};
-  for (const uint32_t index : survey(program).types) {
+  for (const uint32_t index : contents_of(program).types) {
     constexpr std::array<std::string_view, 3> uses{"A", "B", "Accumulator"};
     const MatrixType& type = program.types[index].matrix;
     macros[name_of(type)] =
@@ -82,7 +82,7 @@ std::optional<Specimen> replayed(Specimen specimen, std::string_view edits) {
     }
     if (digits.find(letter) == std::string_view::npos) return std::nullopt;
     specimen = edited(specimen, distance + digits.find(letter));
-    if (!survey(specimen.program).well_formed) return std::nullopt;
+    if (!contents_of(specimen.program).well_formed) return std::nullopt;
     distance = 0;
   }
   return specimen;
@@ -123,7 +123,7 @@ std::optional<Specimen> specimen_named(const Capabilities& device, std::string_v
     return found.has_value();
   };
   if (!is_named(generate(device, *entry, seed))) search_programs(device, *entry, seed, is_named);
-  if (found && !(is_valid(found->program, device) && device.features.has_all(survey(found->program).features))) {
+  if (found && !(is_valid(found->program, device) && device.features.has_all(contents_of(found->program).features))) {
     return std::nullopt;
   }
   return found;
@@ -132,7 +132,7 @@ std::optional<Specimen> specimen_named(const Capabilities& device, std::string_v
 Case case_of(const Capabilities& device, const Specimen& specimen) {
   const Program& program = specimen.program;
   const Listing listing = print(program);
-  const Survey found = survey(program);
+  const Contents found = contents_of(program);
   Pipeline pipeline = compute_pipeline(device, "khr/generated.comp", program.subgroups);
   pipeline.defines = macros_of(device, program);
   pipeline.define("PROGRAM", listing.text).require(found.features);

@@ -126,6 +126,8 @@ Pipeline pipeline_of(const Capabilities& device, const Entry& entry) {
   if (can_stage(device, entry)) pipeline.define("STAGING");
   if (entry.c != entry.result && is_float(entry.c)) {
     pipeline.define("R_TO_C_OPCODE", conversion_opcode(entry.result, entry.c));
+  } else if (entry.c != entry.result) {
+    pipeline.define("SUM_STEPS");
   }
   return pipeline;
 }

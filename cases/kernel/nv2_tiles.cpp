@@ -2,6 +2,7 @@
 
 #include "cases/kernel/operands.hpp"
 #include "cases/support/pipelines.hpp"
+#include "cases/support/shapes.hpp"
 
 namespace coopcheck {
 namespace {
@@ -35,11 +36,8 @@ Entry with_f32_accumulators(Entry entry) {
 
 std::optional<Pipeline> nv2_pipeline(const Capabilities& device, Cases& cases, std::string shader,
                                      const std::vector<Entry>& multiplies) {
+  if (!can_use_nv2_instructions(device, cases)) return std::nullopt;
   Pipeline pipeline = entry_pipeline(device, std::move(shader), multiplies.front());
-  if (pipeline.spirv_minor_version < 6) {
-    cases.lacks("a required subgroup size for compute shaders");
-    return std::nullopt;
-  }
   const std::vector<Entry> listed = distinct_entries(device);
   for (const Entry& entry : multiplies) {
     if (lists_both_forms(listed, entry)) continue;

@@ -11,7 +11,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
       for (const Memory memory : memories) {
         const Transfer transfer{Direction::load, type, layout, memory};
         add_transfers(device, cases.with({{"type", type}, {"layout", layout}, {"memory", memory}}), transfer,
-                      overlapped_sites(transfer));
+                      overlapped_placements(transfer));
       }
     }
   }

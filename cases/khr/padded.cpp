@@ -12,7 +12,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
       for (const Memory memory : memories) {
         const Transfer transfer{direction, type, layout, memory};
         add_transfers(device, cases.with({{"type", type}, {"layout", layout}, {"memory", memory}}), transfer,
-                      padded_sites(transfer, device.limits));
+                      padded_placements(transfer, device.limits));
       }
     }
   }

@@ -25,7 +25,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
           const Transfer transfer{direction, type, layout, memory, pointee};
           add_transfers(device,
                         cases.with({{"type", type}, {"layout", layout}, {"memory", memory}, {"pointee", pointee}}),
-                        transfer, padded_sites(transfer, device.limits));
+                        transfer, padded_placements(transfer, device.limits));
         }
       }
     }

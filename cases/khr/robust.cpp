@@ -43,6 +43,15 @@ struct Access {
 // The specification does not say whether a matrix is bounds-checked as a whole or element by element.
 constexpr const char* dropped_in_range = "are in range, but were treated as out of range with the rest of their matrix";
 
+// The driver may round the buffer's memory up, with bytes that nobody knows. So no value of such a load is wrong.
+constexpr const char* load_survived =
+    "only survival was checked, and that no memory changed: at level 1, a load that leaves the range may give any "
+    "value "
+    "from the buffer's memory";
+constexpr const char* store_survived =
+    "only survival was checked, and that no other buffer changed: at level 1, a store that leaves the range may land "
+    "anywhere in the buffer's memory";
+
 std::vector<Buffer> load_buffers(const Access& access, Random& random) {
   const MatrixType& type = access.transfer.type;
   const Matrix control = distinct_values(type, random);
@@ -86,8 +95,14 @@ std::vector<Buffer> store_buffers(const Access& access, Random& random) {
 Dispatch robust_dispatch(const Access& access, Random& random) {
   const uint32_t unit = bytes_of(access.transfer.type.component);
   const bool is_load = access.transfer.direction == Direction::load;
-  return {.buffers = is_load ? load_buffers(access, random) : store_buffers(access, random),
-          .push_constants = words({access.offset() / unit, access.stride() / unit})};
+  Dispatch dispatch{.buffers = is_load ? load_buffers(access, random) : store_buffers(access, random),
+                    .push_constants = words({access.offset() / unit, access.stride() / unit})};
+  if (!access.is_judged()) {
+    dispatch.inspect = [=](std::span<const Bytes>) {
+      return Verdict{.message = is_load ? load_survived : store_survived};
+    };
+  }
+  return dispatch;
 }
 
 constexpr FeatureSet robustness{Feature::cooperative_matrix, Feature::matrix_robust_buffer_access,

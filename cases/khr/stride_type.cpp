@@ -7,6 +7,10 @@
 namespace coopcheck {
 namespace {
 
+constexpr const char* wide_stride_readings =
+    "SPV_KHR_cooperative_matrix lets the stride have any integer type; but Vulkan's SPIR-V environment limits the "
+    "stride to 32 bits, which may mean its type and not only its value";
+
 // In words. The last row is beyond the reach of a narrow type, yet the stride itself is positive whichever way it is
 // extended.
 size_t stride_for(const MatrixType& type, Component integer) {
@@ -36,7 +40,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
              static_cast<double>(stride_for(type, integer)) > largest(integer);
     });
     for (const Direction direction : {Direction::load, Direction::store}) {
-      const Cases some = cases.with({{"stride", integer}, {"direction", direction}});
+      const Cases some = cases.with({{"stride", integer}, {"direction", direction}})
+                             .disputed(bytes_of(integer) == 8 ? wide_stride_readings : "");
       const std::string tested = direction == Direction::load ? "FROM" : "TO";
       const std::string plain = direction == Direction::load ? "TO" : "FROM";
       for (const MatrixType& type : some_of(some, fmt::format("{}{}", name_of(integer), name_of(direction)), types)) {

@@ -112,14 +112,16 @@ void add_reduction(const Capabilities& device, Cases& cases, Dialect dialect, co
 
 struct PerElementForm {
   std::string_view name;
+  std::string_view call;  // The function of the shader, and its extra arguments.
   bool scalar;
   bool matrix;
 
   bool operator==(const PerElementForm&) const = default;
 };
-constexpr std::array per_element_forms{PerElementForm{"coordinates", false, false},
-                                       PerElementForm{"scalar", true, false}, PerElementForm{"matrix", false, true},
-                                       PerElementForm{"scalar_matrix", true, true}};
+constexpr std::array per_element_forms{PerElementForm{"coordinates", "plain", false, false},
+                                       PerElementForm{"scalar", "with_scalar, addend", true, false},
+                                       PerElementForm{"matrix", "with_matrix, y", false, true},
+                                       PerElementForm{"scalar_matrix", "with_both, addend, y", true, true}};
 
 // The function is in shaders/nv2/per_element.comp.
 Dispatch per_element_dispatch(const MatrixType& type, PerElementForm form, Random& random) {
@@ -213,8 +215,7 @@ void add_per_element_operations(const Capabilities& device, Cases& cases, Dialec
     const std::vector all(per_element_forms.begin(), per_element_forms.end());
     for (const PerElementForm& form : source.features.empty() ? all : one_of(of_type, source.params, "form", all)) {
       Pipeline pipeline = function_pipeline(device, dialect, "nv2/per_element.comp", source, type, {});
-      if (form.scalar) pipeline.define("SCALAR");
-      if (form.matrix) pipeline.define("MATRIX");
+      pipeline.define("FUNCTION_AND_ARGUMENTS", std::string(form.call));
       of_type.add({{"form", form.name}}, pipeline,
                   [=](Random& random) { return per_element_dispatch(type, form, random); });
     }

@@ -17,11 +17,11 @@ void enumerate_transfers(const Capabilities& device, Cases& cases) {
     for (const Layout layout : one_of(of_type, type.params, name_of(direction), layouts)) {
       for (const Memory memory : one_of(of_type, type.params, name_of(direction), memories)) {
         const Transfer transfer{direction, type.shape, layout, memory};
-        std::vector<Site> sites = padded_sites(transfer, device.limits);
+        std::vector<NamedPlacement> placements = padded_placements(transfer, device.limits);
         // Very large strides would make buffers of many megabytes here, and the khr group has them.
-        std::erase_if(sites, [](const Site& site) { return site.stride > UINT16_MAX; });
-        if (direction == Direction::load) sites.push_back(overlapped_sites(transfer).front());
-        add_transfers(device, of_type.with({{"layout", layout}, {"memory", memory}}), transfer, sites);
+        std::erase_if(placements, [](const NamedPlacement& placement) { return placement.stride > UINT16_MAX; });
+        if (direction == Direction::load) placements.push_back(overlapped_placements(transfer).front());
+        add_transfers(device, of_type.with({{"layout", layout}, {"memory", memory}}), transfer, placements);
       }
     }
   }

@@ -57,6 +57,7 @@ Pipeline access_pipeline(const Capabilities& device, const Access& access) {
                           .require({Feature::nv2_tensor_addressing});
   if (form.strides == Strides::given) pipeline.define("GIVEN_STRIDES");
   if (form.strides == Strides::aligned) pipeline.define("ALIGNED_STRIDES");
+  if (form.memory == Memory::buffer) pipeline.define("BUFFER");
   if (form.memory == Memory::address) pipeline.define("ADDRESS").require({Feature::buffer_device_address});
   if (form.memory == Memory::shared) pipeline.define("SHARED_WORDS", static_cast<uint32_t>(access.shared_bytes / 4));
   if (!form.blocks.empty()) pipeline.define("BLOCKS", listed(form.blocks)).require({Feature::nv2_block_loads});

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 
 #include "framework/model/device/entry_query.hpp"
 #include "framework/model/family.hpp"
+#include "framework/model/testable.hpp"
 
 namespace coopcheck {
 namespace {
@@ -50,13 +51,16 @@ constexpr std::array features{
                 [](const Capabilities& device) { return device.has(F::qcom_conversion); }},
     Requirement{"VK_EXT_cooperative_matrix_maintenance1", "maintenance1", "cooperativeMatrixProperties2 is supported",
                 [](const Capabilities& device) { return device.has(F::maintenance1_properties2); }},
+    Requirement{"VK_EXT_shader_object", "shader_object", "shaderObject is supported",
+                [](const Capabilities& device) { return device.has(F::shader_object); }},
+    Requirement{
+        "VK_EXT_shader_long_vector", "long_vector", "longVector and scalarBlockLayout are supported",
+        [](const Capabilities& device) { return device.features.has_all({F::long_vector, F::scalar_block_layout}); }},
 };
 
 constexpr std::array limits{
     Requirement{khr, "stages", "cooperativeMatrixSupportedStages is exactly the compute stage",
-                [](const Capabilities& device) {
-                  return device.limits.cooperative_matrix_supported_stages == VK_SHADER_STAGE_COMPUTE_BIT;
-                }},
+                [](const Capabilities& device) { return device.limits.cooperative_matrix_supported_stages == 0x20; }},
     Requirement{nv2, "workgroup_size", "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize is at least twice subgroupSize",
                 [](const Capabilities& device) {
                   return !device.has(F::nv2_workgroup_scope) ||
@@ -76,11 +80,6 @@ constexpr std::array limits{
 };
 
 constexpr std::array entries{
-    Requirement{khr, "power_of_two", "some entry has an M, N and K that are all powers of two",
-                [](const Capabilities& device) {
-                  // An entry whose types coopcheck does not know might be the one.
-                  return !device.unknown_entries.empty() || std::ranges::any_of(device.entries, has_power_of_two_sizes);
-                }},
     Requirement{khr, "scope", "every entry has subgroup scope, unless cooperativeMatrixWorkgroupScope is supported",
                 [](const Capabilities& device) {
                   return device.has(F::nv2_workgroup_scope) ||
@@ -96,8 +95,80 @@ constexpr std::array entries{
                 }},
 };
 
-template <const auto& requirements>
-void enumerate(const Capabilities& device, Cases& cases) {
+std::string names_of(FeatureSet set) {
+  std::vector<std::string> names;
+  for (const Feature feature : set.list()) names.push_back(describe(feature));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+Verdict check_core_features(const PhysicalDevice& physical) {
+  FeatureSet required{F::robust_buffer_access,
+                      F::subgroup_extended_types,
+                      F::buffer_device_address,
+                      F::vulkan_memory_model,
+                      F::vulkan_memory_model_device_scope,
+                      F::subgroup_size_control,
+                      F::compute_full_subgroups,
+                      F::zero_initialize_workgroup_memory,
+                      F::integer_dot_product,
+                      F::maintenance4};
+  required.add(assumed_features);
+  const FeatureSet missing = required.without(physical.capabilities().features);
+  return missing.empty() ? Verdict{} : mismatch("Vulkan 1.3 requires " + names_of(missing));
+}
+
+Verdict check_core_limits(const PhysicalDevice& physical) {
+  const std::string limit = broken_limit(physical.capabilities().limits);
+  return limit.empty() ? Verdict{} : mismatch(limit);
+}
+
+// The M, N and K of a whole list. Capabilities lacks those of an entry that is empty, or whose types are unknown.
+std::vector<Entry> all_sizes(const PhysicalDevice& physical, EntryList list) {
+  const uint32_t count = std::min(physical.list({list}).count, most_entries);
+  std::vector<Entry> sizes;
+  if (count == 0) return sizes;
+  const RawEntries raw = physical.list({list, count, count});
+  for (const RawEntry& entry : raw.entries) {
+    if (sizes.size() < raw.count) sizes.push_back({entry.members.at(0), entry.members.at(1), entry.members.at(2)});
+  }
+  return sizes;
+}
+
+Verdict check_power_of_two(const PhysicalDevice& physical) {
+  if (std::ranges::any_of(all_sizes(physical, EntryList::khr), has_power_of_two_sizes)) return {};
+  return mismatch(fmt::format("{} requires that some entry has an M, N and K that are all powers of two", khr));
+}
+
+// Whatever is advertised and goes untested must show somewhere.
+Verdict check_usable(const PhysicalDevice& physical) {
+  const Capabilities& device = physical.capabilities();
+  std::vector<std::string> faults;
+  std::vector<std::string> warnings;
+  const auto note = [&](const Entry& entry, Obstacle obstacle) {
+    FeatureSet needed{F::compute_full_subgroups};
+    for (const Component type : {entry.a, entry.b, entry.c, entry.result}) needed.add(matrix_features(type));
+    if (!device.features.has_all(needed)) obstacle = {"the device lacks " + names_of(needed.without(device.features))};
+    if (obstacle.why.empty()) return;
+    add_distinct(obstacle.is_fault ? faults : warnings,
+                 fmt::format("no shader ran on the entry {}: {}", name_of(entry), obstacle.why));
+  };
+  for (const Entry& entry : device.entries) note(entry, obstacle_to(entry));
+  for (const Entry& entry : device.flexible_entries) note(entry, obstacle_to_flexible(entry, device.limits));
+  for (const Properties2Query& query : device.properties2) {
+    for (const Entry& entry : query.entries) note(entry, obstacle_to(entry));
+  }
+  for (const EntryList list : {EntryList::khr, EntryList::flexible}) {
+    if (device.unknown_entries.empty() || (list == EntryList::flexible && !device.has_extension(nv2))) continue;
+    for (const Entry& x : all_sizes(physical, list)) {
+      if (std::min({x.m, x.n, x.k}) == 0)
+        add_distinct(faults, fmt::format("the entry {}x{}x{} is empty", x.m, x.n, x.k));
+    }
+  }
+  if (!faults.empty()) return mismatch(fmt::format("{}", fmt::join(faults, "\n")));
+  return {.warning = fmt::format("{}", fmt::join(warnings, "\n"))};
+}
+
+void add_requirements(const Capabilities& device, const Cases& cases, std::span<const Requirement> requirements) {
   if (!device.has_extension(khr)) return cases.lacks(fmt::format("the extension {}", khr));
   for (const Requirement& requirement : requirements) {
     if (!device.has_extension(requirement.extension)) continue;
@@ -108,13 +179,36 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
+// On an older device no shader runs, and the other families say so.
+bool runs_shaders(const Capabilities& device) {
+  return device.has_extension(khr) && device.identity.api_version >= vulkan_1_3;
+}
+
+void enumerate_features(const Capabilities& device, Cases& cases) {
+  add_requirements(device, cases, features);
+  if (runs_shaders(device)) cases.add_query({{"requirement", "vulkan1_3"}}, check_core_features);
+}
+
+void enumerate_limits(const Capabilities& device, Cases& cases) {
+  add_requirements(device, cases, limits);
+  if (runs_shaders(device)) cases.add_query({{"requirement", "vulkan1_3"}}, check_core_limits);
+}
+
+void enumerate_entries(const Capabilities& device, Cases& cases) {
+  if (device.has_extension(khr)) cases.add_query({{"requirement", "power_of_two"}}, check_power_of_two);
+  add_requirements(device, cases, entries);
+  if (runs_shaders(device)) cases.add_query({{"requirement", "usable"}}, check_usable);
+}
+
 const Family required_features{
-    "query.features", {.rule = "Vulkan, Feature Requirements", .needs = {}}, enumerate<features>};
-const Family required_limits{"query.limits", {.rule = "Vulkan, Limit Requirements", .needs = {}}, enumerate<limits>};
+    "query.features", {.rule = "Vulkan, Feature Requirements", .needs = {}}, enumerate_features};
+const Family required_limits{"query.limits", {.rule = "Vulkan, Limit Requirements", .needs = {}}, enumerate_limits};
 const Family required_entries{
     "query.entries",
-    {.rule = "VkCooperativeMatrixPropertiesKHR and VkCooperativeMatrixFlexibleDimensionsPropertiesNV", .needs = {}},
-    enumerate<entries>};
+    {.rule = "VkCooperativeMatrixPropertiesKHR and VkCooperativeMatrixFlexibleDimensionsPropertiesNV; that every "
+             "entry is usable is coopcheck's policy",
+     .needs = {}},
+    enumerate_entries};
 
 }  // namespace
 }  // namespace coopcheck

@@ -67,6 +67,14 @@ uint32_t affordable_multiplies(const Capabilities& device) {
   return std::clamp(device.limits.subgroup_size * device.limits.subgroup_size / 8, 4U, 64U);
 }
 
+bool can_use_nv2_instructions(const Capabilities& device, const Cases& cases) {
+  if (compute_pipeline(device, "").spirv_minor_version >= 6) return true;
+  cases.lacks(
+      "a way to require a subgroup size in compute shaders: NV2's instructions need SPIR-V 1.6, in which it would "
+      "vary");
+  return false;
+}
+
 std::vector<SizedType> listed_types(const Capabilities& device) {
   std::vector<SizedType> types;
   for (const MatrixType& type : matrix_types(device)) types.push_back({type, params_of(type, {1, 1})});
@@ -92,8 +100,7 @@ std::vector<SizedType> flexible_types(const Capabilities& device, const Cases& c
 }
 
 std::vector<SizedType> nv2_types(const Capabilities& device, const Cases& cases) {
-  // NV2's instructions need SPIR-V 1.6, in which only a required size keeps the subgroup size from varying.
-  if (compute_pipeline(device, "").spirv_minor_version < 6) return {};
+  if (!can_use_nv2_instructions(device, cases)) return {};
   std::vector<SizedType> types = listed_types(device);
   const std::vector<MatrixType> listed = matrix_types(device);
   for (const Scope scope : {Scope::subgroup, Scope::workgroup}) {

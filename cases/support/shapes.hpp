@@ -23,6 +23,9 @@ struct Sized {
 // has the most to do for each granule, so it gets the fewest.
 uint32_t affordable_multiplies(const Capabilities& device);
 
+// If not, `cases` is told why.
+bool can_use_nv2_instructions(const Capabilities& device, const Cases& cases);
+
 // Each is named like f16_a/16x16_wg64/x3x2.
 using SizedType = Sized<MatrixType>;
 std::vector<SizedType> listed_types(const Capabilities& device);

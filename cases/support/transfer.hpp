@@ -38,22 +38,23 @@ struct Transfer {
 };
 
 // Where the matrix lies, and how that is named. The buffer ends with the matrix unless `slack` bytes follow.
-struct Site {
+struct NamedPlacement {
   std::string name;
   size_t offset = 0;
   size_t stride = 0;
   size_t slack = 0;
   uint32_t descriptor_offset = 0;
   Tier tier = Tier::quick;
+  const char* disputed = "";
 };
 
 // Strides from the least to the very large, offsets of the element and of the descriptor, and both at once.
-std::vector<Site> padded_sites(const Transfer& transfer, const Limits& limits);
+std::vector<NamedPlacement> padded_placements(const Transfer& transfer, const Limits& limits);
 // Strides shorter than a line, which only loads may have.
-std::vector<Site> overlapped_sites(const Transfer& transfer);
+std::vector<NamedPlacement> overlapped_placements(const Transfer& transfer);
 
-// Adds a case for each site that fits the memory.
+// Adds a case for each placement that fits the memory.
 void add_transfers(const Capabilities& device, const Cases& cases, const Transfer& transfer,
-                   const std::vector<Site>& sites);
+                   const std::vector<NamedPlacement>& placements);
 
 }  // namespace coopcheck

@@ -44,7 +44,6 @@ Json json_of(const RunOptions& options) {
   json["variables"] = options.variables;
   json["compile_only"] = options.compile_only;
   json["max_losses"] = options.max_losses;
-  json["repeat"] = options.repeat;
   return json;
 }
 
@@ -86,8 +85,7 @@ RunOptions options_from(const JsonValue& json, uint64_t seed) {
                     json["driver_env"].texts()},
           .variables = json["variables"].texts(),
           .compile_only = json["compile_only"].boolean(),
-          .max_losses = json["max_losses"].uint32(defaults.max_losses),
-          .repeat = json["repeat"].uint32(defaults.repeat)};
+          .max_losses = json["max_losses"].uint32(defaults.max_losses)};
 }
 
 Json json_of(const RunDevice& device, const Tally& totals) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "framework/model/testable.hpp"
+
 namespace coopcheck {
 namespace {
 
@@ -9,8 +11,6 @@ std::vector<const Family*>& registry() {
   static std::vector<const Family*> families;
   return families;
 }
-
-constexpr uint32_t vulkan_1_3 = (1U << 22U) | (3U << 12U);
 
 std::string first_missing(FeatureSet needed, const Capabilities& device) {
   const FeatureSet missing = needed.without(device.features);
@@ -26,12 +26,17 @@ void extend(Case& test, const Params& params, Tier tier) {
   test.tier = std::max(test.tier, tier);
 }
 
-std::vector<Case> collect(const Family& family, const Capabilities& device, const Names* sought) {
+std::vector<Case> collect(const Family& family, const Capabilities& advertised, const Names* sought) {
+  // A family that needs nothing only asks questions, and any answer may be the one that it is there to judge.
+  const bool only_asks = family.traits.needs.empty();
+  const Capabilities device = only_asks ? advertised : testable_part(advertised);
   Cases cases(family, device, sought);
   if (!device.features.has_all(family.traits.needs)) {
     cases.lacks(first_missing(family.traits.needs, device));
-  } else if (device.identity.api_version < vulkan_1_3 && !family.traits.needs.empty()) {
+  } else if (!only_asks && device.identity.api_version < vulkan_1_3) {
     cases.lacks("Vulkan 1.3");
+  } else if (const std::string limit = broken_limit(device.limits); !only_asks && !limit.empty()) {
+    cases.lacks("valid limits: " + limit);
   } else {
     family.enumerate(device, cases);
   }

@@ -37,6 +37,10 @@ struct Verdict {
 
 Verdict failure(FailureKind kind, std::string message);
 inline Verdict mismatch(std::string message) { return failure(FailureKind::mismatch, std::move(message)); }
+// The driver failed a case about which the specification is unclear. That passes with a warning, and keeps its kind.
+inline bool is_disputed(const Verdict& verdict) {
+  return verdict.status == Status::pass && verdict.kind != FailureKind::none;
+}
 Verdict error_verdict(std::string message);
 Verdict unsupported_verdict(std::string message);
 

@@ -55,7 +55,6 @@ struct RunOptions {
   std::vector<std::string> variables;  // NAME=VALUE: those of the user's that chose the driver or its faults.
   bool compile_only = false;
   uint32_t max_losses = 40;  // 0 is no limit.
-  uint32_t repeat = 1;
 
   bool operator==(const RunOptions&) const = default;
 };

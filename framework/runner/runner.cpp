@@ -15,10 +15,15 @@ constexpr size_t most_idle_dispatches = 200;
 bool needs_own_device(FailureKind kind) { return reaches_other_agents(kind) || kind == FailureKind::out_of_memory; }
 
 Verdict as_reported(const Case& test, Verdict verdict, bool strict) {
-  if (strict && verdict.status == Status::pass && !verdict.warning.empty()) {
+  constexpr std::string_view made_strict = "\nthis is a warning, which --strict makes a failure";
+  if (verdict.status == Status::fail && !test.disputed.empty() && verdict.kind != FailureKind::out_of_memory) {
+    verdict.message += "\ndisputed: " + test.disputed;
+    if (!strict) return {Status::pass, verdict.kind, "", verdict.message};
+    verdict.message += made_strict;
+  } else if (strict && verdict.status == Status::pass && !verdict.warning.empty()) {
     verdict.status = Status::fail;
     verdict.kind = FailureKind::mismatch;
-    verdict.message = verdict.warning + "\nthis is a warning, which --strict makes a failure";
+    verdict.message = verdict.warning + std::string(made_strict);
   }
   if (verdict.kind == FailureKind::out_of_memory) {
     verdict.message +=

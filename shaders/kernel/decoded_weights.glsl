@@ -6,9 +6,10 @@ layout(buffer_reference, std430, buffer_reference_align = BLOCK_ALIGNMENT) buffe
 uint block_byte(const Block block, uint offset) { return uint(block.bytes[offset]); }
 float leading_scale(const Block block) { return unpackHalf2x16(block_byte(block, 0) | block_byte(block, 1) << 8).x; }
 
-#if defined(FORMAT_q6k)
+#ifdef FORMAT_q6k
 #include "kernel/q6k_block.glsl"
-#elif defined(FORMAT_q4_planes)
+#endif
+#ifdef FORMAT_q4_planes
 #include "kernel/q4_planes.glsl"
 #endif
 

@@ -119,10 +119,12 @@ void main() {
 #elif defined(R_TO_C_OPCODE)
     sum = result;
     addend = r_to_c(result);
-#else
+#elif defined(SUM_STEPS)
     // C's type may be too narrow for an integer sum, so the steps are added up in the result's.
     sum += result;
     addend = C_MATRIX(C_T(0.0));
+#else
+#error no form is chosen
 #endif
   }
   store_r(sum, TILE(R, r_place, corner, uvec2(m, n)));

@@ -1,14 +1,16 @@
 #version 460
-// Two tiles lie in shared memory between arrays of COUNT NEIGHBOR_Ts. Scalars put the tiles there, matrices exchange
-// them, and scalars bring them back. The neighbors must keep their values throughout.
+// Two tiles lie in shared memory between arrays of COUNT NEIGHBOR_Ts. Plain copies put the tiles there, matrices
+// exchange them, and plain copies bring them back. The neighbors must keep their values throughout.
 #include "support/common.glsl"
 
-layout(binding = 0) readonly buffer Source { M_T source[]; };
-layout(binding = 1) writeonly buffer Result { M_T result[]; };
+layout(binding = 0) readonly buffer Source { ELEMENT_T source[]; };
+layout(binding = 1) writeonly buffer Result { ELEMENT_T result[]; };
 layout(binding = 2) writeonly buffer Sums { uint sums[]; };
 layout(push_constant) uniform Parameters { uint seed; };
 
-#define TILE (M_ROWS * M_STRIDE)
+// An ELEMENT_T holds so many COMPONENTS.
+#define LINE (M_STRIDE / COMPONENTS)
+#define TILE (M_ROWS * LINE)
 
 // AT(t, i) is element i of tile t, and PLACE(t) the arguments that point a load or store at that tile.
 shared NEIGHBOR_T before[COUNT];
@@ -22,17 +24,17 @@ void main() {
   barrier();
 
   M_MATRIX first, second;
-  coopMatLoad(first, PLACE(0), M_STRIDE, ROW_MAJOR);
-  coopMatLoad(second, PLACE(1), M_STRIDE, ROW_MAJOR);
-  STORE_PLAIN(M, first, result, 2);
-  STORE_PLAIN(M, second, result, 3);
+  coopMatLoad(first, PLACE(0), LINE, ROW_MAJOR);
+  coopMatLoad(second, PLACE(1), LINE, ROW_MAJOR);
+  coopMatStore(first, result, 2 * TILE, LINE, ROW_MAJOR);
+  coopMatStore(second, result, 3 * TILE, LINE, ROW_MAJOR);
   barrier();
-  coopMatStore(first, PLACE(1), M_STRIDE, ROW_MAJOR);
-  coopMatStore(second, PLACE(0), M_STRIDE, ROW_MAJOR);
+  coopMatStore(first, PLACE(1), LINE, ROW_MAJOR);
+  coopMatStore(second, PLACE(0), LINE, ROW_MAJOR);
   barrier();
 
   [[dont_unroll]] for (uint i = SELF; i < TILE; i += WORKGROUP_SIZE) {
-    if (i % M_STRIDE >= M_COLS) continue;
+    if (i % LINE >= M_COLS / COMPONENTS) continue;
     result[i] = AT(0, i);
     result[TILE + i] = AT(1, i);
   }

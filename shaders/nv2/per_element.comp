@@ -1,5 +1,5 @@
 #version 460
-// A function of each element and its coordinates, with an extra SCALAR, an extra MATRIX, both or neither.
+// A function of each element and its coordinates, with an extra scalar, an extra matrix, both or neither.
 #include "support/common.glsl"
 #include "nv2/dialect.glsl"
 
@@ -27,14 +27,6 @@ void main() {
   LOAD_PLAIN(M, x, source, 0);
   LOAD_PLAIN(M, y, source, 1);
   M_MATRIX r;
-#if defined(SCALAR) && defined(MATRIX)
-  per_element(r, x, with_both, addend, y);
-#elif defined(MATRIX)
-  per_element(r, x, with_matrix, y);
-#elif defined(SCALAR)
-  per_element(r, x, with_scalar, addend);
-#else
-  per_element(r, x, plain);
-#endif
+  per_element(r, x, FUNCTION_AND_ARGUMENTS);
   STORE_PLAIN(R, r, result, 0);
 }

@@ -31,8 +31,10 @@ layout(push_constant) uniform Parameters { Address address; };
 #elif defined(SHARED_WORDS)
 shared uint staged[SHARED_WORDS];
 #define ARRAY staged
-#else
+#elif defined(BUFFER)
 #define ARRAY data
+#else
+#error no form is chosen
 #endif
 
 #ifdef DECODER
@@ -64,10 +66,12 @@ shared uint staged[SHARED_WORDS];
 
 void main() {
   tensorLayoutNV<RANK, CLAMP_MODE> tensor = createTensorLayoutNV(RANK, CLAMP_MODE);
-#if defined(BLOCKS) && defined(GIVEN_STRIDES)
+#ifdef BLOCKS
+#ifdef GIVEN_STRIDES
   tensor = setTensorLayoutBlockSizeNV(tensor, AXES(BLOCK));
-#elif defined(BLOCKS)
+#else
   tensor = setTensorLayoutBlockSizeNV(tensor, BLOCKS);
+#endif
 #endif
   tensor = setTensorLayoutDimensionNV(tensor, AXES(DIMENSION));
   tensor = setTensorLayoutClampValueNV(tensor, clamp_value);
@@ -110,14 +114,14 @@ void main() {
   LOAD_PLAIN(M, m, source, 0);
 #if defined(STORE)
   coopMatStoreTensorNV(m, PLACE);
-#elif !defined(LOAD)
-#error no form is chosen
-#elif defined(LANES)
+#elif defined(LOAD) && defined(LANES)
   coopMatLoadTensorNV(m, PLACE, decode_scalar, decode_vector);
-#elif defined(DECODER)
+#elif defined(LOAD) && defined(DECODER)
   coopMatLoadTensorNV(m, PLACE, decode_scalar);
-#else
+#elif defined(LOAD)
   coopMatLoadTensorNV(m, PLACE);
+#else
+#error no form is chosen
 #endif
   STORE_PLAIN(M, m, result, 0);
 

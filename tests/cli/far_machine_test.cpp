@@ -8,7 +8,7 @@ using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
 // Stands in for ssh and adb. Its machine is the folder far/, where the last argument runs with no variable of the
-// host's. tests/far/run has the real ones.
+// host's. tests/far/run.sh has the real ones.
 constexpr std::string_view transport = R"sh(#!/bin/sh
 for word; do line=$word; done
 printf '%s\n' "${0##*/} $*" >>calls

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "cases/generated/survey.hpp"
+#include "cases/generated/contents.hpp"
 #include "tests/support/varied_device.hpp"
 
 namespace coopcheck::generator {
@@ -20,7 +20,7 @@ class FaultyDriver : public testing::Test {
     return has("switch") ? mismatch("wrong") : Verdict{};
   }
 
-  Harvest explored(Campaign campaign) {
+  CampaignResult explored(Campaign campaign) {
     campaign.round = 10;
     campaign.elapsed_seconds = [&] { return seconds; };
     campaign.run_one = [&](const Case& test, const WantsToStop& wants_to_stop) -> std::optional<Verdict> {
@@ -39,11 +39,11 @@ class FaultyDriver : public testing::Test {
 };
 
 TEST_F(FaultyDriver, FailuresShrinkToTheirTriggersAndGroup) {
-  const Harvest harvest = explored({.count = 60, .seconds = 1e9});
-  EXPECT_EQ(harvest.programs, 60);
+  const CampaignResult result = explored({.count = 60, .seconds = 1e9});
+  EXPECT_EQ(result.programs, 60);
   std::map<FailureKind, std::vector<std::set<std::string_view>>> constructs;
   size_t failures = 0;
-  for (const Finding& finding : harvest.findings) {
+  for (const Finding& finding : result.findings) {
     EXPECT_TRUE(finding.minimal);
     failures += finding.reduced_from.size() + finding.alike.size();
     EXPECT_LE(finding.constructs.size(), 4);
@@ -52,22 +52,22 @@ TEST_F(FaultyDriver, FailuresShrinkToTheirTriggersAndGroup) {
     EXPECT_EQ(verdict_on(test).kind, finding.verdict.kind);
     EXPECT_TRUE(specimen_named(device, test.name)) << test.name;
   }
-  EXPECT_GT(failures, 5 * harvest.findings.size());
+  EXPECT_GT(failures, 5 * result.findings.size());
   EXPECT_THAT(constructs[FailureKind::mismatch], ElementsAre(ElementsAre("switch")));
   // The uniform may sit in some other construct, which then has to stay.
   EXPECT_THAT(constructs[FailureKind::crash], testing::Contains(ElementsAre("multiply-add", "uniform buffer")));
 }
 
 TEST_F(FaultyDriver, KnownFaultsLeaveMostOfTheTimeForNewPrograms) {
-  const Harvest harvest = explored({.seconds = 600});
-  EXPECT_GT(harvest.programs, 300);
+  const CampaignResult result = explored({.seconds = 600});
+  EXPECT_GT(result.programs, 300);
   EXPECT_LE(seconds, 600);
 }
 
 TEST_F(FaultyDriver, AFailureIsReportedEvenWithNoTimeToReduceIt) {
-  const Harvest harvest = explored({.seconds = 10});
-  ASSERT_FALSE(harvest.findings.empty());
-  EXPECT_FALSE(harvest.findings[0].minimal);
+  const CampaignResult result = explored({.seconds = 10});
+  ASSERT_FALSE(result.findings.empty());
+  EXPECT_FALSE(result.findings[0].minimal);
 }
 
 }  // namespace

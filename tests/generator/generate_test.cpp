@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "cases/generated/contents.hpp"
 #include "cases/generated/evaluate.hpp"
 #include "cases/generated/specimen.hpp"
-#include "cases/generated/survey.hpp"
 #include "framework/judge/soundness.hpp"
 #include "framework/shader/glsl.hpp"
 #include "framework/shader/module.hpp"
@@ -55,7 +55,7 @@ TEST(Generate, ProgramsHoldEveryConstructAndFewMultiplies) {
   size_t multiplying = 0;
   const std::vector<Specimen> all = specimens(varied_device(), 24);
   for (const Specimen& specimen : all) {
-    const Survey found = survey(specimen.program);
+    const Contents found = contents_of(specimen.program);
     constructs.insert(found.constructs.begin(), found.constructs.end());
     multiplying += found.multiplies > 0 ? 1 : 0;
     EXPECT_LE(found.multiplies, 3);

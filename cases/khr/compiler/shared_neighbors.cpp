@@ -3,9 +3,12 @@
 #include "cases/support/family.hpp"
 #include "cases/support/workload.hpp"
 
-// A shader cannot say where its shared arrays lie, so aligning the ones that hold tiles is the driver's work.
 namespace coopcheck {
 namespace {
+
+constexpr const char* packing_readings =
+    "a shader cannot place its shared arrays, so the driver may have to align one that a matrix is loaded from; but "
+    "Vulkan lets it pack them, each aligned only as its element is, and then this shader's pointers are misaligned";
 
 struct Neighbor {
   Component scalar{};
@@ -22,6 +25,8 @@ struct Arrangement {
   const char* arrays;
   const char* at;     // Element i of tile t.
   const char* place;  // The arguments that point a load or store at tile t.
+  // Whether the tiles are arrays of uvec4, which are aligned for any matrix however they are packed.
+  bool in_vectors = false;
 };
 
 constexpr std::array arrangements{
@@ -32,6 +37,9 @@ constexpr std::array arrangements{
                 "tiles, t * TILE"},
     Arrangement{"nested_array", "shared M_T tiles[2][TILE]; shared NEIGHBOR_T between[COUNT];", "tiles[t][i]",
                 "tiles[t], 0"},
+    Arrangement{"uvec4_arrays",
+                "shared uvec4 tile0[TILE + 1]; shared NEIGHBOR_T between[COUNT]; shared uvec4 tile1[TILE + 3];",
+                "tile##t[i]", "tile##t, 0", true},
 };
 
 constexpr std::array indices{std::pair{"by_index", "gl_LocalInvocationIndex"},
@@ -52,39 +60,50 @@ Dispatch neighbors_dispatch(const MatrixType& type, uint32_t count, Random& rand
           .push_constants = words({seed})};
 }
 
-void enumerate(const Capabilities& device, Cases& cases) {
+void add_form(const Capabilities& device, const Cases& cases, const std::string& salt, const Neighbor& neighbor,
+              const Arrangement& arrangement, const char* self) {
   constexpr size_t neighbor_bytes = 512;
+  std::vector<MatrixType> types = matrix_types(device);
+  std::erase_if(types, [&](const MatrixType& type) {
+    return plain_placement(type, 2).offset + neighbor_bytes > shared_memory_for(device, type.scope) ||
+           (arrangement.in_vectors && line_bytes(type, Layout::row_major) % 16 != 0);
+  });
+  for (const MatrixType& type : some_of(cases, salt, types)) {
+    const Pipeline pipeline =
+        matrix_pipeline(device, "khr/shared_neighbors.comp", type)
+            .define("ELEMENT_T", arrangement.in_vectors ? "uvec4" : "M_T")
+            .define("COMPONENTS", arrangement.in_vectors ? 16 / bytes_of(type.component) : 1)
+            .define("ARRAYS", arrangement.arrays)
+            .define("AT(t, i)", arrangement.at)
+            .define("PLACE(t)", arrangement.place)
+            .define("SELF", self)
+            .define("NEIGHBOR_T", glsl_vector(neighbor.scalar, neighbor.lanes))
+            .define("LAST_LANE", neighbor.lanes == 1 ? "" : fmt::format("[{}]", neighbor.lanes - 1))
+            .define("COUNT", neighbor.count)
+            .require(scalar_features(neighbor.scalar));
+    cases.disputed(arrangement.in_vectors ? "" : packing_readings).add({{"type", type}}, pipeline, [=](Random& random) {
+      return neighbors_dispatch(type, neighbor.count, random);
+    });
+  }
+}
+
+void enumerate(const Capabilities& device, Cases& cases) {
   for (const Neighbor& neighbor : neighbors) {
     const std::string name = fmt::format("{}_of_{}x{}", neighbor.count, name_of(neighbor.scalar), neighbor.lanes);
-    std::vector<MatrixType> types = matrix_types(device);
-    std::erase_if(types, [&](const MatrixType& type) {
-      return plain_placement(type, 2).offset + neighbor_bytes > shared_memory_for(device, type.scope);
-    });
     for (const Arrangement& arrangement : arrangements) {
       for (const auto& [index, self] : indices) {
-        const Cases of_form = cases.with({{"neighbor", name}, {"form", arrangement.name}, {"index", index}});
-        for (const MatrixType& type : some_of(of_form, fmt::format("{}{}{}", name, arrangement.name, index), types)) {
-          const Pipeline pipeline =
-              matrix_pipeline(device, "khr/shared_neighbors.comp", type)
-                  .define("ARRAYS", arrangement.arrays)
-                  .define("AT(t, i)", arrangement.at)
-                  .define("PLACE(t)", arrangement.place)
-                  .define("SELF", self)
-                  .define("NEIGHBOR_T", glsl_vector(neighbor.scalar, neighbor.lanes))
-                  .define("LAST_LANE", neighbor.lanes == 1 ? "" : fmt::format("[{}]", neighbor.lanes - 1))
-                  .define("COUNT", neighbor.count)
-                  .require(scalar_features(neighbor.scalar));
-          of_form.add({{"type", type}}, pipeline,
-                      [=](Random& random) { return neighbors_dispatch(type, neighbor.count, random); });
-        }
+        add_form(device, cases.with({{"neighbor", name}, {"form", arrangement.name}, {"index", index}}),
+                 fmt::format("{}{}{}", name, arrangement.name, index), neighbor, arrangement, self);
       }
     }
   }
 }
 
+// The witness is the undisputed twin of what a real driver gets wrong.
 const Family family{"khr.shared_neighbors",
                     {.rule = "SPV_KHR_cooperative_matrix: a load or store may use any array in Workgroup storage",
-                     .quick = Coverage::values},
+                     .quick = Coverage::values,
+                     .witness = {{"neighbor", {"1_of_u32x1"}}, {"form", {"uvec4_arrays"}}}},
                     enumerate};
 
 }  // namespace

@@ -41,6 +41,11 @@ void alter_profile(Capabilities& profile, const Behaviour& behaviour) {
     odd.n *= 3;
     profile.flexible_entries.push_back(odd);
   }
+  if (behaviour.has_fault("memory_model_missing")) drop(profile, Feature::vulkan_memory_model);
+  if (behaviour.has_fault("float16_feature_missing")) drop(profile, Feature::shader_float16);
+  if (behaviour.has_fault("only_an_empty_entry")) profile.entries = {Entry{}};
+  if (behaviour.has_fault("huge_entry")) profile.entries.push_back({65536, 65536, 65536});
+  if (behaviour.has_fault("subgroup_size_zero")) limits.subgroup_size = 0;
   plant_in_properties2(profile, behaviour);
 
   if (behaviour.has_variation("discrete_memory")) profile.identity.device_type = DeviceType::discrete_gpu;

@@ -9,7 +9,7 @@
 namespace coopcheck::generator {
 
 // What the text of a program holds, whether it runs or not. Functions that nothing calls are no part of it.
-struct Survey {
+struct Contents {
   bool well_formed = true;  // Every variable is in scope, every jump fits its place, and aliases match.
   std::set<uint32_t> functions;
   std::set<uint32_t> variables;
@@ -22,6 +22,6 @@ struct Survey {
   std::set<std::string_view> constructs;
 };
 
-Survey survey(const Program& program);
+Contents contents_of(const Program& program);
 
 }  // namespace coopcheck::generator

@@ -1,4 +1,4 @@
-#include "cases/generated/survey.hpp"
+#include "cases/generated/contents.hpp"
 
 #include <algorithm>
 #include <array>
@@ -42,11 +42,11 @@ struct Context {
   bool in_switch = false;
 };
 
-class Surveyor {
+class Walker {
  public:
-  explicit Surveyor(const Program& program) : program_(&program) {}
+  explicit Walker(const Program& program) : program_(&program) {}
 
-  Survey run() && {
+  Contents run() && {
     function({});
     for (const uint32_t type : found_.exchanged_types) {
       found_.shared_bytes += program_->subgroups * room_for(program_->types[type].matrix);
@@ -161,11 +161,11 @@ class Surveyor {
   }
 
   const Program* program_;
-  Survey found_;
+  Contents found_;
 };
 
 }  // namespace
 
-Survey survey(const Program& program) { return Surveyor(program).run(); }
+Contents contents_of(const Program& program) { return Walker(program).run(); }
 
 }  // namespace coopcheck::generator
