@@ -17,21 +17,21 @@ namespace {
 class DeviceUnderTest {
  public:
   DeviceUnderTest(const Target& target, const RunOptions& options, const Plan& plan)
-      : slug_(target.slug), plan_(&plan), runner_(target, options) {}
+      : target_(&target), plan_(&plan), runner_(target, options) {}
 
   Result run(const Case& test) {
-    Result result{slug_, test.name};
+    Result result{target_->slug, test.name};
     const auto accept = [&](const Case& /*test*/, const Outcome& outcome) {
       result.verdict = outcome.verdict;
       plan_->apply_lists(result);
       return result.expected;
     };
-    if (const std::optional<Verdict> verdict = plan_->verdict_without_running(test)) {
+    if (const std::optional<Verdict> verdict = plan_->verdict_without_running(*target_, test)) {
       accept(test, {*verdict});
       return result;
     }
     runner_.run_one(test, {.accept = accept, .expects = [&](const Case&, FailureKind kind) {
-                             return plan_->expects(slug_, test, kind);
+                             return plan_->expects(target_->slug, test, kind);
                            }});
     result.expected = result.expected && result.verdict.status != Status::skipped;
     return result;
@@ -40,12 +40,12 @@ class DeviceUnderTest {
   // Returns whether every loss has a culprit.
   bool finish() {
     const std::optional<Verdict> verdict = runner_.finish();
-    if (verdict) fmt::print(stderr, "coopcheck: {}: {}\n", slug_, printable(verdict->message));
+    if (verdict) fmt::print(stderr, "coopcheck: {}: {}\n", target_->slug, printable(verdict->message));
     return !verdict;
   }
 
  private:
-  std::string slug_;
+  const Target* target_;
   const Plan* plan_;
   Runner runner_;
 };

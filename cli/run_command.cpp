@@ -90,7 +90,7 @@ class Run {
       for (const Case* test : batch) {
         if (const auto found = resumed.find(test->name); found != resumed.end()) {
           bundler_.recall(*test, report_.results[found->second]);
-        } else if (const std::optional<Verdict> verdict = plan_->verdict_without_running(*test)) {
+        } else if (const std::optional<Verdict> verdict = plan_->verdict_without_running(device.target, *test)) {
           record(device.target, *test, {*verdict});
         } else {
           left.push_back(test);

@@ -28,5 +28,12 @@ endif()
 # conda's loader finds neither the driver nor the layer of its own prefix, so coopcheck names them itself.
 find_file(COOPCHECK_BUNDLED_MANIFEST lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
   PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH DOC "The driver of --device bundled")
-find_path(COOPCHECK_LAYER_FOLDER VkLayer_khronos_validation.json
+find_file(COOPCHECK_LAYER_MANIFEST VkLayer_khronos_validation.json
   PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/explicit_layer.d NO_DEFAULT_PATH DOC "The layer of --validate")
+if(COOPCHECK_LAYER_MANIFEST)
+  # The agent searches no folder of the prefix, so the manifest needs the library's whole path.
+  find_library(COOPCHECK_LAYER_LIBRARY VkLayer_khronos_validation REQUIRED)
+  file(READ ${COOPCHECK_LAYER_MANIFEST} manifest)
+  string(JSON manifest SET "${manifest}" layer library_path "\"${COOPCHECK_LAYER_LIBRARY}\"")
+  file(WRITE ${PROJECT_BINARY_DIR}/lib/layers/validation.json "${manifest}")
+endif()

@@ -24,5 +24,4 @@ coopcheck_library(runner runner USES coopcheck_select coopcheck_bundle coopcheck
 set_property(SOURCE runner/far_machine.cpp PROPERTY COMPILE_DEFINITIONS COOPCHECK_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 set_property(SOURCE runner/driver_source.cpp PROPERTY COMPILE_DEFINITIONS
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}"
-  COOPCHECK_BUNDLED_BASELINE="${PROJECT_SOURCE_DIR}/reports/baselines/lavapipe.csv"
-  COOPCHECK_LAYER_FOLDER="${COOPCHECK_LAYER_FOLDER}")
+  COOPCHECK_BUNDLED_BASELINE="${PROJECT_SOURCE_DIR}/reports/baselines/lavapipe.csv")

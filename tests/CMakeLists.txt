@@ -58,7 +58,7 @@ target_compile_definitions(released_tests PRIVATE COOPCHECK_RELEASED_FOLDER="${C
   COOPCHECK_H200_FILE="${PROJECT_SOURCE_DIR}/reports/devices/nvidia_h200.json")
 
 # The real command line around the family that the manual shows.
-add_executable(example_coopcheck example/khr/copy.cpp example/program/sources.cpp)
+add_executable(example_coopcheck example/khr/copy.cpp example/program/embedded.cpp)
 target_link_libraries(example_coopcheck PRIVATE coopcheck_cli coopcheck_case_support coopcheck_shader)
 coopcheck_embed(example_coopcheck ${CMAKE_CURRENT_SOURCE_DIR}/example *.comp example.inc)
 coopcheck_embed(example_coopcheck ${PROJECT_SOURCE_DIR}/shaders common.glsl support.inc)

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "framework/os/phases.hpp"
+#include "framework/runner/layer_faults.hpp"
 #include "framework/select/shard.hpp"
 
 namespace coopcheck {
@@ -52,10 +53,12 @@ std::vector<Case> selected_cases(const Target& target, Plan& plan) {
 
 }  // namespace
 
-std::optional<Verdict> Plan::verdict_without_running(const Case& test) const {
+std::optional<Verdict> Plan::verdict_without_running(const Target& target, const Case& test) const {
   if (const auto place = skips.find(test.name))
     return Verdict{.status = Status::skipped, .message = "skipped by " + *place};
   if (!test.unsupported.empty()) return unsupported_verdict(test.unsupported);
+  if (const auto why = hidden_by_layer(target.layer_version, test))
+    return Verdict{.status = Status::skipped, .message = *why};
   return std::nullopt;
 }
 
@@ -87,12 +90,17 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
   }
   for (const Target& target : targets) {
     for (const std::string& note : plan.baselines.at(target.slug).notes) add_distinct(plan.notes, note);
+    if (const auto note = note_on_layer(target.layer_version)) add_distinct(plan.notes, *note);
     if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
       plan.findings.push_back({target.slug, "run.listing", *failed, false});
     }
     std::vector<Case> cases = selected_cases(target, plan);
     const std::string plan_hash = hash_of_names(cases);
     cases = cases_of_shard(std::move(cases), options.shard);
+    for (const Case& test : cases) {
+      if (const auto why = hidden_by_layer(target.layer_version, test))
+        add_distinct(plan.notes, *why + ", so its cases are skipped");
+    }
     const auto has_pipeline = [](const Batch& batch) { return batch.front()->pipeline != nullptr; };
     RunDevice record{.slug = target.slug,
                      .selector = target.selector,

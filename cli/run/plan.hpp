@@ -23,7 +23,7 @@ struct Plan {
   Selection selection;  // It knows which filters matched.
 
   // The verdict of a case that need not run.
-  [[nodiscard]] std::optional<Verdict> verdict_without_running(const Case& test) const;
+  [[nodiscard]] std::optional<Verdict> verdict_without_running(const Target& target, const Case& test) const;
   // Whether the lists allow the case to end its agent in that way.
   [[nodiscard]] bool expects(const std::string& slug, const Case& test, FailureKind kind) const;
   // Sets `expected`, and adds to the message what the lists have to do with the result. Call it once for each.

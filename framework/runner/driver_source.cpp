@@ -56,8 +56,9 @@ protocol::Open open_request(const DriverSource& source, const RunOptions& option
   }
   if (source.is_reference())
     request.selection.push_back("COOPCHECK_PROFILE=" + source.name.substr(source.name.find(':') + 1));
-  if (options.validate && !os::environment("VK_ADD_LAYER_PATH") && from_build_environment(COOPCHECK_LAYER_FOLDER)) {
-    request.selection.emplace_back("VK_ADD_LAYER_PATH=" COOPCHECK_LAYER_FOLDER);
+  if (const auto layers = if_present(own_root() / "lib/layers");
+      layers && options.validate && !os::environment("VK_ADD_LAYER_PATH")) {
+    request.selection.push_back("VK_ADD_LAYER_PATH=" + layers->string());
   }
   return request;
 }

@@ -4,6 +4,7 @@
 #include "framework/judge/soundness.hpp"
 #include "framework/os/os.hpp"
 #include "framework/os/phases.hpp"
+#include "framework/runner/layer_faults.hpp"
 #include "framework/shader/module.hpp"
 
 namespace coopcheck {
@@ -222,7 +223,9 @@ Verdict Session::verdict_of(const Answer& answer) const {
 
 Verdict Session::with_remarks(Verdict verdict, const std::vector<Remark>& remarks) const {
   std::string last_error;
-  for (const auto& [is_misuse, id, text] : remarks) {
+  for (const Remark& remark : remarks) {
+    const auto& [is_misuse, id, text] = remark;
+    if (is_known_layer_fault(target_->layer_version, remark)) continue;
     if (!is_misuse) {
       last_error = "\n" + text;
     } else {

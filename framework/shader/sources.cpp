@@ -33,13 +33,6 @@ bool uses_word(std::string_view text, std::string_view word) {
 
 }  // namespace
 
-const ShaderSources& all_shader_sources() {
-  static const ShaderSources sources{
-#include "shaders.inc"
-  };
-  return sources;
-}
-
 std::optional<std::string_view> shader_source(std::string_view path) {
   const auto found = all_shader_sources().find(path);
   if (found == all_shader_sources().end()) return std::nullopt;

@@ -7,6 +7,7 @@
 #include "framework/shader/module.hpp"
 #include "framework/shader/sources.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/fixtures.hpp"
 
 namespace coopcheck {
 namespace {

@@ -72,7 +72,7 @@ std::vector<std::string> slugs(const std::string& selector, const std::vector<Li
   };
   std::vector<std::string> notes;
   std::vector<std::string> found;
-  for (const Target& target : resolve_targets({selector}, lister, notes)) found.push_back(target.slug);
+  for (const Target& target : resolve_targets({.devices = {selector}}, lister, notes)) found.push_back(target.slug);
   return found;
 }
 
