@@ -43,7 +43,7 @@ TEST_F(Misbehaving, AnyFailureInsideTheDriverIsItsOwnAndCanBeBaselined) {
                                                  {"vkCmdDispatch:crash_on_thread", "crash"},
                                                  {"vkAllocateMemory:no_memory", "out_of_memory"}}) {
     SCOPED_TRACE(planted);
-    EXPECT_EQ(run(planted).code, 1);
+    EXPECT_EQ(run(planted, {"--max-losses", "0"}).code, 1);
     EXPECT_THAT(endings(), only(ending));
     const std::string known = file_with(read_file(folder / "results/baselines/reference_lavapipe.csv"));
     static_cast<void>(run(planted, {"--baseline", known}));

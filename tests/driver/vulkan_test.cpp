@@ -92,6 +92,7 @@ TEST_F(VulkanProgram, DiagnosesAFeatureThatTheProfileLacks) {
   EXPECT_EQ(vkCreateDevice(physical.physical, &info, nullptr, &other), VK_ERROR_FEATURE_NOT_PRESENT);
   EXPECT_THAT(diagnosis(), HasSubstr("which the device lacks"));
   EXPECT_THROW(LogicalDevice(physical, {Feature::float8}), RequestFailed);
+  EXPECT_THAT(diagnosis(), HasSubstr("which the device lacks"));
 }
 
 TEST_F(VulkanProgram, DiagnosesABadDescriptor) {

@@ -39,7 +39,7 @@ TEST(Forms, AShaderWithoutItsFormDoesNotCompile) {
                                       {"khr.component_write", "CHANGE_ALL"},
                                       {"khr.shared_neighbors", "SELF"},
                                       {"khr.stride_type", "FROM"},
-                                      {"khr.store", "STORE"}}) {
+                                      {"khr.store_padded", "STORE"}}) {
     Pipeline pipeline = first_pipeline(family);
     EXPECT_NO_THROW(translate(pipeline)) << family;
     ASSERT_EQ(pipeline.defines.erase(macro), 1) << family;

@@ -66,7 +66,9 @@ TEST_F(Diff, DevicesPairByIdentityOrAsTheUserSays) {
 TEST_F(Diff, LostSupportIsARegression) {
   expect_diff(good, unsupported, 1,
               "Lost support (1):\n    khr.a: 1 case\n      khr.a/x: pass -> unsupported: no feature");
-  expect_diff(good, run_of(good.results, "other"), 1, "Lost support (1):\n    the device is gone");
+  RunReport other = run_of(good.results, "other");
+  ++other.record.devices[0].capabilities.identity.device_id;
+  expect_diff(good, other, 1, "Lost support (1):\n    the device is gone");
   RunReport poorer = good;
   Capabilities& device = poorer.record.devices[0].capabilities;
   std::erase(device.entries, s8_entry);

@@ -59,8 +59,9 @@ TEST_F(Merge, DevicesBecomeColumnsAndTheWorstDecidesTheExitCode) {
   EXPECT_EQ(merge().code, 1);
   EXPECT_THAT(read_file(folder / "all/matrix.md"),
               HasSubstr("| `khr.a` | verified (1 passed) | **failing** (1 of 1) |"));
-  EXPECT_EQ(coopcheck({"report", "all", "--out", "again"}).code, 1);
-  EXPECT_EQ(read_file(folder / "again/index.html"), read_file(folder / "all/index.html"));
+  std::filesystem::rename(folder / "all", folder / "first");
+  EXPECT_EQ(coopcheck({"report", "first", "--out", "all"}).code, 1);
+  EXPECT_EQ(read_file(folder / "all/index.html"), read_file(folder / "first/index.html"));
 }
 
 TEST_F(Merge, RunsOfDifferentCasesAddUpButACaseMayNotRepeat) {
