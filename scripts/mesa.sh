@@ -61,4 +61,6 @@ fi
 
 options=(--launch "${variables[*]} VK_DRIVER_FILES=$(quoted "$manifest") $launch")
 if [[ $command == run || $command == fuzz || $command == replay ]]; then options+=(--compile-only); fi
+# RADV crashes on a shader that it cannot parse, so its known faults alone would reach the usual limit.
+if [[ $command == run && $* != *--max-losses* ]]; then options+=(--max-losses 400); fi
 exec "$coopcheck" "$command" "${options[@]}" "$@"

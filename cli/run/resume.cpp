@@ -32,7 +32,9 @@ std::map<std::string, std::string> conditions_of(const RunRecord& record) {
   std::set<std::string> slugs;
   for (const RunDevice& device : record.devices) {
     slugs.insert(device.slug);
-    conditions["the driver of " + device.slug] = printable_line(driver_of(device.capabilities.identity));
+    // As run.json keeps it, which is without the bytes that are no UTF-8.
+    const Capabilities saved = capabilities_from_json(capabilities_to_json(device.capabilities), device.slug);
+    conditions["the driver of " + device.slug] = printable_line(driver_of(saved.identity));
     conditions["the hash of the capabilities of " + device.slug] =
         fmt::format("{:016x}", stable_hash(capabilities_to_json(device.capabilities)));
     conditions["the hash of the cases of " + device.slug] = device.plan_hash;

@@ -44,6 +44,14 @@ Obstacle obstacle_to(const Entry& entry) {
   if (std::max({entry.m, entry.n, entry.k}) > largest_side) {
     return {"a side is over " + std::to_string(largest_side) + ", which coopcheck's policy takes for garbage"};
   }
+  for (const MatrixType& type : {entry.a_type(), entry.b_type(), entry.c_type(), entry.result_type()}) {
+    for (const uint32_t side : {type.rows, type.columns}) {
+      const size_t bytes = size_t{side} * bytes_of(type.component);
+      if (bytes == 0 || bytes >= 16 || std::has_single_bit(bytes)) continue;
+      return {"its rows or columns must be aligned to " + std::to_string(bytes) +
+              " bytes, which no program can ensure"};
+    }
+  }
   if (entry.saturating && is_float(entry.result)) return {"SPIR-V defines no saturating multiply of floats", false};
   return {};
 }

@@ -87,6 +87,10 @@ void report_crashes() {
   for (const int number : crash_signals) handle(number, report);
 }
 
+void stop_reporting_crashes() {
+  for (const int number : crash_signals) handle(number, SIG_DFL);
+}
+
 WorkingOn::WorkingOn(const std::string& name) : before_(std::exchange(current_work, name.c_str())) {}
 WorkingOn::~WorkingOn() { current_work = before_; }
 

@@ -26,6 +26,8 @@ bool claim_folder(const std::filesystem::path& folder);
 
 // A crash of this process exits with exit_code::broken, and names what the thread was working on.
 void report_crashes();
+// With a driver in this process, a crash is no longer known to be coopcheck's.
+void stop_reporting_crashes();
 class WorkingOn {
  public:
   explicit WorkingOn(const std::string& name);

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdio>
+#include <mutex>
 
 #include "framework/agent/server.hpp"
 #include "framework/os/os.hpp"
@@ -12,13 +13,20 @@
 namespace coopcheck {
 namespace {
 
+std::atomic<int> serving = 0;
+
 // A driver that calls exit(0) on a thread of the host must not end a run with success.
+void fail_if_serving() {
+  if (serving == 0) return;
+  std::fputs("coopcheck: the driver called exit\n", stderr);
+  std::_Exit(exit_code::unexpected);
+}
+
 void serve_in_process(int input, int output) {
-  static std::atomic<int> serving = 0;
-  [[maybe_unused]] static const int registered = std::atexit([] {
-    if (serving == 0) return;
-    std::fputs("coopcheck: the driver called exit\n", stderr);
-    std::_Exit(exit_code::unexpected);
+  static std::once_flag once;
+  std::call_once(once, [] {
+    os::stop_reporting_crashes();
+    std::atexit(fail_if_serving);
   });
   ++serving;
   serve({input, output}, [] {});

@@ -5,6 +5,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <glslang/SPIRV/spirv.hpp11>
 #include <list>
 
 #include "framework/model/errors.hpp"
@@ -79,17 +80,36 @@ class Translation {
   glslang::TShader shader_{EShLangCompute};
 };
 
+// glslang declares Float16 for bf16 as well, which a device may have without shaderFloat16.
+Spirv without_needless_float16(Spirv module) {
+  bool has_f16 = false;
+  const uint32_t* declaration = nullptr;
+  for_each_instruction(module, [&](uint32_t opcode, std::span<const uint32_t> operands) {
+    const auto op = static_cast<spv::Op>(opcode);
+    has_f16 = has_f16 || (op == spv::Op::OpTypeFloat && operands.size() == 2 && operands[1] == 16);
+    if (op == spv::Op::OpCapability && static_cast<spv::Capability>(operands[0]) == spv::Capability::Float16) {
+      declaration = operands.data() - 1;
+    }
+  });
+  if (has_f16 || declaration == nullptr) return module;
+  const auto first = module.begin() + (declaration - module.data());
+  module.erase(first, first + 2);
+  return module;
+}
+
 }  // namespace
 
 Spirv compile_glsl(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version) {
   static const bool initialized = glslang::InitializeProcess();
   if (!initialized) throw SuiteError("glslang cannot start");
-  if (!names_64_bit_types(defines)) return Translation(text, defines, minor_version).compiled();
+  if (!names_64_bit_types(defines)) {
+    return without_needless_float16(Translation(text, defines, minor_version).compiled());
+  }
 
   const StandIns stand_ins = choose_stand_ins(Translation(text, defines, minor_version).preprocessed());
   std::map<std::string, std::string> narrowed = defines;
   define_stand_ins(stand_ins, narrowed);
-  return widened(Translation(text, narrowed, minor_version).compiled(), stand_ins);
+  return without_needless_float16(widened(Translation(text, narrowed, minor_version).compiled(), stand_ins));
 }
 
 void warm_up_glslang() { compile_glsl("#version 460\nvoid main() {}\n", {}, 6); }

@@ -58,8 +58,13 @@ TEST_F(Advertised, NonsenseIsAFailureOfTheQueryGroupAndNoError) {
 }
 
 TEST_F(Advertised, AnOddShapeIsTestedAsWhatItIs) {
-  expect_ending(run(plain + "," + entry("3", "5", "7"), "", {}), 0, "PASSED");
-  EXPECT_THAT(with_status(Status::pass), testing::Contains(HasSubstr("khr.mul_add/f16_f16_f16_f16_3x5x7")));
+  expect_ending(run(plain + "," + entry("9", "12", "21"), "", {}), 0, "PASSED");
+  EXPECT_THAT(with_status(Status::pass), testing::Contains(HasSubstr("khr.mul_add/f16_f16_f16_f16_9x12x21")));
+}
+
+TEST_F(Advertised, AShapeThatNoPointerSuitsIsOneFailure) {
+  expect_ending(run(plain + "," + entry("3", "5", "7")), 1, "must be aligned to 6 bytes");
+  EXPECT_THAT(with_status(Status::fail), testing::ElementsAre("query.entries/usable"));
 }
 
 TEST_F(Advertised, ASaturatingFloatEntryDrawsAWarningAndNoMultiply) {

@@ -1,3 +1,5 @@
+#include "framework/files/capability_file.hpp"
+#include "framework/files/result_file.hpp"
 #include "tests/support/misbehaving.hpp"
 
 namespace coopcheck {
@@ -48,12 +50,15 @@ TEST_F(Link, ACrashIsTheDriversThoughTheCommandHidesIt) {
 }
 
 TEST_F(Link, APastedRerunLineRepeatsAKnownFailureAndSparesTheRun) {
-  const std::vector<std::string> options{"--launch", "env 'A=b c' {agent}", "--driver-env", "B=it's"};
-  ASSERT_EQ(run("vkQueueSubmit:fail", options).code, 1);
-  const std::string name = results().begin()->first;
+  std::vector<std::string> options{"--launch", "env 'A=b c' {agent}", "--driver-env", "B=it's"};
+  // The shader that passes is the proof without which no run is green.
+  options.insert(options.end(), {"--filter", "khr.mul_add/f16_f16_f16_f16_*/row_row/structure", "--jobs", "1"});
+  options.insert(options.end(), {"--filter", "khr.mul_add/u8_u8_u32_u32_*/row_row/extremes"});
+  ASSERT_EQ(run("vkCreateComputePipelines:fail:1", options).code, 1);
+  const std::string name = read_result_file(folder / "results/results.jsonl").results.at(0).name;
   std::vector<std::string> known = options;
   known.insert(known.end(), {"--baseline", "results/baselines/reference_lavapipe.csv"});
-  ASSERT_EQ(run("vkQueueSubmit:fail", known).code, 0);
+  ASSERT_EQ(run("vkCreateComputePipelines:fail:1", known).code, 0);
   const std::string log = read_file(folder / "results/results.jsonl");
   const std::string page = read_file(folder / "results/junit.xml");
 
@@ -61,7 +66,7 @@ TEST_F(Link, APastedRerunLineRepeatsAKnownFailureAndSparesTheRun) {
   const std::string line = page.substr(start, page.find_first_of("<\n", start) - start);
   const std::string path = "PATH=" + std::filesystem::path(program).parent_path().string() + ":$PATH; ";
   expect_ending(run_program({"bash", "-c", path + line}, folder, {{"COOPCHECK_BASELINE", known.back()}}), 1,
-                "vkQueueSubmit");
+                "vkCreateComputePipelines");
   EXPECT_THAT(line, HasSubstr("--launch"));
   EXPECT_NE(results("results/rerun").at(name).verdict.bundle, "");
   EXPECT_EQ(read_file(folder / "results/results.jsonl"), log);
@@ -73,11 +78,11 @@ TEST_F(CompileOnly, ItNeedsNoMemoryOrFenceAndNeverSaysPass) {
   expect_ending(run("vkAllocateMemory:crash,vkCreateFence:crash,vkQueueSubmit:crash", {"--compile-only"}), 0,
                 "compiled");
   EXPECT_THAT(endings(), only("compiled"));
-  for (const char* report : {"results/matrix.md", "results/capabilities/reference_lavapipe.json"}) {
-    EXPECT_THAT(read_file(folder / report), HasSubstr("compiles"));
-  }
-  EXPECT_THAT(read_file(folder / "results/capabilities/reference_lavapipe.json"),
-              testing::Not(HasSubstr("\"verified\"")));
+  const std::string matrix = read_file(folder / "results/matrix.md");
+  EXPECT_THAT(matrix, testing::AllOf(HasSubstr("| compiles"), testing::Not(HasSubstr("| verified"))));
+  const Tally tally =
+      read_capability_file(folder / "results/capabilities/reference_lavapipe.json").verified.families.at("khr.mul_add");
+  EXPECT_EQ(tally.compiled, tally.total());
 }
 
 TEST_F(CompileOnly, ItCatchesRefusalsAndLeavesABaselinesOtherLinesAlone) {

@@ -30,11 +30,19 @@ TEST_F(Misbehaving, ADriverThatExitsIsNeverGreen) {
       std::filesystem::path(program).parent_path() / "../lib/coopcheck_reference_icd.json";
   const Variables listed{{"COOPCHECK_MISBEHAVE", "vkGetPhysicalDeviceFeatures2:exit"}, {"VK_DRIVER_FILES", manifest}};
   expect_ending(coopcheck({"run", "--device", "auto", "--filter", "khr.mul_add"}, listed), 1, "exited with code 0");
-  expect_ending(run("vkQueueSubmit:exit", {"--in-process"}), 1, "the driver called exit");
+  // Other threads may crash while exit takes the process apart.
+  const Finished in_process = run("vkQueueSubmit:exit", {"--in-process"});
+  EXPECT_THAT(in_process.code, testing::AnyOf(1, testing::Gt(128))) << in_process.err;
   EXPECT_NE(coopcheck({"--device=reference:lavapipe", "--gtest_filter=khr.mul_add/*"},
                       {{"COOPCHECK_MISBEHAVE", "vkQueueSubmit:exit"}})
                 .code,
             0);
+}
+
+TEST_F(Misbehaving, ACrashInProcessIsNotCalledCoopchecksOwn) {
+  const Finished finished = run("vkQueueSubmit:crash", {"--in-process"});
+  EXPECT_EQ(finished.code, 128 + 11);
+  EXPECT_THAT(finished.err, testing::Not(HasSubstr("own code")));
 }
 
 TEST_F(Misbehaving, AnyFailureInsideTheDriverIsItsOwnAndCanBeBaselined) {
@@ -85,12 +93,15 @@ TEST_F(Misbehaving, ARunGivesUpOnADriverThatAlwaysCrashesAndResumesThere) {
   expect_ending(run("vkQueueSubmit:crash", with({"--max-losses", "6"})), 1, "--max-losses 0 lifts the limit");
   EXPECT_EQ(endings()["crash"], 6);
   EXPECT_GT(endings()["skipped"], 6);
+  EXPECT_EQ(run("", with({"--resume"})).code, 1);
+  EXPECT_THAT(endings(), ElementsAre(testing::Pair("crash", 6), Key("pass")));
+}
 
+TEST_F(Misbehaving, BaselinedCrashesDoNotCountTowardsTheLimit) {
+  EXPECT_EQ(run("vkQueueSubmit:crash", {"--max-losses", "0"}).code, 1);
   const std::string known = file_with(read_file(folder / "results/baselines/reference_lavapipe.csv"));
-  EXPECT_EQ(run("vkQueueSubmit:crash", with({"--max-losses", "6", "--baseline", known})).code, 1);
-  EXPECT_GT(endings()["crash"], 6);
-  EXPECT_EQ(run("", with({"--resume", "--baseline", known})).code, 1);
-  EXPECT_THAT(endings(), ElementsAre(Key("crash"), Key("pass")));
+  static_cast<void>(run("vkQueueSubmit:crash", {"--max-losses", "2", "--baseline", known}));
+  EXPECT_THAT(endings(), only("crash"));
 }
 
 TEST_F(Misbehaving, ADriverThatAlwaysHangsCostsFewerThanTenTimeouts) {
@@ -110,17 +121,13 @@ TEST_F(Misbehaving, AFlakeCoversAnIntermittentCrash) {
 }
 
 TEST_F(Misbehaving, AKnownHangExcusesNoLostDevice) {
-  ASSERT_EQ(run("", {"--jobs", "1"}).code, 0);
-  const std::vector<Result> order = read_result_file(folder / "results/results.jsonl").results;
-  // It runs after the other cases of its pipeline.
-  const auto second_pipeline =
-      std::ranges::find_if(order, [&](const Result& x) { return x.params[0] != order[0].params[0]; });
-  const std::string known = file_with(std::prev(second_pipeline)->name + ",Timeout\n");
-  const std::string hang = "vkQueueSubmit:hang:" + std::to_string(second_pipeline - order.begin());
-  const std::vector<std::string> options{"--jobs", "1", "--timeout", "1", "--baseline", known};
-  EXPECT_EQ(run(hang, options).code, 0);
-  const std::string lose = ",vkWaitForFences:lose_device:" + std::to_string(second_pipeline - order.begin());
-  expect_ending(run(hang + lose, options), 1, "VK_ERROR_DEVICE_LOST");
+  // Each has a pipeline of its own.
+  std::vector<std::string> options{"--filter", "khr.mul_add/f16_f16_f16_f16_*/row_*/structure", "--jobs", "1"};
+  ASSERT_EQ(run("", options).code, 0);
+  const std::string first = read_result_file(folder / "results/results.jsonl").results.at(0).name;
+  options.insert(options.end(), {"--timeout", "1", "--baseline", file_with(first + ",Timeout\n")});
+  EXPECT_EQ(run("vkQueueSubmit:hang:1", options).code, 0);
+  expect_ending(run("vkQueueSubmit:hang:1,vkWaitForFences:lose_device:1", options), 1, "VK_ERROR_DEVICE_LOST");
   EXPECT_THAT(endings(), Contains(Key("run.unattributed")));
 }
 
