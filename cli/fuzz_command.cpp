@@ -12,6 +12,7 @@
 #include "framework/os/os.hpp"
 #include "framework/runner/runner.hpp"
 #include "framework/shader/sources.hpp"
+#include "reports/device_results.hpp"
 
 namespace coopcheck {
 namespace {
@@ -96,12 +97,13 @@ class Fuzzer {
   [[nodiscard]] std::string describe(const Finding& finding) const {
     const Case test = generator::case_of(target_->capabilities, finding.reduced);
     const Identity& identity = target_->capabilities.identity;
+    const RunDevice device{.slug = target_->slug, .selector = target_->selector};
     const std::string constructs = fmt::format("{}", fmt::join(finding.constructs, ", "));
-    return fmt::format(
-        "{} on {}, {}\n{}  {}: {}\n  shader: {}\n  rerun: coopcheck run --device {} --filter {}",
-        headline(finding.verdict), identity.device_name, identity.driver_info,
-        with_prefix("  ", finding.verdict.message), finding.minimal ? "reduced to" : "time ran out; partly reduced to",
-        constructs.empty() ? "plain moves" : constructs, shader_path(test).string(), target_->selector, test.name);
+    return fmt::format("{} on {}, {}\n{}  {}: {}\n  shader: {}\n  rerun: {}", headline(finding.verdict),
+                       identity.device_name, identity.driver_info, with_prefix("  ", finding.verdict.message),
+                       finding.minimal ? "reduced to" : "time ran out; partly reduced to",
+                       constructs.empty() ? "plain moves" : constructs, shader_path(test).string(),
+                       rerun_command(*options_, &device, {.name = test.name, .verdict = finding.verdict}));
   }
 
   void announce(const Finding& finding) const {

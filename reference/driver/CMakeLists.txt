@@ -4,8 +4,7 @@ coopcheck_library(driver_icd icd OBJECT
   PRIVATE coopcheck_driver_engine coopcheck_files coopcheck_model Vulkan::Headers fmt::fmt)
 target_compile_definitions(coopcheck_driver_icd PRIVATE VK_NO_PROTOTYPES COOPCHECK_VERSION="${PROJECT_VERSION}")
 coopcheck_embed(coopcheck_driver_icd ${CMAKE_CURRENT_SOURCE_DIR}/profiles *.json profiles.inc)
-coopcheck_embed(coopcheck_driver_icd ${PROJECT_SOURCE_DIR}/reports/devices nvidia_h200.json h200.inc)
-coopcheck_embed(coopcheck_driver_icd ${PROJECT_SOURCE_DIR}/reports/devices lavapipe.json lavapipe.inc)
+coopcheck_embed(coopcheck_driver_icd ${PROJECT_SOURCE_DIR}/reports/devices *.json recorded.inc)
 
 add_library(coopcheck_reference_icd MODULE)
 target_link_libraries(coopcheck_reference_icd PRIVATE coopcheck_driver_icd)

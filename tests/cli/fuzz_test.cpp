@@ -31,7 +31,11 @@ TEST_F(Fuzz, AMismatchIsReducedToItsTriggerAndCanBeRerun) {
   EXPECT_THAT(shader, HasSubstr("(uniform_"));
   EXPECT_THAT(shader, testing::Not(HasSubstr("coopMatMulAdd")));
 
-  const std::string name = after(shader, "rerun: coopcheck run --device reference:lavapipe --filter ");
+  const std::string rest = after(shader, "--filter ");
+  const std::string name = rest.substr(0, rest.find(' '));
+  EXPECT_EQ(after(shader, "rerun: "),
+            "env 'COOPCHECK_FAULT=uniform_scale_ignored' coopcheck run --device reference:lavapipe --seed 0 --filter " +
+                name + " --out results/rerun --baseline /dev/null");
   const std::vector<std::string> rerun{"run", "--device", "reference:lavapipe", "--filter", name};
   EXPECT_EQ(coopcheck(rerun, {{"COOPCHECK_FAULT", "uniform_scale_ignored"}}).code, 1);
   EXPECT_EQ(results().at(name).verdict.kind, FailureKind::mismatch);
@@ -39,7 +43,7 @@ TEST_F(Fuzz, AMismatchIsReducedToItsTriggerAndCanBeRerun) {
 
   const Finished again = coopcheck({"fuzz", "--device", "reference:lavapipe", "--reduce", name},
                                    {{"COOPCHECK_FAULT", "uniform_scale_ignored"}});
-  EXPECT_EQ(after(again.out, "--filter "), name);
+  EXPECT_EQ(after(again.out, "--filter "), rest);
 }
 
 TEST_F(Fuzz, ACrashIsReducedAndCostsNoOtherProgram) {

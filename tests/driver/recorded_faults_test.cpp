@@ -1,3 +1,5 @@
+#include <set>
+
 #include "framework/files/text.hpp"
 #include "tests/support/command.hpp"
 
@@ -6,40 +8,37 @@ namespace {
 
 const std::filesystem::path source = COOPCHECK_SOURCE_FOLDER;
 
-// In a recorded baseline, the cases of each fault follow an empty line and a comment.
-std::vector<std::vector<std::string>> cases_by_fault(const std::string& slug) {
-  const std::string text = read_file(source / "reports/baselines" / (slug + ".csv"));
-  std::vector<std::vector<std::string>> faults;
-  bool after_gap = false;
+// In a recorded baseline, the cases of each fault follow an empty line and its heading in docs/findings.md.
+std::map<std::string, std::vector<std::string>> cases_by_fault(const std::filesystem::path& baseline) {
+  const std::string text = read_file(baseline);
+  std::map<std::string, std::vector<std::string>> faults;
+  std::string heading;
   for (const std::string_view line : split(text, '\n')) {
-    if (line.starts_with('#') && after_gap) faults.emplace_back();
-    if (!line.starts_with('#') && !line.empty()) faults.at(faults.size() - 1).emplace_back(split(line, ',').front());
-    after_gap = line.empty();
+    if (line.starts_with('#')) heading = "#" + std::string(line);
+    if (!line.starts_with('#') && !line.empty()) faults[heading].emplace_back(split(line, ',').front());
   }
   return faults;
 }
 
-class RecordedFaults : public Command {
- protected:
-  void expect_each_in_quick_tier(const std::string& slug, const std::string& profile, const std::string& heading) {
-    const std::string quick = "\n" + coopcheck({"list", "--device", "reference:" + profile}).out;
+using RecordedFaults = Command;
+
+TEST_F(RecordedFaults, EachIsAFindingAndHasACaseInTheQuickTier) {
+  std::set<std::string> recorded;
+  for (const std::filesystem::path& baseline : std::filesystem::directory_iterator(source / "reports/baselines")) {
+    const std::filesystem::path device = source / "reports/devices" / (baseline.stem().string() + ".json");
+    const std::string quick = "\n" + coopcheck({"list", "--device", "reference:" + device.string()}).out;
     const auto is_quick = [&](const std::string& name) { return quick.find("\n" + name + "\n") != std::string::npos; };
-    const std::vector<std::vector<std::string>> faults = cases_by_fault(slug);
-    for (const std::vector<std::string>& names : faults)
-      EXPECT_THAT(names, testing::Contains(testing::Truly(is_quick)));
-
-    const std::string findings = read_file(source / "docs/findings.md");
-    const auto is_finding = [&](std::string_view line) { return line.starts_with(heading); };
-    EXPECT_EQ(faults.size(), std::ranges::count_if(split(findings, '\n'), is_finding));
+    for (const auto& [heading, names] : cases_by_fault(baseline)) {
+      EXPECT_THAT(names, testing::Contains(testing::Truly(is_quick))) << baseline;
+      recorded.insert(heading);
+    }
   }
-};
-
-TEST_F(RecordedFaults, TheQuickTierHasACaseForEachOfLavapipes) {
-  expect_each_in_quick_tier("lavapipe", "lavapipe", "## lavapipe:");
-}
-
-TEST_F(RecordedFaults, TheQuickTierHasACaseForEachOfNvidias) {
-  expect_each_in_quick_tier("nvidia_h200", "h200", "## NVIDIA:");
+  const std::string findings = read_file(source / "docs/findings.md");
+  std::set<std::string> headings;
+  for (const std::string_view line : split(findings, '\n')) {
+    if (line.starts_with("## ") && line != "## Disputed findings") headings.emplace(line);
+  }
+  EXPECT_EQ(recorded, headings);
 }
 
 }  // namespace

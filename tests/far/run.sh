@@ -118,15 +118,15 @@ boxed_ssh() {
 
 boxed_adb() {
   local trixie=$deps/trixie-adb/usr
-  local libraries=$trixie/lib/x86_64-linux-gnu
+  local libraries=$trixie/lib/x86_64-linux-gnu tools=$trixie/lib/android-sdk/platform-tools
   local start=("$libraries/ld-linux-x86-64.so.2" --library-path "$libraries:$libraries/android")
   export HOME=/run
-  "${start[@]}" "$(find "$trixie" -type f -name adbd -print -quit)" >"$out/adbd.log" 2>&1 &
-  stand_in adb "${start[@]}" "$(find "$trixie/lib" "$trixie/bin" -type f -name adb -print -quit)"
+  "${start[@]}" "$tools/adbd" >"$out/adbd.log" 2>&1 &
+  stand_in adb "${start[@]}" "$tools/adb"
   sleep 1
   adb nodaemon server >"$out/adb-server.log" 2>&1 &
   sleep 1
-  adb wait-for-device
+  timeout 60 adb wait-for-device || die "adbd did not come up: see $out/adbd.log"
   over adb --adb
 }
 

@@ -13,12 +13,15 @@ struct Origin {
   std::string_view glsl;  // {0} is the operand's prefix, and {1} its variable.
   Base base = Base::own;
   int factor = 1;
+  std::optional<size_t> donor;  // The operand whose first element it takes, if not its own.
 };
 
 constexpr Origin loaded{};
 constexpr Origin zero{"{1} = {0}_MATRIX({0}_T(0));", Origin::Base::one, 0};
 constexpr Origin constant{"{1} = {0}_MATRIX({0}_T(2));", Origin::Base::one, 2};
 constexpr Origin filled{"{1} = {0}_MATRIX({1}_data[I * {0}_ROWS * {0}_STRIDE]);", Origin::Base::first};
+constexpr Origin filled_as_a{"c = C_MATRIX(a_data[I * A_ROWS * A_STRIDE]);", Origin::Base::first, 1, 0};
+constexpr Origin filled_as_b{"c = C_MATRIX(b_data[I * B_ROWS * B_STRIDE]);", Origin::Base::first, 1, 1};
 constexpr Origin negated{"{1} = -{1};", Origin::Base::own, -1};
 constexpr Origin doubled{"{1} = {1} + {1};", Origin::Base::own, 2};
 
@@ -41,6 +44,9 @@ constexpr std::array forms{
     Form{"filled_a", {filled}},
     Form{"filled_b", {loaded, filled}},
     Form{"filled_c", {loaded, loaded, filled}},
+    // Two operands are then the same registers, and the result may take only one of them.
+    Form{"filled_alike_ac", {filled, loaded, filled_as_a}},
+    Form{"filled_alike_bc", {loaded, filled, filled_as_b}},
     Form{"negated_a", {negated}},
     Form{"negated_b", {loaded, negated}},
     Form{"negated_c", {loaded, loaded, negated}},
@@ -76,11 +82,12 @@ constexpr std::array forms{
 constexpr uint32_t steps = 2;
 constexpr uint32_t workgroups = 2;
 
-Matrix operand_from(const Origin& origin, const Matrix& tile) {
-  const Component type = tile.type;
-  return {type, map_grid(tile.bits, [&](uint64_t bits) {
-            if (origin.base != Origin::Base::own)
-              bits = origin.base == Origin::Base::one ? encode(type, 1.0) : tile.bits(0, 0);
+Matrix operand_from(const Form& form, const std::array<Matrix, 3>& tiles, size_t operand) {
+  const Origin& origin = form.origins[operand];
+  const Component type = tiles[operand].type;
+  const uint64_t first = tiles[origin.donor.value_or(operand)].bits(0, 0);
+  return {type, map_grid(tiles[operand].bits, [&](uint64_t bits) {
+            if (origin.base != Origin::Base::own) bits = origin.base == Origin::Base::one ? encode(type, 1.0) : first;
             return is_float(type) ? encode(type, origin.factor * decode(type, bits))
                                   : (bits * static_cast<uint64_t>(origin.factor)) & bit_mask(type);
           })};
@@ -92,6 +99,7 @@ bool applies(const Form& form, const Entry& entry) {
     // A negated unsigned operand is large, and might overflow a saturating product.
     const bool computes = form.origins[i].base == Origin::Base::own && form.origins[i].factor != 1;
     if (computes && (!has_arithmetic(types[i]) || entry.saturating)) return false;
+    if (types[form.origins[i].donor.value_or(i)] != types[i]) return false;
   }
   const bool is_dense = std::ranges::count(form.origins, Origin::Base::own, &Origin::base) == 0;
   if (is_dense && longest_chain(entry) < 4 * entry.k) return false;
@@ -105,9 +113,10 @@ Dispatch operands_dispatch(const Form& form, const Entry& entry, Random& random)
   ChainOperands used = given;
   std::vector<Expected> results;
   for (uint32_t i = 0; i < workgroups; ++i) {
-    used.a[i] = operand_from(form.origins[0], given.a[i]);
-    used.b[i] = operand_from(form.origins[1], given.b[i]);
-    used.c[i] = operand_from(form.origins[2], given.c[i]);
+    const std::array tiles{given.a[i], given.b[i], given.c[i]};
+    used.a[i] = operand_from(form, tiles, 0);
+    used.b[i] = operand_from(form, tiles, 1);
+    used.c[i] = operand_from(form, tiles, 2);
     results.push_back(used.sum(i, {{i, i}}));
   }
   for (uint32_t i = 0; form.c_survives && i < workgroups; ++i) results.push_back(exactly(given.c[i]));

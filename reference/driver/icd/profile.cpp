@@ -17,9 +17,8 @@ namespace {
 // Each text by the name of its profile.
 std::map<std::string_view, std::string_view> built_in_profiles() {
   const std::map<std::string_view, std::string_view> files{
-#include "h200.inc"
-#include "lavapipe.inc"
 #include "profiles.inc"
+#include "recorded.inc"
   };
   std::map<std::string_view, std::string_view> profiles;
   for (const auto& [file, text] : files) {
