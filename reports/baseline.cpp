@@ -204,7 +204,7 @@ void apply_flake(std::string_view place, Result& result) {
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results) {
   std::vector<std::optional<std::string>> lines(baseline.lines.begin(), baseline.lines.end());
   for (std::optional<std::string>& line : lines) {
-    if (line->starts_with("run.")) line.reset();
+    if (line && line->starts_with("run.")) line.reset();
   }
   for (const Result* result : results) {
     const Status status = result->verdict.status;

@@ -39,8 +39,9 @@ protocol::Devices Driver::open(const protocol::Open& request) {
 
 protocol::Description Driver::choose(uint32_t device) {
   const std::scoped_lock lock(mutex_);
-  require_valid(instance_ && device < instance_->devices().size() && logical_.empty(), "there is no such device");
-  return description_of(chosen_.emplace(instance_->devices()[device]));
+  const std::vector<DeviceHandle> devices = instance_ ? instance_->devices() : std::vector<DeviceHandle>{};
+  require_valid(device < devices.size() && logical_.empty(), "there is no such device");
+  return description_of(chosen_.emplace(devices[device]));
 }
 
 DeviceHandle Driver::chosen() {

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <io.h>
 
-#include <csignal>
 #include <cstdio>
 #include <thread>
 
@@ -19,13 +18,28 @@ namespace {
 constexpr size_t largest_transfer = size_t{1} << 20U;
 
 LONG WINAPI on_exception(EXCEPTION_POINTERS* exception) {
-  std::fprintf(stderr, "%sexception 0x%lx\n", protocol::last_words.data(), exception->ExceptionRecord->ExceptionCode);
-  exit_now(3);
+  exit_now(static_cast<int>(exception->ExceptionRecord->ExceptionCode));
 }
 
-void on_abort(int /*number*/) {
-  std::fprintf(stderr, "%sabort\n", protocol::last_words.data());
-  exit_now(3);
+// Runs this program once more, on the same streams, and gives its exit code.
+DWORD run_again() {
+  std::wstring program(32768, L'\0');
+  GetModuleFileNameW(nullptr, program.data(), static_cast<DWORD>(program.size()));
+  STARTUPINFOW start{};
+  start.cb = sizeof start;
+  start.dwFlags = STARTF_USESTDHANDLES;
+  start.hStdInput = GetStdHandle(STD_INPUT_HANDLE);
+  start.hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE);
+  start.hStdError = GetStdHandle(STD_ERROR_HANDLE);
+  PROCESS_INFORMATION child{};
+  if (CreateProcessW(program.c_str(), nullptr, nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start, &child) == 0) {
+    std::fprintf(stderr, "coopcheck-agent cannot start its second process: error %lu\n", GetLastError());
+    exit_now(2);
+  }
+  DWORD code = 0;
+  WaitForSingleObject(child.hProcess, INFINITE);
+  GetExitCodeProcess(child.hProcess, &code);
+  return code;
 }
 
 int private_copy(int descriptor) {
@@ -60,11 +74,17 @@ bool write_all(int output, std::span<const uint8_t> bytes) {
   return true;
 }
 
+// No handler sees a fast fail, or an abort in the driver's own C library. So one process watches, and another serves.
 void announce_crashes() {
   // A dialog would turn a crash into a hang.
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   SetUnhandledExceptionFilter(on_exception);
-  std::signal(SIGABRT, on_abort);
+  const std::string mark = "COOPCHECK_AGENT_IS_WATCHED";
+  if (variable(mark)) return;
+  set_variable(mark, "1");
+  const DWORD code = run_again();
+  std::fprintf(stderr, code < 128 ? "%sstatus %lu\n" : "%sexception 0x%lx\n", protocol::last_words.data(), code);
+  exit_now(static_cast<int>(code));
 }
 
 // Exiting stops all other threads at once, so none could keep the time.

@@ -61,8 +61,8 @@ std::string platform_of(const AgentPlace& place) {
 
 fs::path agent_for(const AgentPlace& place, const std::string& platform) {
   const fs::path bin = os::own_executable().parent_path();
-  const fs::path built = bin.parent_path() / "lib/coopcheck/agents" / platform /
-                         (platform.starts_with("windows") ? "coopcheck-agent.exe" : "coopcheck-agent");
+  fs::path built = bin.parent_path() / "lib/coopcheck/agents" / platform /
+                   (platform.starts_with("windows") ? "coopcheck-agent.exe" : "coopcheck-agent");
   if (fs::exists(built)) return built;
   if (platform == own_platform) return bin / "coopcheck-agent";
   const bool has_preset = platform == "windows-x86_64" || platform == "linux-aarch64" || platform == "android-aarch64";

@@ -1,5 +1,7 @@
 #include "framework/runner/session.hpp"
 
+#include <fmt/format.h>
+
 #include "framework/judge/judge.hpp"
 #include "framework/judge/soundness.hpp"
 #include "framework/os/os.hpp"
@@ -229,7 +231,8 @@ Verdict Session::with_remarks(Verdict verdict, const std::vector<Remark>& remark
     if (!is_misuse) {
       last_error = "\n" + text;
     } else {
-      return error_verdict("invalid use of Vulkan: " + (text.find(id) == std::string::npos ? id + ": " + text : text));
+      const std::string prefix = text.find(id) == std::string::npos ? id + ": " : "";
+      return error_verdict(fmt::format("invalid use of Vulkan: {}{}", prefix, text));
     }
   }
   if (verdict.status != Status::pass) verdict.message += last_error;

@@ -29,8 +29,8 @@ class CaseList : public Command {
 TEST_F(CaseList, ItSelectsExactlyItsNamesHoweverItWasSaved) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : both) utf16.append({letter, '\0'});
-  for (const std::string& content :
-       {both, utf16, "\xef\xbb\xbf# mine\r\n\r\n " + costly + "\t\r\n" + quick + "\r\n" + costly}) {
+  const std::string untidy = "\xef\xbb\xbf# mine\r\n\r\n " + costly + "\t\r\n" + quick + "\r\n" + costly;
+  for (const std::string& content : {both, utf16, untidy}) {
     EXPECT_EQ(with_list(content).out, both);
   }
 }

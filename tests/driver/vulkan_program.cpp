@@ -127,7 +127,7 @@ void VulkanProgram::submit() const {
 
 std::string VulkanProgram::diagnosis() {
   for (const auto& [is_misuse, id, text] : take_remarks()) {
-    if (is_misuse) return id + (": " + text);
+    if (is_misuse) return std::string(id).append(": ").append(text);
   }
   return "";
 }

@@ -41,7 +41,7 @@ plant() {
       ! grep -q "creating the pipeline" "$out/$name-$kind/results.jsonl"; then
       die "$name: the planted $kind is not charged to its cases"
     fi
-    if pgrep -a coopcheck-agent || pgrep -af '^[^ ]*qemu-aarch64'; then die "$name: an agent is left behind"; fi
+    if pgrep -ar R,S,D,T coopcheck-agent || pgrep -ar R,S,D,T qemu-aarch64; then die "$name: an agent is left behind"; fi
     echo "$name: the planted $kind is charged to its cases"
   done
 }

@@ -133,7 +133,7 @@ TEST(Names, ANameMeansTheSameProgramOnAnyDeviceThatCanRunIt) {
   for (uint64_t seed = 0; seed < 8; ++seed) {
     const Case test = case_of(small, specimen_of(small, half_entry, seed));
     const std::optional<Specimen> found = specimen_named(large, test.name);
-    ASSERT_TRUE(found) << test.name;
+    if (!found) FAIL() << test.name;
     EXPECT_TRUE(*case_of(large, *found).pipeline == *test.pipeline) << test.name;
     differing += case_of(large, specimen_of(large, half_entry, seed)).name != test.name ? 1 : 0;
   }
