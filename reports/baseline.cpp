@@ -9,6 +9,7 @@
 #include "framework/files/list_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/family.hpp"
 
 namespace coopcheck {
 namespace {
@@ -94,7 +95,10 @@ void add_case(Baseline& baseline, size_t line) {
                     place_of(baseline, line), name));
     return;
   }
-  const auto [listed, is_new] = baseline.cases.emplace(name, Baseline::Case{*known, line});
+  // No case has a capital letter, but those of other suites do.
+  const std::string lower = lower_case(name);
+  const bool is_ours = family_named(family_of(lower)) != nullptr;
+  const auto [listed, is_new] = baseline.cases.emplace(is_ours ? lower : name, Baseline::Case{*known, line});
   if (!is_new) throw refusal(fmt::format("{} is on line {} already", name, listed->second.line + 1));
 }
 

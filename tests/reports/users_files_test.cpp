@@ -107,6 +107,12 @@ TEST_F(UsersFiles, TextsThatAreNotUtf8StopNothing) {
   EXPECT_EQ(coopcheck({"report", "again", "--out", "merged"}).code, 0);
 }
 
+TEST_F(UsersFiles, ABaselineLineInCapitalsCounts) {
+  const std::string known =
+      file_with("KHR.MUL_ADD/F16_F16_F32_F32_8X8X16/ROW_ROW/STRUCTURE,FAIL\ndEQP.a,Fail\ndEQP.A,Fail\n");
+  expect_ending(run(shapes, {"--baseline", known}), 1, HasSubstr("this known failure now passes"));
+}
+
 TEST_F(UsersFiles, ListsAreRepeatableAndMayBeShared) {
   const std::string shared = file_with("spec@some test,with more\nanother one\n^query\\.features\n", "shared");
   const std::string own = file_with("^query\\.limits\n", "own");
