@@ -3,7 +3,7 @@ coopcheck_library(score score
   USES coopcheck_runner PRIVATE coopcheck_run coopcheck_driver_engine fmt::fmt)
 
 coopcheck_library(cli . OBJECT PRIVATE coopcheck_run coopcheck_score coopcheck_generator coopcheck_shader
-  coopcheck_files CLI11::CLI11 GTest::gtest fmt::fmt)
+  coopcheck_export coopcheck_files CLI11::CLI11 GTest::gtest fmt::fmt)
 target_compile_definitions(coopcheck_cli PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
 # CLI11 takes long to optimize, and runs once.
 set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)

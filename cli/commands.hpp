@@ -11,6 +11,9 @@ int run_command(RunOptions options);
 // Times each tier on each device with the drivers' caches off, and prints the figures as Markdown tables.
 int benchmark_command(RunOptions options, const std::vector<Tier>& tiers);
 int replay_command(RunOptions options);
+// Prints a case, and writes its bundle unless `options.out` is empty.
+int show_command(const RunOptions& options, const std::string& name);
+int export_command(const RunOptions& options);
 // Lets GoogleTest take its own options out of the arguments, and gives the rest.
 std::vector<std::string> take_gtest_options(int argc, char** argv);
 // Every case as a GoogleTest test.

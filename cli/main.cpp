@@ -22,6 +22,8 @@ struct Arguments {
   std::string shard = "1/1";
   std::string default_device = "all";
   std::string subfolder;
+  std::string name;
+  std::string out;  // Of the commands that have no default for it.
   bool json = false;
   FuzzOptions fuzz;
   std::vector<std::string> run_folders;
@@ -140,10 +142,21 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--subfolder", arguments.subfolder)->group("");
 }
 
-void add_replay_options(CLI::App& command, Arguments& arguments) {
+void add_bundle(CLI::App& command, Arguments& arguments) {
   command.add_option("BUNDLE_DIR", arguments.run.bundle, "A folder under a run's failures/")
       ->required()
       ->check(CLI::ExistingDirectory);
+}
+
+void add_show_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("NAME", arguments.name, "A case's exact name")->required();
+  add_device(command, arguments);
+  command.add_option("--seed", arguments.run.seed, "Chooses the input data")->envname("COOPCHECK_SEED");
+  command.add_option("--out", arguments.out, "A new folder for the case's bundle");
+}
+
+void add_replay_options(CLI::App& command, Arguments& arguments) {
+  add_bundle(command, arguments);
   add_device(command, arguments);
   add_validate(command, arguments.run);
   add_isolation(command, arguments.run);
@@ -226,6 +239,11 @@ int run_command_line(int argc, char** argv) {
   add_list(*diff, "--pair", arguments.pairs, "OLD=NEW: two devices to compare, by their names in the reports");
   CLI::App* const replay = app.add_subcommand("replay", "Run a failure's bundle again, on any device");
   add_replay_options(*replay, arguments);
+  CLI::App* const show = app.add_subcommand("show", "Print a case's parameters, rule and whole shader");
+  add_show_options(*show, arguments);
+  CLI::App* const to_c = app.add_subcommand("export", "Write a bundle as one C file that needs only Vulkan");
+  add_bundle(*to_c, arguments);
+  to_c->add_option("--out", arguments.out, "The C file")->required();
   ScoreOptions score_options{.jobs = os::usable_cores()};
   CLI::App* const score = app.add_subcommand("score", "Show which families catch the reference driver's faults");
   add_score_options(*score, score_options);
@@ -255,6 +273,9 @@ int run_command_line(int argc, char** argv) {
   if (fuzz->parsed()) return fuzz_command(arguments.options(), arguments.fuzz);
   if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1), arguments.pairs);
   if (replay->parsed()) return replay_command(arguments.options());
+  if (show->parsed() || to_c->parsed()) arguments.run.out = arguments.out;
+  if (show->parsed()) return show_command(arguments.options(), arguments.name);
+  if (to_c->parsed()) return export_command(arguments.options());
   if (score->parsed()) return score_command(score_options);
   fmt::print(stderr, "{}", app.help());
   return exit_code::broken;

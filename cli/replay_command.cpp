@@ -26,6 +26,13 @@ void print_result(const Target& target, const Result& result, const Bundle& bund
   if (verdict.status == Status::fail) print_indented("rule: " + bundle.rule);
 }
 
+// Unless the user names a profile, the reference driver plays the device that the bundle was made for.
+void play_own_device(RunOptions& options) {
+  const std::filesystem::path profile = std::filesystem::path(options.bundle) / bundle_device_file;
+  if (os::environment("COOPCHECK_PROFILE") || !is_regular_file(symlink_status(profile))) return;
+  std::ranges::replace(options.devices, "reference", "reference:" + profile.string());
+}
+
 }  // namespace
 
 int replay_command(RunOptions options) {
@@ -33,8 +40,11 @@ int replay_command(RunOptions options) {
   const Bundle bundle = read_bundle(options.bundle);
   options.strict = bundle.strict;
   options.jobs = 1;
-  fmt::print("{} was a {} on {}, driver {}\n", bundle.name, name_of(bundle.kind), printable_line(bundle.device),
-             printable_line(bundle.driver));
+  play_own_device(options);
+  if (bundle.kind != FailureKind::none) {
+    fmt::print("{} was a {} on {}, driver {}\n", bundle.name, name_of(bundle.kind), printable_line(bundle.device),
+               printable_line(bundle.driver));
+  }
   Tally totals;
   for (const Target& target : chosen_targets(options)) {
     const auto keep = [&](const std::string& name, const Verdict& verdict) {

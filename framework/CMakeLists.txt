@@ -12,12 +12,16 @@ coopcheck_library(files files USES coopcheck_model PRIVATE fmt::fmt nlohmann_jso
 coopcheck_library(judge judge USES coopcheck_model PRIVATE coopcheck_reference fmt::fmt)
 
 coopcheck_library(shader shader USES coopcheck_model
-  PRIVATE coopcheck_reference glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt fmt::fmt)
+  PRIVATE coopcheck_reference glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt re2::re2
+    fmt::fmt)
 coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
 
 coopcheck_library(select select USES coopcheck_model PRIVATE coopcheck_files coopcheck_os re2::re2 fmt::fmt)
 coopcheck_library(bundle bundle
   USES coopcheck_model PRIVATE coopcheck_files coopcheck_shader fmt::fmt nlohmann_json::nlohmann_json)
+coopcheck_library(export export
+  USES coopcheck_bundle PRIVATE coopcheck_files coopcheck_shader coopcheck_reference Vulkan::Headers fmt::fmt)
+coopcheck_embed(coopcheck_export ${CMAKE_CURRENT_SOURCE_DIR}/export program.c program.inc)
 
 coopcheck_library(runner runner USES coopcheck_select coopcheck_bundle coopcheck_os coopcheck_protocol coopcheck_shader
   PRIVATE coopcheck_files coopcheck_judge coopcheck_agent re2::re2 fmt::fmt)

@@ -48,9 +48,11 @@ file(MAKE_DIRECTORY ${troubled_folder})
 file(CREATE_LINK ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} ${troubled_folder}/lib SYMBOLIC)
 
 coopcheck_tests(cli coopcheck_bundle rapidcheck)
+find_program(COOPCHECK_GLSLANG glslang REQUIRED)
 add_dependencies(cli_tests coopcheck troubled_coopcheck)
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
-  COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}")
+  COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}" COOPCHECK_GLSLANG="${COOPCHECK_GLSLANG}"
+  COOPCHECK_VULKAN_HEADERS="$<TARGET_PROPERTY:Vulkan::Headers,INTERFACE_INCLUDE_DIRECTORIES>")
 
 coopcheck_tests(released)
 add_dependencies(released_tests coopcheck)

@@ -295,6 +295,12 @@ std::string bundle_path(std::string_view slug, std::string_view name) {
   return fmt::format("failures/{}/{}", slug, flat);
 }
 
+std::string account_of(const Bundle& bundle) {
+  const std::string head = fmt::format("{}\ndevice: {}, driver {}", bundle.name, bundle.device, bundle.driver);
+  if (bundle.kind == FailureKind::none) return fmt::format("{}\nrule: {}", head, bundle.rule);
+  return fmt::format("{}\n{}: {}", head, name_of(bundle.kind), bundle.message);
+}
+
 void write_bundle(const fs::path& folder, const Bundle& bundle, std::map<std::string, std::string> for_people) {
   std::map<std::string, std::string> files = std::move(for_people);
   Json json = new_document();

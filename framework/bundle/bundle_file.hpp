@@ -28,6 +28,11 @@ struct Bundle {
   bool inspected = false;  // The case has a Dispatch::inspect, which is code and so cannot be stored.
 };
 
+// The case, its rule and how it failed, for people.
+std::string account_of(const Bundle& bundle);
+// The capability file of the device that a bundle was made for, beside its other files. Older bundles have none.
+inline constexpr const char* bundle_device_file = "device.json";
+
 // Where a case's bundle goes, from the run's folder.
 std::string bundle_path(std::string_view slug, std::string_view name);
 

@@ -1,11 +1,12 @@
 #include "framework/runner/bundler.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include "framework/bundle/bundle_file.hpp"
 #include "framework/files/capability_file.hpp"
+#include "framework/files/text.hpp"
 #include "framework/judge/explain.hpp"
+#include "framework/shader/flat_source.hpp"
 #include "framework/shader/sources.hpp"
 
 namespace coopcheck {
@@ -20,23 +21,26 @@ bool deserves_bundle(const Case& test, const Result& result) {
   return test.pipeline && result.verdict.status == Status::fail && !result.expected;
 }
 
-// GLSL includes "path", and assembly ${path}.
-void add_sources_named_in(std::string_view text, Files& files) {
-  static const RE2 mention(R"(["{]([\w/]+\.\w+)["}])");
-  for (std::string path; RE2::FindAndConsume(&text, mention, &path);) {
-    const auto source = shader_source(path);
-    if (source && files.emplace("source/" + path, *source).second) add_sources_named_in(*source, files);
-  }
+void add_sources(const Bundle& bundle, Files& files) {
+  for (const auto& [path, text] : sources_of(bundle.pipeline)) files["source/" + std::string(path)] = text;
+  files["source/defines.glsl"] = define_lines(bundle.pipeline.defines);
+  files["shader.spvasm"] = disassemble(bundle.spirv);
+  if (const FlatSource flat = flat_source(bundle.pipeline, bundle.spirv); flat.is_glsl)
+    files["shader.comp"] = flat.text;
 }
 
-void add_sources(const Pipeline& pipeline, Files& files) {
-  add_sources_named_in(fmt::format("\"{}\"", pipeline.shader), files);
-  std::string& defines = files["source/defines.glsl"];
-  for (const auto& [name, value] : pipeline.defines) {
-    defines += fmt::format("#define {} {}\n", name, value);
-    add_sources_named_in(value, files);
-  }
-}
+constexpr std::string_view guide = R"(
+shader.comp       the shader as one file of GLSL, unless only shader.spvasm can show it
+shader.spv        the module that the driver got
+elements.csv      each element that is checked, with what it must be and what it was
+bundle.json       the pipeline, the push constants and the buffers; buffer N is binding N of set 0
+device.json       what the device advertises
+
+In this folder:
+  coopcheck replay .                      runs it again
+  coopcheck replay . --device reference   runs it on a strict interpreter that plays this device
+  coopcheck export . --out case.c         writes one C file that needs only Vulkan
+)";
 
 // `frames` is empty if the dispatch never came back.
 void add_outputs(const Dispatch& dispatch, const std::vector<Bytes>& frames, Files& files) {
@@ -61,38 +65,40 @@ void add_outputs(const Dispatch& dispatch, const std::vector<Bytes>& frames, Fil
   }
 }
 
-void fill_and_write(const std::filesystem::path& folder, Bundle bundle, const Prepare& prepare,
-                    const std::vector<Bytes>& frames) {
-  Random random(bundle.name, bundle.seed);
-  bundle.dispatch = prepare(random);
+}  // namespace
+
+void write_case_bundle(const std::filesystem::path& folder, const Target& target, const Case& test,
+                       const RunOptions& options, const Outcome& outcome) {
+  const Limits& limits = target.capabilities.limits;
+  Random random(test.name, options.seed);
+  Bundle bundle{.name = test.name,
+                .device = target.slug,
+                .driver = driver_of(target.capabilities.identity),
+                .rule = std::string(test.family->traits.rule),
+                .kind = outcome.verdict.kind,
+                .message = outcome.verdict.message,
+                .seed = options.seed,
+                .strict = options.strict,
+                .subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size},
+                .pipeline = *test.pipeline,
+                .spirv = *outcome.module,
+                .dispatch = test.prepare(random)};
   bundle.inspected = static_cast<bool>(bundle.dispatch.inspect);
-  Files files{{"shader.spvasm", disassemble(bundle.spirv)}};
-  add_sources(bundle.pipeline, files);
-  add_outputs(bundle.dispatch, frames, files);
+  Files files{{"README.txt", fmt::format("{}\n{}", printable(account_of(bundle)), guide)},
+              {bundle_device_file, capability_file_to_json({.slug = target.slug, .advertised = target.capabilities})}};
+  add_sources(bundle, files);
+  add_outputs(bundle.dispatch, outcome.frames, files);
   write_bundle(folder, bundle, std::move(files));
 }
-
-}  // namespace
 
 void Bundler::offer(const Target& target, const Case& test, Result& result, Outcome outcome) {
   if (!deserves_bundle(test, result)) return;
   if (bundled_ < most_in_run && by_family_[{result.device, test.family}] < most_in_family) {
     result.verdict.bundle = bundle_path(target.slug, test.name);
-    const Limits& limits = target.capabilities.limits;
-    Bundle bundle{.name = test.name,
-                  .device = target.slug,
-                  .driver = driver_of(target.capabilities.identity),
-                  .rule = std::string(test.family->traits.rule),
-                  .kind = result.verdict.kind,
-                  .message = result.verdict.message,
-                  .seed = options_->seed,
-                  .strict = options_->strict,
-                  .subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size},
-                  .pipeline = *test.pipeline,
-                  .spirv = *outcome.module};
-    writes_.push_back(std::async(std::launch::async, fill_and_write,
-                                 std::filesystem::path(options_->out) / result.verdict.bundle, std::move(bundle),
-                                 test.prepare, std::move(outcome.frames)));
+    outcome.verdict = result.verdict;
+    writes_.push_back(std::async(std::launch::async, write_case_bundle,
+                                 std::filesystem::path(options_->out) / result.verdict.bundle, target, test, *options_,
+                                 std::move(outcome)));
   }
   recall(test, result);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <future>
 #include <map>
 
@@ -8,6 +9,10 @@
 #include "framework/runner/session.hpp"
 
 namespace coopcheck {
+
+// The outcome must have its module, but need not come from a run.
+void write_case_bundle(const std::filesystem::path& folder, const Target& target, const Case& test,
+                       const RunOptions& options, const Outcome& outcome);
 
 // Leaves bundles for a run's unexpected failures, up to a cap.
 class Bundler {

@@ -72,12 +72,18 @@ class Translation {
     if (!succeeded) throw SuiteError(fmt::format("glslang rejects the shader:\n{}", step.getInfoLog()));
   }
 
+  static EShLanguage started_stage() {
+    static const bool initialized = glslang::InitializeProcess();
+    if (!initialized) throw SuiteError("glslang cannot start");
+    return EShLangCompute;
+  }
+
   std::string preamble_;
   const char* source_;
   int length_;
   TBuiltInResource limits_ = generous_limits();
   EmbeddedIncluder includer_;
-  glslang::TShader shader_{EShLangCompute};
+  glslang::TShader shader_{started_stage()};
 };
 
 // glslang declares Float16 for bf16 as well, which a device may have without shaderFloat16.
@@ -99,14 +105,17 @@ Spirv without_needless_float16(Spirv module) {
 
 }  // namespace
 
+std::string preprocess_glsl(std::string_view text, const std::map<std::string, std::string>& defines,
+                            uint32_t minor_version) {
+  return Translation(text, defines, minor_version).preprocessed();
+}
+
 Spirv compile_glsl(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version) {
-  static const bool initialized = glslang::InitializeProcess();
-  if (!initialized) throw SuiteError("glslang cannot start");
   if (!names_64_bit_types(defines)) {
     return without_needless_float16(Translation(text, defines, minor_version).compiled());
   }
 
-  const StandIns stand_ins = choose_stand_ins(Translation(text, defines, minor_version).preprocessed());
+  const StandIns stand_ins = choose_stand_ins(preprocess_glsl(text, defines, minor_version));
   std::map<std::string, std::string> narrowed = defines;
   define_stand_ins(stand_ins, narrowed);
   return without_needless_float16(widened(Translation(text, narrowed, minor_version).compiled(), stand_ins));

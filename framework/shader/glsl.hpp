@@ -6,6 +6,8 @@ namespace coopcheck {
 
 // Compiles a compute shader with glslang. #include names a path under shaders/. A failure throws SuiteError.
 Spirv compile_glsl(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version);
+std::string preprocess_glsl(std::string_view text, const std::map<std::string, std::string>& defines,
+                            uint32_t minor_version);
 
 // The first compile of a process takes as long as 50 others, to build glslang's tables.
 void warm_up_glslang();

@@ -129,6 +129,8 @@ TEST_F(ReferenceDevice, VulkaninfoListsIt) {
   const Finished details = run_program({COOPCHECK_VULKANINFO, "--show-formats"}, folder, variables);
   EXPECT_EQ(details.code, 0) << details.err;
   EXPECT_THAT(details.out, HasSubstr("cooperativeMatrixSupportedStages: count = 1"));
+  EXPECT_THAT(details.out, testing::ContainsRegex("VK_KHR_vulkan_memory_model +: extension revision 3"));
+  EXPECT_THAT(details.out, testing::ContainsRegex("VK_KHR_cooperative_matrix +: extension revision 2"));
 }
 
 }  // namespace

@@ -38,6 +38,17 @@ TEST(Execution, FloatArithmetic) {
   EXPECT_EQ(value_of("length(vec2(3, 2 * two)) + ldexp(two, 3) + mod(-two, 7)"), 26U);
 }
 
+TEST(Execution, ATransposeConvertsBetweenFloatTypes) {
+  const ShaderRun run{.body = R"(
+      C c;
+      B b;
+      coopMatLoad(c, floats, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
+      coopMatTransposeNV(b, c);
+      coopMatStore(b, halves, 1024, 16, gl_CooperativeMatrixLayoutColumnMajor);)",
+                      .data = {bits(1.5F), bits(-2)}};
+  EXPECT_EQ(run.result()[512], 0xc0003e00U);
+}
+
 TEST(Execution, BuffersFollowTheirLayout) {
   const ShaderRun run{
       "words[0] = floatBitsToUint(m[1][0]); words[1] = floatBitsToUint(n[1][0]); words[2] = rest.length();",

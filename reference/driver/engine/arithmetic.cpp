@@ -142,7 +142,9 @@ Cell from_signed(X x) {
 bool fits(double value, double least, double limit) { return std::trunc(value) >= least && value < limit; }
 
 Handler conversion_handler(Op op, const Arithmetic& how) {
-  switch (op) {
+  // glslang leaves a change of float type to the transpose itself.
+  const bool changes_float = is_float(how.from) && is_float(how.to) && how.from != how.to;
+  switch (op == Op::OpCooperativeMatrixTransposeNV && changes_float ? Op::OpFConvert : op) {
     case Op::OpBitcast:
     case Op::OpCooperativeMatrixConvertUseEXT:
     case Op::OpCooperativeMatrixTransposeNV:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <map>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -127,7 +128,18 @@ VkResult enumerate(const Values& values, uint32_t* count, Element* array) {
 inline void copy_text(std::string_view text, std::span<char> to) { to[text.copy(to.data(), to.size() - 1)] = '\0'; }
 
 inline VkExtensionProperties extension_named(std::string_view name) {
-  VkExtensionProperties extension{.specVersion = 1};
+  // The others that the driver may offer are at their first revision.
+#define REVISED(extension)                               \
+  {                                                      \
+    extension##_EXTENSION_NAME, extension##_SPEC_VERSION \
+  }
+  static const std::map<std::string_view, uint32_t> revised{
+      REVISED(VK_EXT_DEBUG_UTILS),         REVISED(VK_EXT_SUBGROUP_SIZE_CONTROL),
+      REVISED(VK_KHR_COOPERATIVE_MATRIX),  REVISED(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2),
+      REVISED(VK_KHR_MAINTENANCE_4),       REVISED(VK_KHR_TIMELINE_SEMAPHORE),
+      REVISED(VK_KHR_VULKAN_MEMORY_MODEL), REVISED(VK_NV_COOPERATIVE_VECTOR)};
+#undef REVISED
+  VkExtensionProperties extension{.specVersion = revised.contains(name) ? revised.at(name) : 1};
   copy_text(name, extension.extensionName);
   return extension;
 }

@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/run/setup.hpp"
+#include "framework/export/c_program.hpp"
+#include "framework/files/text.hpp"
+#include "framework/files/text_file.hpp"
+#include "framework/model/errors.hpp"
+#include "framework/runner/bundler.hpp"
+#include "framework/shader/flat_source.hpp"
+
+namespace coopcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string description_of(const Target& target, const Case& test) {
+  std::string text = fmt::format("{}\ndevice: {}\nrule: {}", test.name, target.slug, test.family->traits.rule);
+  if (!test.disputed.empty()) text += "\ndisputed: " + test.disputed;
+  for (const Param& param : test.params) text += fmt::format("\n  {}: {}", param.key, param.text);
+  if (!test.pipeline) return text + "\nIt asks the device a question, and has no shader.";
+  const Pipeline& pipeline = *test.pipeline;
+  text += fmt::format("\nfrom: shaders/{}\nSPIR-V: 1.{}", pipeline.shader, pipeline.spirv_minor_version);
+  if (const uint32_t size = pipeline.required_subgroup_size) text += fmt::format("\nrequired subgroup size: {}", size);
+  for (const auto& [id, value] : pipeline.specialization) text += fmt::format("\nconstant_id {}: {}", id, value);
+  return text;
+}
+
+// The description is a comment, so that the whole output compiles.
+void show(const Target& target, const Case& test, const RunOptions& options) {
+  const Module module = test.pipeline ? module_for(test.pipeline, target.capabilities) : Module{};
+  if (module.error) throw UsageError(module.error->message);
+  if (!options.out.empty()) {
+    if (!test.pipeline) throw UsageError(test.name + " has no shader, and so no bundle");
+    write_case_bundle(options.out, target, test, options, {.module = module.spirv});
+  }
+  const FlatSource source = test.pipeline ? flat_source(*test.pipeline, *module.spirv) : FlatSource{"", true};
+  const std::string description = printable(description_of(target, test));
+  for (const std::string_view line : split(description, '\n')) fmt::print("{} {}\n", source.is_glsl ? "//" : ";", line);
+  fmt::print("{}", source.text);
+}
+
+}  // namespace
+
+int show_command(const RunOptions& options, const std::string& name) {
+  if (!options.out.empty() && fs::exists(options.out) && !fs::is_empty(options.out)) {
+    throw UsageError(fmt::format("{} is not empty; choose another --out", options.out));
+  }
+  for (const Target& target : chosen_targets(options)) {
+    const std::optional<Case> test = target.listing_crash ? std::nullopt : case_named(target.capabilities, name);
+    if (!test || !test->unsupported.empty()) continue;
+    show(target, *test, options);
+    return exit_code::success;
+  }
+  throw UsageError(fmt::format("no chosen device has the case {}; `coopcheck list` prints exact names", name));
+}
+
+int export_command(const RunOptions& options) {
+  write_file_atomically(options.out, c_program_of(read_bundle(options.bundle)));
+  return exit_code::success;
+}
+
+}  // namespace coopcheck
