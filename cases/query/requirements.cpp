@@ -139,15 +139,28 @@ Verdict check_power_of_two(const PhysicalDevice& physical) {
   return mismatch(fmt::format("{} requires that some entry has an M, N and K that are all powers of two", khr));
 }
 
+Verdict check_entry_features(const PhysicalDevice& physical) {
+  const Capabilities& device = physical.capabilities();
+  std::vector<std::string> faults;
+  const auto check = [&](const Entry& entry) {
+    FeatureSet needed{F::compute_full_subgroups};
+    for (const Component type : {entry.a, entry.b, entry.c, entry.result}) needed.add(matrix_features(type));
+    if (device.features.has_all(needed)) return;
+    add_distinct(faults, fmt::format("no shader ran on the entry {}: the device lacks {}", name_of(entry),
+                                     names_of(needed.without(device.features))));
+  };
+  std::ranges::for_each(device.entries, check);
+  std::ranges::for_each(device.flexible_entries, check);
+  for (const Properties2Query& query : device.properties2) std::ranges::for_each(query.entries, check);
+  return faults.empty() ? Verdict{} : mismatch(fmt::format("{}", fmt::join(faults, "\n")));
+}
+
 // Whatever is advertised and goes untested must show somewhere.
 Verdict check_usable(const PhysicalDevice& physical) {
   const Capabilities& device = physical.capabilities();
   std::vector<std::string> faults;
   std::vector<std::string> warnings;
-  const auto note = [&](const Entry& entry, Obstacle obstacle) {
-    FeatureSet needed{F::compute_full_subgroups};
-    for (const Component type : {entry.a, entry.b, entry.c, entry.result}) needed.add(matrix_features(type));
-    if (!device.features.has_all(needed)) obstacle = {"the device lacks " + names_of(needed.without(device.features))};
+  const auto note = [&](const Entry& entry, const Obstacle& obstacle) {
     if (obstacle.why.empty()) return;
     add_distinct(obstacle.is_fault ? faults : warnings,
                  fmt::format("no shader ran on the entry {}: {}", name_of(entry), obstacle.why));
@@ -197,7 +210,9 @@ void enumerate_limits(const Capabilities& device, Cases& cases) {
 void enumerate_entries(const Capabilities& device, Cases& cases) {
   if (device.has_extension(khr)) cases.add_query({{"requirement", "power_of_two"}}, check_power_of_two);
   add_requirements(device, cases, entries);
-  if (runs_shaders(device)) cases.add_query({{"requirement", "usable"}}, check_usable);
+  if (!runs_shaders(device)) return;
+  cases.add_query({{"requirement", "features"}}, check_entry_features);
+  cases.add_query({{"requirement", "usable"}}, check_usable);
 }
 
 const Family required_features{

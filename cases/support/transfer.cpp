@@ -134,6 +134,11 @@ std::vector<NamedPlacement> overlapped_placements(const Transfer& transfer) {
     if (stride < line)
       placements.push_back({numbered("stride", stride / bytes_of(transfer.type.component)), 0, stride});
   }
+  // With room for packed lines, a driver that raises the stride reads wrong values, and not whatever lies beyond.
+  for (const NamedPlacement& tight : std::vector(placements)) {
+    const size_t slack = (line_count(transfer.type, transfer.layout) - 1) * (transfer.least_stride() - tight.stride);
+    if (tight.offset == 0) placements.push_back({tight.name + "_slack", 0, tight.stride, slack});
+  }
   return placements;
 }
 

@@ -40,7 +40,7 @@ TEST_F(Advertised, AMissingFeatureOfVulkanFailsAndSoDoesTheEntryThatNeedsIt) {
     const std::string feature = missing.substr(missing.rfind('"') + 1);
     expect_ending(run(plain, R"("features": {"VkPhysicalDevice)" + missing + R"(": false}},)"), 1,
                   "Vulkan 1.3 requires " + feature);
-    EXPECT_THAT(results().at("query.entries/usable").verdict.message,
+    EXPECT_THAT(results().at("query.entries/features").verdict.message,
                 HasSubstr("no shader ran on the entry f16_f16_f16_f16_8x8x16: the device lacks " + feature));
   }
 }

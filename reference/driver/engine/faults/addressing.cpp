@@ -89,9 +89,11 @@ constexpr auto faults = std::to_array<Fault>({
     {{"shared_loads_return_first_tile", "khr", "Further loads from one shared array all return its first tile"},
      [](S s) { return s.loads() && s.has(Storage::Workgroup) && repeats_shared_array(s); },
      drop_offset},
-    {{"shared_array_of_one_misaligns", "khr", "A shared array of one element shifts the tiles beside it"},
+    {{"shared_array_of_one_misaligns", "khr", "A shared array of one element shifts a tile that another follows", true},
      [](S s) { return s.loads() && s.has(Storage::Workgroup) && has_shared_array_of_one(s); },
-     [](Transfer& t) { t.memory.offset += t.component_bytes; }},
+     [](Transfer& t) {
+       if (t.memory.array_bytes >= uint64_t{2} * t.lines * stride_bytes(t)) t.memory.offset += t.component_bytes;
+     }},
     {{"robust_load_ignores_range", "khr", "Under robustBufferAccess2, a column-major load reads past the range"},
      [](S s) { return s.loads() && s.has(Layout::column_major) && s.enabled(Feature::matrix_robust_buffer_access); },
      ignore_range},
