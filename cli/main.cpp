@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/check/check.hpp"
 #include "cli/commands.hpp"
 #include "cli/fuzz_command.hpp"
 #include "cli/report_commands.hpp"
@@ -26,6 +27,7 @@ struct Arguments {
   std::string out;  // Of the commands that have no default for it.
   bool json = false;
   FuzzOptions fuzz;
+  CheckOptions check;
   std::vector<std::string> run_folders;
   std::vector<std::string> pairs;
 
@@ -182,6 +184,31 @@ void add_fuzz_options(CLI::App& command, Arguments& arguments) {
       ->capture_default_str();
 }
 
+void add_check_options(CLI::App& command, Arguments& arguments) {
+  CheckOptions& check = arguments.check;
+  RunOptions& run = arguments.run;
+  command.add_option("SHADER", check.path, "GLSL, SPIR-V or SPIR-V assembly; or a bundle's folder")->required();
+  add_device(command, arguments);
+  add_list(command, "-D", check.defines, "NAME=VALUE: a macro");
+  add_list(command, "-I", check.include_folders, "A folder for #include");
+  command.add_option("--entry", check.entry, "The entry point, if there are several");
+  add_list(command, "--spec", check.constants, "ID=VALUE: a specialization constant");
+  add_list(command, "--push", check.push_constants, "TYPE:V,V,...: the next push constants");
+  add_list(command, "--buffer", check.buffers,
+           "[SET.]BINDING=TYPE:DATA, with V,V,..., zero:COUNT, random:COUNT or @FILE");
+  command.add_option("--groups", check.groups, "X,Y,Z: the number of workgroups");
+  command.add_option("--subgroup-size", check.subgroup_size, "Require this size")
+      ->check(CLI::IsMember({1, 2, 4, 8, 16, 32, 64, 128}));
+  command.add_option("--tolerance", check.tolerance, "ABSOLUTE[,RELATIVE]: how far the driver's floats may be off");
+  command.add_option("--seed", run.seed, "Chooses the random data")->envname("COOPCHECK_SEED");
+  command.add_option("--timeout", run.timeout_seconds, "Seconds that one dispatch may take")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+  command.add_option("--out", run.out, "The folder for a failure's bundle")
+      ->envname("COOPCHECK_OUT")
+      ->capture_default_str();
+}
+
 void add_score_options(CLI::App& command, ScoreOptions& score) {
   command.add_flag("--sample", score.sample, "Stop at the first catching case, and sample the variations");
   add_list(command, "--only", score.only, "A glob over the names of faults and variations");
@@ -239,6 +266,8 @@ int run_command_line(int argc, char** argv) {
   add_list(*diff, "--pair", arguments.pairs, "OLD=NEW: two devices to compare, by their names in the reports");
   CLI::App* const replay = app.add_subcommand("replay", "Run a failure's bundle again, on any device");
   add_replay_options(*replay, arguments);
+  CLI::App* const check = app.add_subcommand("check", "Say whether your shader or the driver is at fault");
+  add_check_options(*check, arguments);
   CLI::App* const show = app.add_subcommand("show", "Print a case's parameters, rule and whole shader");
   add_show_options(*show, arguments);
   CLI::App* const to_c = app.add_subcommand("export", "Write a bundle as one C file that needs only Vulkan");
@@ -273,6 +302,7 @@ int run_command_line(int argc, char** argv) {
   if (fuzz->parsed()) return fuzz_command(arguments.options(), arguments.fuzz);
   if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1), arguments.pairs);
   if (replay->parsed()) return replay_command(arguments.options());
+  if (check->parsed()) return check_command(arguments.options(), arguments.check);
   if (show->parsed() || to_c->parsed()) arguments.run.out = arguments.out;
   if (show->parsed()) return show_command(arguments.options(), arguments.name);
   if (to_c->parsed()) return export_command(arguments.options());

@@ -32,7 +32,7 @@ void show(const Target& target, const Case& test, const RunOptions& options) {
   if (module.error) throw UsageError(module.error->message);
   if (!options.out.empty()) {
     if (!test.pipeline) throw UsageError(test.name + " has no shader, and so no bundle");
-    write_case_bundle(options.out, target, test, options, {.module = module.spirv});
+    write_case_bundle(options.out, target, test, test.family->traits.rule, options, {.module = module.spirv});
   }
   const FlatSource source = test.pipeline ? flat_source(*test.pipeline, *module.spirv) : FlatSource{"", true};
   const std::string description = printable(description_of(target, test));

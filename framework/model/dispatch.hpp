@@ -58,6 +58,7 @@ struct Dispatch {
   std::array<uint32_t, 3> workgroups{1, 1, 1};
   // For results that depend on the driver's own choices: it gets each buffer's bytes, once all checks have passed.
   std::function<Verdict(std::span<const Bytes>)> inspect;
+  bool only_observes = false;  // It is no test, and so need not be able to fail.
 };
 
 }  // namespace coopcheck

@@ -90,6 +90,7 @@ namespace exit_code {
 inline constexpr int success = 0;
 inline constexpr int unexpected = 1;
 inline constexpr int broken = 2;
+inline constexpr int faulty_shader = 3;  // Only of `check`.
 inline constexpr int nothing_ran = 77;
 inline constexpr int signal_base = 128;
 }  // namespace exit_code

@@ -77,6 +77,17 @@ bool claim_folder(const std::filesystem::path& folder) {
   return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "coopcheck-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot create " + name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 void report_crashes() {
   const auto report = [](int /*number*/) {
     for (const char* text : {"coopcheck: crashed in coopcheck's own code, with ", current_work, " in flight\n"}) {

@@ -24,6 +24,19 @@ void set_environment(const std::string& name, const std::optional<std::string>& 
 // Claims a folder until this process ends. False if another process has claimed it.
 bool claim_folder(const std::filesystem::path& folder);
 
+// A new folder that only this user can read. It goes, with all that is in it, when this does.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 // A crash of this process exits with exit_code::broken, and names what the thread was working on.
 void report_crashes();
 // With a driver in this process, a crash is no longer known to be coopcheck's.

@@ -68,13 +68,13 @@ void add_outputs(const Dispatch& dispatch, const std::vector<Bytes>& frames, Fil
 }  // namespace
 
 void write_case_bundle(const std::filesystem::path& folder, const Target& target, const Case& test,
-                       const RunOptions& options, const Outcome& outcome) {
+                       std::string_view rule, const RunOptions& options, const Outcome& outcome) {
   const Limits& limits = target.capabilities.limits;
   Random random(test.name, options.seed);
   Bundle bundle{.name = test.name,
                 .device = target.slug,
                 .driver = driver_of(target.capabilities.identity),
-                .rule = std::string(test.family->traits.rule),
+                .rule = std::string(rule),
                 .kind = outcome.verdict.kind,
                 .message = outcome.verdict.message,
                 .seed = options.seed,
@@ -97,8 +97,8 @@ void Bundler::offer(const Target& target, const Case& test, Result& result, Outc
     result.verdict.bundle = bundle_path(target.slug, test.name);
     outcome.verdict = result.verdict;
     writes_.push_back(std::async(std::launch::async, write_case_bundle,
-                                 std::filesystem::path(options_->out) / result.verdict.bundle, target, test, *options_,
-                                 std::move(outcome)));
+                                 std::filesystem::path(options_->out) / result.verdict.bundle, target, test,
+                                 test.family->traits.rule, *options_, std::move(outcome)));
   }
   recall(test, result);
 }

@@ -12,7 +12,7 @@ namespace coopcheck {
 
 // The outcome must have its module, but need not come from a run.
 void write_case_bundle(const std::filesystem::path& folder, const Target& target, const Case& test,
-                       const RunOptions& options, const Outcome& outcome);
+                       std::string_view rule, const RunOptions& options, const Outcome& outcome);
 
 // Leaves bundles for a run's unexpected failures, up to a cap.
 class Bundler {

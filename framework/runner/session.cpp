@@ -190,7 +190,7 @@ Session::Sent Session::send_dispatch(uint32_t lane, const Case& test) {
   const Verdict verdict = guarded([&] {
     Random random(test.name, options_->seed);
     const Dispatch& work = sent.dispatch = test.prepare(random);
-    require_sound(work);
+    if (!work.only_observes) require_sound(work);
     RunDispatch request{{}, work.push_constants, work.addresses, work.workgroups};
     for (const Buffer& each : work.buffers)
       request.buffers.push_back(image_of(each.name, each.bytes, each.descriptor_offset));

@@ -27,6 +27,34 @@ class EmbeddedIncluder : public glslang::TShader::Includer {
   std::list<IncludeResult> results_;
 };
 
+class DiskIncluder : public glslang::TShader::Includer {
+ public:
+  explicit DiskIncluder(const UsersGlsl& shader) : shader_(&shader) {}
+
+  IncludeResult* includeLocal(const char* path, const char* includer, size_t depth) override {
+    return open(std::filesystem::path(includer).parent_path() / path, depth);
+  }
+  IncludeResult* includeSystem(const char* path, const char* /*includer*/, size_t depth) override {
+    for (const std::string& folder : shader_->include_folders) {
+      if (IncludeResult* const found = open(std::filesystem::path(folder) / path, depth)) return found;
+    }
+    return nullptr;
+  }
+  void releaseInclude(IncludeResult* /*result*/) override {}
+
+ private:
+  IncludeResult* open(const std::filesystem::path& path, size_t depth) {
+    constexpr size_t deepest = 64;
+    if (depth > deepest || !std::filesystem::is_regular_file(path)) return nullptr;
+    const std::string& text = texts_.emplace_back(shader_->read(path));
+    return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
+  }
+
+  const UsersGlsl* shader_;
+  std::list<std::string> texts_;
+  std::list<IncludeResult> results_;
+};
+
 // The device's real limits are checked later, on the module.
 TBuiltInResource generous_limits() {
   TBuiltInResource limits = *GetDefaultResources();
@@ -55,17 +83,27 @@ class Translation {
     return text;
   }
 
-  Spirv compiled() && {
-    require(shader_.parse(&limits_, 460, false, rules, includer_), shader_);
-    glslang::TProgram program;
-    program.addShader(&shader_);
-    require(program.link(rules), program);
-    Spirv module;
-    glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), module);
-    return module;
+  Spirv compiled() && { return compile(includer_, rules, {}); }
+
+  Spirv compiled_as(const UsersGlsl& file) && {
+    const char* const name = file.path.c_str();
+    shader_.setStringsWithLengthsAndNames(&source_, &length_, &name, 1);
+    shader_.setSourceFile(name);
+    DiskIncluder includer(file);
+    return compile(includer, static_cast<EShMessages>(rules | EShMsgCascadingErrors), {.generateDebugInfo = true});
   }
 
  private:
+  Spirv compile(glslang::TShader::Includer& includer, EShMessages messages, glslang::SpvOptions options) {
+    require(shader_.parse(&limits_, 460, false, messages, includer), shader_);
+    glslang::TProgram program;
+    program.addShader(&shader_);
+    require(program.link(messages), program);
+    Spirv module;
+    glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), module, &options);
+    return module;
+  }
+
   static constexpr auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
 
   static void require(bool succeeded, auto& step) {
@@ -119,6 +157,11 @@ Spirv compile_glsl(std::string_view text, const std::map<std::string, std::strin
   std::map<std::string, std::string> narrowed = defines;
   define_stand_ins(stand_ins, narrowed);
   return without_needless_float16(widened(Translation(text, narrowed, minor_version).compiled(), stand_ins));
+}
+
+Spirv compile_users_glsl(const UsersGlsl& shader, const std::map<std::string, std::string>& defines) {
+  const std::string text = shader.read(shader.path);
+  return without_needless_float16(Translation(text, defines, 6).compiled_as(shader));
 }
 
 void warm_up_glslang() { compile_glsl("#version 460\nvoid main() {}\n", {}, 6); }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+
 #include "framework/shader/spirv_tools.hpp"
 
 namespace coopcheck {
@@ -8,6 +11,14 @@ namespace coopcheck {
 Spirv compile_glsl(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version);
 std::string preprocess_glsl(std::string_view text, const std::map<std::string, std::string>& defines,
                             uint32_t minor_version);
+
+struct UsersGlsl {
+  std::string path;
+  std::vector<std::string> include_folders;  // After that of the file that includes.
+  std::function<std::string(const std::filesystem::path&)> read;
+};
+// The same for a file on disk. The module says which line each instruction is from.
+Spirv compile_users_glsl(const UsersGlsl& shader, const std::map<std::string, std::string>& defines);
 
 // The first compile of a process takes as long as 50 others, to build glslang's tables.
 void warm_up_glslang();

@@ -82,6 +82,13 @@ Spirv optimized(const Spirv& module) {
   return run_passes(optimizer.RegisterPerformancePasses(), module, "optimized");
 }
 
+Spirv without_unreachable(const Spirv& module) {
+  spvtools::Optimizer optimizer(environment);
+  optimizer.RegisterPass(spvtools::CreateEliminateDeadFunctionsPass())
+      .RegisterPass(spvtools::CreateDeadVariableEliminationPass());
+  return run_passes(optimizer, module, "reduced to one entry point");
+}
+
 Spirv specialized(const Spirv& module, const std::map<uint32_t, uint32_t>& values) {
   std::unordered_map<uint32_t, std::vector<uint32_t>> patterns;
   for (const auto& [id, value] : values) patterns[id] = {value};

@@ -27,6 +27,8 @@ std::string disassemble(const Spirv& module);
 void validate(const Spirv& module, bool scalar_block_layout);
 // After spirv-opt's performance passes.
 Spirv optimized(const Spirv& module);
+// Without the functions and variables that no entry point reaches.
+Spirv without_unreachable(const Spirv& module);
 // The module as a driver sees it once its specialization constants are known.
 Spirv specialized(const Spirv& module, const std::map<uint32_t, uint32_t>& values);
 

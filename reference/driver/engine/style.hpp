@@ -21,6 +21,8 @@ struct Summation {
   bool backwards = false;                             // From the last product to the first, and then C.
   bool pairwise = false;                              // A step is a tree of f32 additions.
   bool flush = false;
+
+  bool operator==(const Summation&) const = default;
 };
 
 // Where an access goes that is out of range under robustBufferAccess. Under robustBufferAccess2, it goes nowhere.
@@ -57,6 +59,8 @@ struct Variation {
 };
 
 std::span<const Variation> engine_variations();
+// Whether it gives floats other values, in which no shader is at fault.
+bool changes_rounding(const Variation& variation);
 Style style_of(const Behaviour& behaviour);
 
 }  // namespace coopcheck::driver

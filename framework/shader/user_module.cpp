@@ -1,0 +1,165 @@
+#include "framework/shader/user_module.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <glslang/SPIRV/spirv.hpp11>
+#include <ranges>
+#include <set>
+
+#include "framework/model/errors.hpp"
+
+namespace coopcheck {
+namespace {
+
+using Operands = std::span<const uint32_t>;
+using spv::Decoration;
+using spv::Op;
+using spv::StorageClass;
+
+std::string text_in(Operands words) {
+  const std::string_view all(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  return std::string(all.substr(0, all.find('\0')));
+}
+
+// Calls change(opcode, operands) for each instruction, and keeps it if that returns true.
+template <class Change>
+Spirv rewritten(const Spirv& module, Change change) {
+  Spirv result(module.begin(), module.begin() + spirv_header_words);
+  for_each_instruction(module, [&](uint32_t opcode, Operands old) {
+    std::vector<uint32_t> operands(old.begin(), old.end());
+    if (!change(static_cast<Op>(opcode), operands)) return;
+    result.push_back(opcode | static_cast<uint32_t>((operands.size() + 1) << 16U));
+    result.insert(result.end(), operands.begin(), operands.end());
+  });
+  return result;
+}
+
+Spirv with_one_entry(const Spirv& module, const std::string& wanted) {
+  std::map<std::string, uint32_t> entries;
+  size_t all_stages = 0;
+  for_each_instruction(module, [&](uint32_t opcode, Operands operands) {
+    if (static_cast<Op>(opcode) != Op::OpEntryPoint) return;
+    ++all_stages;
+    if (static_cast<spv::ExecutionModel>(operands[0]) != spv::ExecutionModel::GLCompute) return;
+    entries[text_in(operands.subspan(2))] = operands[1];
+  });
+  const auto chosen = wanted.empty() && entries.size() == 1 ? entries.begin() : entries.find(wanted);
+  if (chosen == entries.end()) {
+    throw UsageError(
+        fmt::format("--entry must be one of the shader's compute entry points: {}", std::views::keys(entries)));
+  }
+  const Spirv renamed = rewritten(module, [&](Op op, std::vector<uint32_t>& operands) {
+    if (op == Op::OpExecutionMode || op == Op::OpExecutionModeId) return operands[0] == chosen->second;
+    if (op != Op::OpEntryPoint) return true;
+    if (operands[1] != chosen->second || text_in(Operands(operands).subspan(2)) != chosen->first) return false;
+    constexpr uint32_t main_in_a_word = 0x6e69616d;
+    operands.erase(operands.begin() + 2, operands.begin() + 3 + (std::ssize(chosen->first) / 4));
+    operands.insert(operands.begin() + 2, {main_in_a_word, 0});
+    return true;
+  });
+  return all_stages == 1 ? renamed : without_unreachable(renamed);
+}
+
+using Slot = std::pair<uint32_t, uint32_t>;  // A set and a binding.
+
+struct Declarations {
+  std::map<uint32_t, std::string> names;
+  std::map<uint32_t, std::map<uint32_t, std::string>> member_names;
+  std::map<uint32_t, std::map<uint32_t, uint32_t>> member_offsets;
+  std::map<uint32_t, Slot> slots;
+  std::map<uint32_t, uint32_t> constant_ids;
+  std::map<uint32_t, Component> scalars;
+  std::map<uint32_t, uint32_t> pointees;
+  std::set<uint32_t> blocks;
+  UserModule module;
+  std::map<Slot, std::string> buffers;
+
+  void read(Op op, Operands x) {
+    switch (op) {
+      case Op::OpName: names[x[0]] = text_in(x.subspan(1)); break;
+      case Op::OpMemberName: member_names[x[0]][x[1]] = text_in(x.subspan(2)); break;
+      case Op::OpDecorate: read_decoration(x[0], static_cast<Decoration>(x[1]), x.back()); break;
+      case Op::OpMemberDecorate:
+        if (static_cast<Decoration>(x[2]) == Decoration::Offset) member_offsets[x[0]][x[1]] = x[3];
+        break;
+      case Op::OpTypeInt: scalars[x[0]] = integer_component(x[1] / 8, x[2] != 0); break;
+      case Op::OpTypeFloat:
+        scalars[x[0]] = x[1] == 32 ? Component::f32 : (x[1] == 64 ? Component::f64 : Component::f16);
+        break;
+      case Op::OpTypePointer: pointees[x[0]] = x[2]; break;
+      case Op::OpSpecConstantTrue:
+      case Op::OpSpecConstantFalse:
+      case Op::OpSpecConstant:
+        if (!constant_ids.contains(x[1])) break;
+        module.constants[constant_ids[x[1]]] = op == Op::OpSpecConstant ? std::optional(scalars[x[0]]) : std::nullopt;
+        break;
+      case Op::OpVariable: read_variable(x[1], pointees[x[0]], static_cast<StorageClass>(x[2])); break;
+      case Op::OpCapability:
+        if (static_cast<spv::Capability>(x[0]) != spv::Capability::PhysicalStorageBufferAddresses) break;
+        throw UsageError("the shader uses buffer addresses, which `check` cannot give it");
+      default: break;
+    }
+  }
+
+  void read_decoration(uint32_t id, Decoration decoration, uint32_t value) {
+    if (decoration == Decoration::DescriptorSet) slots[id].first = value;
+    if (decoration == Decoration::Binding) slots[id].second = value;
+    if (decoration == Decoration::SpecId) constant_ids[id] = value;
+    if (decoration == Decoration::Block) blocks.insert(id);
+  }
+
+  void read_variable(uint32_t id, uint32_t type, StorageClass storage) {
+    if (storage == StorageClass::PushConstant) {
+      for (const auto& [member, offset] : member_offsets[type]) {
+        module.push_constants.push_back(fmt::format("{} at byte {}", member_names[type][member], offset));
+        module.last_push_offset = std::max(module.last_push_offset, offset);
+      }
+    }
+    if (!slots.contains(id)) return;
+    if (!blocks.contains(type)) {
+      throw UsageError(
+          fmt::format("binding {}.{} is no single buffer of SPIR-V 1.3 or later, which is all that `check` can bind",
+                      slots[id].first, slots[id].second));
+    }
+    buffers.emplace(slots[id], names[id].empty() ? names[type] : names[id]);
+  }
+};
+
+}  // namespace
+
+UserModule user_module_of(const Spirv& module, const std::string& entry) {
+  const Spirv single = with_one_entry(module, entry);
+  Declarations declared;
+  for_each_instruction(single,
+                       [&](uint32_t opcode, Operands operands) { declared.read(static_cast<Op>(opcode), operands); });
+  for (const auto& [slot, name] : declared.buffers) declared.module.bindings.push_back({slot.first, slot.second, name});
+  declared.module.spirv = rewritten(single, [&](Op op, std::vector<uint32_t>& operands) {
+    const auto decorates = [&](Decoration with) {
+      return op == Op::OpDecorate && static_cast<Decoration>(operands[1]) == with;
+    };
+    if (decorates(Decoration::DescriptorSet)) operands[2] = 0;
+    if (decorates(Decoration::Binding)) {
+      operands[2] = static_cast<uint32_t>(
+          std::distance(declared.buffers.begin(), declared.buffers.find(declared.slots[operands[0]])));
+    }
+    return true;
+  });
+  return std::move(declared.module);
+}
+
+std::string source_line_at(const Spirv& module, size_t word) {
+  std::map<uint32_t, std::string> files;
+  std::string place;
+  for_each_instruction(module, [&](uint32_t opcode, Operands operands) {
+    const auto op = static_cast<Op>(opcode);
+    if (static_cast<size_t>(operands.data() - module.data()) > word) return;
+    if (op == Op::OpString) files[operands[0]] = text_in(operands.subspan(1));
+    if (op == Op::OpLine) place = fmt::format("{}:{}", files[operands[0]], operands[1]);
+    if (op == Op::OpNoLine || op == Op::OpFunctionEnd) place.clear();
+  });
+  return place;
+}
+
+}  // namespace coopcheck
