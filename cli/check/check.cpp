@@ -119,10 +119,8 @@ int worse(int one, int other) {
 }
 
 Bundle bundle_to_check(const CheckOptions& check) {
-  const bool describes_a_shader =
-      !(check.defines.empty() && check.include_folders.empty() && check.entry.empty() && check.constants.empty() &&
-        check.push_constants.empty() && check.buffers.empty() && check.groups.empty() && check.subgroup_size == 0);
-  if (describes_a_shader) throw UsageError("a bundle has its own pipeline and data, so it takes no options for them");
+  const CheckOptions bare{.path = check.path, .tolerance = check.tolerance};
+  if (check != bare) throw UsageError("a bundle has its own pipeline and data, so it takes no options for them");
   Bundle bundle = read_bundle(check.path);
   bundle.inspected = false;
   return bundle;

@@ -16,6 +16,8 @@ struct CheckOptions {
   std::string groups;
   uint32_t subgroup_size = 0;
   std::string tolerance;
+
+  bool operator==(const CheckOptions&) const = default;
 };
 
 // Says whether the shader or the driver is at fault. Returns the exit code, or throws UsageError.

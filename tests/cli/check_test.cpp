@@ -63,6 +63,7 @@ TEST_F(Check, AFaultyDriverLeavesABundleThatReplaysAndChecks) {
     expect_ending(coopcheck({command, bundle, "--device", "reference:rdna3"}, fault), 1, "elements of Result differ");
     EXPECT_EQ(coopcheck({command, bundle, "--device", "reference:rdna3"}).code, 0);
   }
+  expect_ending(coopcheck({"check", bundle, "--groups", "2"}), 2, "takes no options for them");
   expect_ending(check(multiply, {}, {{"COOPCHECK_MISBEHAVE", "vkCreateComputePipelines:crash"}}), 1, "FAULT: crash");
 }
 
