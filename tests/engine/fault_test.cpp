@@ -32,11 +32,11 @@ TEST(Fault, ChangesTheSubgroupSize) {
 TEST(Fault, IsNotBlamedOnTheShader) {
   // The fault moves the load past the end of its array.
   const ShaderRun run{
-      "coopMatStore(U(7), tile, 0, 16, ROWS); if (lane == 0) one[0] = 1; barrier();"
-      "U m; coopMatLoad(m, tile, 0, 16, ROWS); coopMatStore(m, words, 0, 16, ROWS);",
-      "shared uint tile[256], one[1];"};
+      "line[lane] = 7; barrier();"
+      "C m; coopMatLoad(m, line, 0, 0, gl_CooperativeMatrixLayoutColumnMajor); coopMatStore(m, words, 0, 16, ROWS);",
+      "shared uint line[16];"};
   EXPECT_EQ(run.result()[0], 7);
-  EXPECT_EQ(with_fault(run, "shared_array_of_one_misaligns").result()[0], 0);
+  EXPECT_EQ(with_fault(run, "zero_stride_means_packed").result()[0], 0);
 }
 
 TEST(Fault, RefusesAPipelineOrLosesTheDevice) {
