@@ -36,7 +36,7 @@ struct Shaders {
     answered = answered || (status == Status::pass && !disputed) || status == Status::compiled ||
                kind == FailureKind::mismatch;
     gave_way = gave_way || disputed || kind == FailureKind::crash || kind == FailureKind::timeout ||
-                      kind == FailureKind::device_lost;
+               kind == FailureKind::device_lost;
   }
   // Whoever selects only a family's known crashes or disputed cases asks whether they are still there.
   [[nodiscard]] bool ran() const { return answered || (gave_way && families.size() == 1); }

@@ -83,8 +83,8 @@ TEST_F(Page, ItFiltersAndLeadsFromAFailingCellToItsPicture) {
         "khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 mismatch | ",
         "&lt;/pre&gt;&lt;/script&gt;&lt;script&gt;document.write('&lt;img src=x&gt;')&lt;/script&gt;{{ seed }}\\x1b | ",
         "coopcheck run --device gpu --seed 0 --filter khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 ",
-        "/pad1 --out all/rerun --baseline /dev/null |",
-        "\npicture: ##.#/..../.###/\n", "\nescaped: 0\n", "\nunticked: 1 column, 0 rows\n"}) {
+        "/pad1 --out all/rerun --baseline /dev/null |", "\npicture: ##.#/..../.###/\n", "\nescaped: 0\n",
+        "\nunticked: 1 column, 0 rows\n"}) {
     EXPECT_THAT(seen, HasSubstr(line));
   }
 }
