@@ -123,8 +123,8 @@ Agreement agreement_of(const Dispatch& given, const Contents& plain, const std::
       continue;
     }
     const size_t typed_checks = buffer.checks.size();
-    if (Check rest = other_bytes(buffer); buffer.exempt == Exempt::nothing) {
-      if (rest.addresses.columns > 0) buffer.checks.push_back(std::move(rest));
+    if (buffer.exempt == Exempt::nothing) {
+      if (Check rest = other_bytes(buffer); rest.addresses.columns > 0) buffer.checks.push_back(std::move(rest));
       // The checks cover all of it that can be judged.
       buffer.exempt = Exempt::range;
     }

@@ -23,7 +23,7 @@ std::vector<ReferenceRun> runs_for(const Pipeline& pipeline, const Capabilities&
     }
   }
   for (const driver::Variation& variation : driver::engine_variations()) {
-    if (!variation.trait.needs_strict) runs.push_back({std::string(variation.trait.name)});
+    if (!variation.trait.needs_strict) runs.push_back({&variation});
   }
   return runs;
 }
@@ -42,7 +42,8 @@ void carry_out(ReferenceRun& run, Bundle bundle, const Target& reference, RunOpt
     return Verdict{};
   };
   bundle.dispatch.only_observes = true;
-  options.agent.environment.push_back("COOPCHECK_VARIATION=" + run.variation);
+  if (run.variation != nullptr)
+    options.agent.environment.push_back(fmt::format("COOPCHECK_VARIATION={}", run.variation->trait.name));
   const Case test = replayed_case(bundle, reference.capabilities);
   run.verdict = test.unsupported.empty() ? run_module(reference, options, test, bundle.spirv).verdict
                                          : unsupported_verdict(test.unsupported);
@@ -61,16 +62,10 @@ Outcome run_module(const Target& target, const RunOptions& options, const Case& 
   return outcome;
 }
 
-bool ReferenceRun::changes_rounding() const {
-  const auto found =
-      std::ranges::find(driver::engine_variations(), variation, [](const auto& x) { return x.trait.name; });
-  return found != driver::engine_variations().end() && driver::changes_rounding(*found);
-}
+bool ReferenceRun::changes_rounding() const { return variation != nullptr && driver::changes_rounding(*variation); }
 
 std::string ReferenceRun::in_words() const {
-  for (const driver::Variation& each : driver::engine_variations()) {
-    if (each.trait.name == variation) return fmt::format("{} ({})", variation, each.trait.description);
-  }
+  if (variation != nullptr) return fmt::format("{} ({})", variation->trait.name, variation->trait.description);
   return subgroup_size == 0 ? "the device's defaults" : fmt::format("subgroups of {}", subgroup_size);
 }
 

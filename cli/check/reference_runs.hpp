@@ -6,11 +6,15 @@
 
 namespace coopcheck {
 
+namespace driver {
+struct Variation;
+}
+
 // The outcome of one case with a module of its own. A loss of the agent is its verdict, whenever that came.
 Outcome run_module(const Target& target, const RunOptions& options, const Case& test, const Spirv& module);
 
 struct ReferenceRun {
-  std::string variation;  // Empty for the ordinary driver.
+  const driver::Variation* variation = nullptr;  // Null for the ordinary driver.
   uint32_t subgroup_size = 0;
   Verdict verdict;
   Contents contents;
