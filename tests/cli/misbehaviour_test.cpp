@@ -30,9 +30,8 @@ TEST_F(Misbehaving, ADriverThatExitsIsNeverGreen) {
       std::filesystem::path(program).parent_path() / "../lib/coopcheck_reference_icd.json";
   const Variables listed{{"COOPCHECK_MISBEHAVE", "vkGetPhysicalDeviceFeatures2:exit"}, {"VK_DRIVER_FILES", manifest}};
   expect_ending(coopcheck({"run", "--device", "auto", "--filter", "khr.mul_add"}, listed), 1, "exited with code 0");
-  // Other threads may crash while exit takes the process apart.
-  const Finished in_process = run("vkQueueSubmit:exit", {"--in-process"});
-  EXPECT_THAT(in_process.code, testing::AnyOf(1, testing::Gt(128))) << in_process.err;
+  // With a second job, that one may crash while exit takes the process apart.
+  expect_ending(run("vkQueueSubmit:exit", {"--in-process", "--jobs", "1"}), 1, "the driver called exit");
   EXPECT_NE(coopcheck({"--device=reference:lavapipe", "--gtest_filter=khr.mul_add/*"},
                       {{"COOPCHECK_MISBEHAVE", "vkQueueSubmit:exit"}})
                 .code,
