@@ -10,6 +10,7 @@ struct FuzzOptions {
   std::optional<double> seconds;
   std::optional<uint64_t> count;
   std::vector<std::string> reduce;  // Case names.
+  std::vector<std::string> known;   // Files.
   uint64_t first_seed = 1000;       // Beyond those of the tiers.
   double grace_seconds = 120;
 };

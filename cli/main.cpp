@@ -5,6 +5,7 @@
 #include "cli/check/check.hpp"
 #include "cli/commands.hpp"
 #include "cli/fuzz_command.hpp"
+#include "cli/reduce/reduce.hpp"
 #include "cli/report_commands.hpp"
 #include "cli/run/out_folder.hpp"
 #include "cli/run/setup.hpp"
@@ -26,6 +27,7 @@ struct Arguments {
   std::string name;
   std::string out;  // Of the commands that have no default for it.
   bool json = false;
+  double reduce_seconds = 600;
   FuzzOptions fuzz;
   CheckOptions check;
   std::vector<std::string> run_folders;
@@ -96,10 +98,14 @@ void add_compile_only(CLI::App& command, RunOptions& run) {
   command.add_flag("--compile-only", run.compile_only, "Create every pipeline, and dispatch nothing");
 }
 
-void add_isolation(CLI::App& command, RunOptions& run) {
-  command.add_option("--timeout", run.timeout_seconds, "Seconds that one case may take")
+void add_timeout(CLI::App& command, double& seconds, const std::string& of_what) {
+  command.add_option("--timeout", seconds, "Seconds that one " + of_what + " may take")
       ->check(CLI::Range(0.001, 1e6))
       ->capture_default_str();
+}
+
+void add_isolation(CLI::App& command, RunOptions& run) {
+  add_timeout(command, run.timeout_seconds, "case");
   command.add_flag("--in-process", run.in_process, "Run the agent on a thread, for debuggers");
 }
 
@@ -157,6 +163,19 @@ void add_show_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--out", arguments.out, "A new folder for the case's bundle");
 }
 
+void add_reduce_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("NAME", arguments.name, "A failing case's exact name, or a bundle's folder")->required();
+  add_device(command, arguments);
+  add_compile_only(command, arguments.run);
+  add_timeout(command, arguments.run.timeout_seconds, "dispatch");
+  command.add_option("--seed", arguments.run.seed, "Chooses a case's input data")->envname("COOPCHECK_SEED");
+  command.add_flag("--strict", arguments.run.strict, "Make warnings failures")->envname("COOPCHECK_STRICT");
+  command.add_option("--seconds", arguments.reduce_seconds, "Stop after this long, with the smallest so far")
+      ->check(CLI::Range(0.001, 1e9))
+      ->capture_default_str();
+  command.add_option("--out", arguments.out, "A new folder for the smaller bundle")->required();
+}
+
 void add_replay_options(CLI::App& command, Arguments& arguments) {
   add_bundle(command, arguments);
   add_device(command, arguments);
@@ -173,21 +192,21 @@ void add_fuzz_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--seconds", fuzz.seconds, "How long to start new programs")->check(CLI::Range(0.001, 1e9));
   command.add_option("--count", fuzz.count, "How many programs to run")->check(CLI::Range(1, INT32_MAX));
   add_list(command, "--reduce", fuzz.reduce, "A khr.generated case to run first, and to reduce if it fails");
+  add_list(command, "--known", fuzz.known, "An earlier findings.txt, whose causes do not count as failures");
   command.add_option("--grace", fuzz.grace_seconds, "Seconds beyond --seconds for reducing failures")
       ->check(CLI::Range(0.0, 1e9))
       ->capture_default_str();
   command.add_option("--seed", fuzz.first_seed, "The first program's seed")->capture_default_str();
   command.add_option("--out", run.out, "The folder for the findings")->envname("COOPCHECK_OUT")->capture_default_str();
   command.add_option("--jobs", run.jobs, "How many programs run at once")->check(CLI::Range(1, 1024));
-  command.add_option("--timeout", run.timeout_seconds, "Seconds that one program may take")
-      ->check(CLI::Range(0.001, 1e6))
-      ->capture_default_str();
+  add_timeout(command, run.timeout_seconds, "program");
 }
 
 void add_check_options(CLI::App& command, Arguments& arguments) {
   CheckOptions& check = arguments.check;
   RunOptions& run = arguments.run;
-  command.add_option("SHADER", check.path, "GLSL, SPIR-V or SPIR-V assembly; or a bundle's folder")->required();
+  command.add_option("SHADER", check.path, "GLSL, SPIR-V or SPIR-V assembly; or the folder of a bundle or a recording")
+      ->required();
   add_device(command, arguments);
   add_list(command, "-D", check.defines, "NAME=VALUE: a macro");
   add_list(command, "-I", check.include_folders, "A folder for #include");
@@ -201,9 +220,7 @@ void add_check_options(CLI::App& command, Arguments& arguments) {
       ->check(CLI::IsMember({1, 2, 4, 8, 16, 32, 64, 128}));
   command.add_option("--tolerance", check.tolerance, "ABSOLUTE[,RELATIVE]: how far the driver's floats may be off");
   command.add_option("--seed", run.seed, "Chooses the random data")->envname("COOPCHECK_SEED");
-  command.add_option("--timeout", run.timeout_seconds, "Seconds that one dispatch may take")
-      ->check(CLI::Range(0.001, 1e6))
-      ->capture_default_str();
+  add_timeout(command, run.timeout_seconds, "dispatch");
   command.add_option("--out", run.out, "The folder for a failure's bundle")
       ->envname("COOPCHECK_OUT")
       ->capture_default_str();
@@ -216,9 +233,7 @@ void add_score_options(CLI::App& command, ScoreOptions& score) {
   command.add_option("--seed", score.seed, "Chooses the input data")->envname("COOPCHECK_SEED");
   command.add_option("--out", score.out, "The folder for the reports of its runs")->capture_default_str();
   command.add_option("--jobs", score.jobs, "How many runs there are at once")->check(CLI::Range(1, 1024));
-  command.add_option("--timeout", score.timeout_seconds, "Seconds that one case may take")
-      ->check(CLI::Range(0.001, 1e6))
-      ->capture_default_str();
+  add_timeout(command, score.timeout_seconds, "case");
 }
 
 // From the words themselves, since a command line with a mistake in it may have set no option.
@@ -270,6 +285,12 @@ int run_command_line(int argc, char** argv) {
   add_check_options(*check, arguments);
   CLI::App* const show = app.add_subcommand("show", "Print a case's parameters, rule and whole shader");
   add_show_options(*show, arguments);
+  CLI::App* const reduce = app.add_subcommand("reduce", "Shrink a failing case or bundle");
+  add_reduce_options(*reduce, arguments);
+  CLI::App* const remake = app.add_subcommand("remake", "Compile an edited bundle, and make its expected values again");
+  add_bundle(*remake, arguments);
+  add_timeout(*remake, arguments.run.timeout_seconds, "dispatch");
+  remake->add_option("--out", arguments.out, "A new folder for the bundle")->required();
   CLI::App* const to_c = app.add_subcommand("export", "Write a bundle as one C file that needs only Vulkan");
   add_bundle(*to_c, arguments);
   to_c->add_option("--out", arguments.out, "The C file")->required();
@@ -303,7 +324,9 @@ int run_command_line(int argc, char** argv) {
   if (diff->parsed()) return diff_command(arguments.run_folders.at(0), arguments.run_folders.at(1), arguments.pairs);
   if (replay->parsed()) return replay_command(arguments.options());
   if (check->parsed()) return check_command(arguments.options(), arguments.check);
-  if (show->parsed() || to_c->parsed()) arguments.run.out = arguments.out;
+  arguments.run.out = arguments.out;
+  if (reduce->parsed()) return reduce_command(arguments.options(), arguments.name, arguments.reduce_seconds);
+  if (remake->parsed()) return remake_command(arguments.options());
   if (show->parsed()) return show_command(arguments.options(), arguments.name);
   if (to_c->parsed()) return export_command(arguments.options());
   if (score->parsed()) return score_command(score_options);

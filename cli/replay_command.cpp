@@ -6,7 +6,7 @@
 #include "framework/files/tally.hpp"
 #include "framework/files/text.hpp"
 #include "framework/os/os.hpp"
-#include "framework/runner/runner.hpp"
+#include "framework/runner/bundle_runner.hpp"
 
 namespace coopcheck {
 namespace {
@@ -26,20 +26,13 @@ void print_result(const Target& target, const Result& result, const Bundle& bund
   if (verdict.status == Status::fail) print_indented("rule: " + bundle.rule);
 }
 
-// Unless the user names a profile, the reference driver plays the device that the bundle was made for.
-void play_own_device(RunOptions& options) {
-  const std::filesystem::path profile = std::filesystem::path(options.bundle) / bundle_device_file;
-  if (os::environment("COOPCHECK_PROFILE") || !is_regular_file(symlink_status(profile))) return;
-  std::ranges::replace(options.devices, "reference", "reference:" + profile.string());
-}
-
 }  // namespace
 
 int replay_command(RunOptions options) {
   os::catch_interruptions();
   const Bundle bundle = read_bundle(options.bundle);
   options.strict = bundle.strict;
-  options.jobs = 1;
+  require_bounds(bundle);
   play_own_device(options);
   if (bundle.kind != FailureKind::none) {
     fmt::print("{} was a {} on {}, driver {}\n", bundle.name, name_of(bundle.kind), printable_line(bundle.device),
@@ -56,13 +49,9 @@ int replay_command(RunOptions options) {
     };
     if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
       keep("run.listing", *failed);
-    } else if (const Case test = replayed_case(bundle, target.capabilities); !test.unsupported.empty()) {
-      keep(test.name, unsupported_verdict(test.unsupported));
     } else {
-      Runner runner(target, options);
-      runner.take_modules_from(
-          [&](const auto& key) { return module_for(key, target.capabilities, std::make_shared<Spirv>(bundle.spirv)); });
-      runner.run({{&test}}, {[&](const Case&, const Outcome& outcome) { return keep(test.name, outcome.verdict); }});
+      BundleRunner runner(target, options);
+      keep(bundle.name, runner.run({bundle, target.capabilities}).verdict);
       if (const std::optional<Verdict> verdict = runner.finish()) keep("run.unattributed", *verdict);
     }
   }

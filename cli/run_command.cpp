@@ -14,6 +14,7 @@
 #include "framework/os/os.hpp"
 #include "framework/os/phases.hpp"
 #include "framework/runner/bundler.hpp"
+#include "framework/runner/driver_log.hpp"
 #include "framework/runner/runner.hpp"
 #include "framework/runner/schedule.hpp"
 #include "reports/run_report.hpp"
@@ -107,7 +108,9 @@ class Run {
     size_t left = 0;
     for (const Batch& batch : batches) left += batch.size();
     const Target& target = device.target;
+    DriverLog driver_log(driver_log_path(options_->out, target.slug));
     Runner runner(target, *options_, losses_[target.slug]);
+    runner.log_to([&](std::string_view text) { driver_log.add(text); });
     if (left > 0 && !stopping()) left -= run_batches(runner, target, batches);
     if (const std::optional<Verdict> verdict = runner.finish())
       keep({target.slug, "run.unattributed", *verdict, false});

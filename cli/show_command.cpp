@@ -12,8 +12,6 @@
 namespace coopcheck {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string description_of(const Target& target, const Case& test) {
   std::string text = fmt::format("{}\ndevice: {}\nrule: {}", test.name, target.slug, test.family->traits.rule);
   if (!test.disputed.empty()) text += "\ndisputed: " + test.disputed;
@@ -32,7 +30,7 @@ void show(const Target& target, const Case& test, const RunOptions& options) {
   if (module.error) throw UsageError(module.error->message);
   if (!options.out.empty()) {
     if (!test.pipeline) throw UsageError(test.name + " has no shader, and so no bundle");
-    write_case_bundle(options.out, target, test, test.family->traits.rule, options, {.module = module.spirv});
+    BundleWriter(target, options).write(options.out, bundle_of(target, test, *module.spirv, options), {});
   }
   const FlatSource source = test.pipeline ? flat_source(*test.pipeline, *module.spirv) : FlatSource{"", true};
   const std::string description = printable(description_of(target, test));
@@ -43,9 +41,7 @@ void show(const Target& target, const Case& test, const RunOptions& options) {
 }  // namespace
 
 int show_command(const RunOptions& options, const std::string& name) {
-  if (!options.out.empty() && fs::exists(options.out) && !fs::is_empty(options.out)) {
-    throw UsageError(fmt::format("{} is not empty; choose another --out", options.out));
-  }
+  if (!options.out.empty()) require_new_folder(options.out);
   for (const Target& target : chosen_targets(options)) {
     const std::optional<Case> test = target.listing_crash ? std::nullopt : case_named(target.capabilities, name);
     if (!test || !test->unsupported.empty()) continue;

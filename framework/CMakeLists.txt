@@ -18,13 +18,13 @@ coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
 
 coopcheck_library(select select USES coopcheck_model PRIVATE coopcheck_files coopcheck_os re2::re2 fmt::fmt)
 coopcheck_library(bundle bundle
-  USES coopcheck_model PRIVATE coopcheck_files coopcheck_shader fmt::fmt nlohmann_json::nlohmann_json)
+  USES coopcheck_shader PRIVATE coopcheck_files fmt::fmt nlohmann_json::nlohmann_json)
 coopcheck_library(export export
   USES coopcheck_bundle PRIVATE coopcheck_files coopcheck_shader coopcheck_reference Vulkan::Headers fmt::fmt)
 coopcheck_embed(coopcheck_export ${CMAKE_CURRENT_SOURCE_DIR}/export program.c program.inc)
 
 coopcheck_library(runner runner USES coopcheck_select coopcheck_bundle coopcheck_os coopcheck_protocol coopcheck_shader
-  PRIVATE coopcheck_files coopcheck_judge coopcheck_agent re2::re2 fmt::fmt)
+  coopcheck_files PRIVATE coopcheck_judge coopcheck_agent re2::re2 fmt::fmt)
 set_property(SOURCE runner/far_machine.cpp PROPERTY COMPILE_DEFINITIONS COOPCHECK_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 set_property(SOURCE runner/driver_source.cpp PROPERTY COMPILE_DEFINITIONS
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}"

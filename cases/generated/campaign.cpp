@@ -1,110 +1,154 @@
 #include "cases/generated/campaign.hpp"
 
-#include <algorithm>
+#include <mutex>
 
-#include "cases/generated/contents.hpp"
 #include "cases/generated/generate.hpp"
-#include "cases/generated/shrink.hpp"
+#include "framework/model/symptom.hpp"
 
 namespace coopcheck::generator {
 namespace {
 
-// What must stay the same while a program is reduced. A crash's first line has the signal and the driver's step.
-std::string symptom_of(const Verdict& verdict) {
-  if (verdict.kind == FailureKind::crash) return verdict.message.substr(0, verdict.message.find('\n'));
-  return std::string(name_of(verdict.status)).append(name_of(verdict.kind));
+// A failure that a finding would explain may still be another fault. So the first few of those are reduced too, and
+// more of them within this share of the workers' time.
+constexpr size_t always_reduced = 3;
+constexpr double share_for_explained = 0.05;
+
+bool explains(const Finding& finding, const Cause& cause) {
+  return std::ranges::any_of(finding.causes, [&](const Cause& own) { return covers(own, cause); });
 }
 
-struct Failure {
-  Specimen specimen;
-  Verdict verdict;
-};
+void append(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
 
+// Those that need the least come first, and take in all that they explain.
+std::vector<Finding> grouped(std::vector<Finding> findings) {
+  std::ranges::stable_sort(findings, {},
+                           [](const Finding& x) { return std::pair(!x.minimal, x.causes[0].constructs.size()); });
+  std::vector<Finding> groups;
+  for (Finding& finding : findings) {
+    const std::string_view frames = backtrace_of(finding.verdict);
+    const auto group = std::ranges::find_if(groups, [&](const Finding& each) {
+      return explains(each, finding.causes[0]) || (!frames.empty() && frames == backtrace_of(each.verdict));
+    });
+    if (group == groups.end()) {
+      groups.push_back(std::move(finding));
+      continue;
+    }
+    if (!explains(*group, finding.causes[0])) append(group->causes, finding.causes);
+    append(group->reduced_from, finding.reduced_from);
+    append(group->alike, finding.alike);
+  }
+  return groups;
+}
+
+// Each worker draws, runs and reduces by itself, so none waits for another.
 class Explorer {
  public:
   Explorer(const Capabilities& device, const Campaign& campaign)
       : device_(&device), campaign_(&campaign), entries_(usable_entries(device)) {}
 
   CampaignResult run() && {
-    for (Failure& failure : failures_among(campaign_->given)) triage(std::move(failure), true);
-    uint64_t drawn = 0;
-    while (drawn < campaign_->count && !past(campaign_->seconds)) {
-      std::vector<Specimen> specimens;
-      for (; drawn < campaign_->count && specimens.size() < campaign_->round; ++drawn) {
-        const uint64_t seed = campaign_->first_seed + drawn;
-        specimens.push_back(specimen_of(*device_, entries_[seed % entries_.size()], seed));
-      }
-      for (Failure& failure : failures_among(specimens)) triage(std::move(failure), false);
+    campaign_->run_workers([&](const RunOne& run_one) { work(run_one); },
+                           [&] { return past(campaign_->seconds + campaign_->grace_seconds); });
+    result_.next_seed = campaign_->first_seed + drawn_;
+    result_.findings = grouped(std::move(result_.findings));
+    for (Finding& finding : result_.findings) {
+      finding.is_known = finding.verdict.status == Status::fail &&
+                         std::ranges::any_of(finding.causes, [&](const Cause& x) { return is_known(x); });
     }
-    result_.next_seed = campaign_->first_seed + drawn;
     return std::move(result_);
   }
 
  private:
-  [[nodiscard]] bool past(double seconds) const {
-    return campaign_->interrupted() || campaign_->elapsed_seconds() >= seconds;
+  [[nodiscard]] bool past(double seconds) const { return campaign_->elapsed_seconds() >= seconds; }
+
+  [[nodiscard]] bool is_known(const Cause& cause) const {
+    return std::ranges::any_of(campaign_->known, [&](const Cause& known) { return covers(known, cause); });
   }
 
-  std::vector<Failure> failures_among(std::span<const Specimen> specimens) {
-    std::vector<Case> cases;
-    for (const Specimen& specimen : specimens) cases.push_back(case_of(*device_, specimen));
-    std::vector<Failure> failures;
-    const auto hear = [&](const Case* test, const Verdict& verdict) {
-      if (test == nullptr) return result_.unattributed.push_back(verdict);
+  void work(const RunOne& run_one) {
+    while (true) {
+      std::unique_lock lock(mutex_);
+      const size_t given = given_++;
+      const bool is_given = given < campaign_->given.size();
+      if (!is_given && (drawn_ == campaign_->count || past(campaign_->seconds))) return;
+      const uint64_t seed = is_given ? 0 : campaign_->first_seed + drawn_++;
+      lock.unlock();
+      const Specimen specimen =
+          is_given ? campaign_->given[given] : specimen_of(*device_, entries_[seed % entries_.size()], seed);
+      const Case test = case_of(*device_, specimen);
+      const std::optional<Verdict> verdict = run_one(test);
+      if (!verdict) return;
+      if (verdict->status != Status::pass)
+        triage({.reduced = specimen, .verdict = *verdict, .reduced_from = {test.name}}, is_given, run_one);
+      lock.lock();
       ++result_.programs;
-      if (verdict.status != Status::pass) failures.push_back({specimens[test - cases.data()], verdict});
-    };
-    campaign_->run_many(cases, hear, [&] { return past(campaign_->seconds); });
-    return failures;
+    }
   }
 
-  Finding reduce(Failure failure) {
-    const std::string symptom = symptom_of(failure.verdict);
-    const WantsToStop out_of_grace = [&] { return past(campaign_->seconds + campaign_->grace_seconds); };
+  void reduce(Finding& finding, const RunOne& run_one) const {
+    const std::string symptom = symptom_of(finding.verdict);
+    Verdict latest = finding.verdict;
     const auto still_fails = [&](const Specimen& candidate) -> std::optional<bool> {
-      const std::optional<Verdict> verdict = campaign_->run_one(case_of(*device_, candidate), out_of_grace);
+      const std::optional<Verdict> verdict = run_one(case_of(*device_, candidate));
       if (!verdict) return std::nullopt;
       if (symptom_of(*verdict) != symptom) return false;
-      failure.verdict = *verdict;
+      latest = *verdict;
       return true;
     };
-    Shrunk shrunk = shrink(*device_, std::move(failure.specimen), still_fails);
-    std::set<std::string_view> constructs = contents_of(shrunk.specimen.program).constructs;
-    return {std::move(shrunk.specimen), std::move(failure.verdict), shrunk.minimal, std::move(constructs)};
+    Shrunk shrunk = shrink(*device_, std::move(finding.reduced), still_fails);
+    finding.reduced = std::move(shrunk.specimen);
+    finding.minimal = shrunk.minimal;
+    finding.verdict = latest;
+    finding.causes = {shrunk.minimal ? cause_of(finding.reduced, symptom, still_fails)
+                                     : widest_cause(finding.reduced.program, symptom)};
   }
 
-  // A failure that a known finding would explain may still be another fault. So such failures are reduced too, but
-  // only within a quarter of the time.
-  void triage(Failure failure, bool always_reduce) {
-    const std::string name = case_of(*device_, failure.specimen).name;
-    const std::string symptom = symptom_of(failure.verdict);
-    const std::set<std::string_view> constructs = contents_of(failure.specimen.program).constructs;
-    const auto explaining = std::ranges::find_if(result_.findings, [&](const Finding& known) {
-      return symptom_of(known.verdict) == symptom && std::ranges::includes(constructs, known.constructs);
-    });
-    const bool explained = !always_reduce && explaining != result_.findings.end();
-    const double start = campaign_->elapsed_seconds();
-    const bool spare_time = start < campaign_->seconds && 4 * (seconds_reducing_ + last_reduction_) < start;
-    if (explained && !spare_time) return explaining->alike.push_back(name);
+  // An index, since other workers add to the list.
+  [[nodiscard]] std::optional<size_t> explanation_of(const Cause& cause) const {
+    const std::vector<Finding>& all = result_.findings;
+    const auto found = std::ranges::find_if(all, [&](const Finding& x) { return explains(x, cause); });
+    return found == all.end() ? std::nullopt : std::optional<size_t>(found - all.begin());
+  }
 
-    Finding finding = reduce(std::move(failure));
+  void triage(Finding finding, bool is_given, const RunOne& run_one) {
+    const std::string name = finding.reduced_from[0];
+    const Cause widest = widest_cause(finding.reduced.program, symptom_of(finding.verdict));
+    std::unique_lock lock(mutex_);
+    const std::optional<size_t> explained = is_given ? std::nullopt : explanation_of(widest);
+    const double start = campaign_->elapsed_seconds();
+    // Until it is over, a reduction counts as if it were as long as the last.
+    const double guess = explained ? last_reduction_ : 0;
+    if (explained) {
+      const bool has_time = seconds_reducing_ + guess < share_for_explained * campaign_->workers * start;
+      const bool is_early = explained_reductions_ < always_reduced;
+      if (past(campaign_->seconds) || (!has_time && !is_early))
+        return result_.findings[*explained].alike.push_back(name);
+      ++explained_reductions_;
+      seconds_reducing_ += guess;
+    }
+    lock.unlock();
+    reduce(finding, run_one);
+    lock.lock();
     last_reduction_ = campaign_->elapsed_seconds() - start;
-    if (explained) seconds_reducing_ += last_reduction_;
-    if (explained && !finding.minimal) return explaining->alike.push_back(name);
-    const auto same = std::ranges::find_if(result_.findings, [&](const Finding& known) {
-      return symptom_of(known.verdict) == symptom && known.constructs == finding.constructs;
-    });
-    if (same != result_.findings.end()) return same->reduced_from.push_back(name);
-    finding.reduced_from.push_back(name);
+    if (explained) seconds_reducing_ += last_reduction_ - guess;
+
+    if (const std::optional<size_t> same = explanation_of(finding.causes[0]); same && !is_given) {
+      Finding& earlier = result_.findings[*same];
+      return (finding.minimal ? earlier.reduced_from : earlier.alike).push_back(name);
+    }
     campaign_->on_new_finding(result_.findings.emplace_back(std::move(finding)));
   }
 
   const Capabilities* device_;
   const Campaign* campaign_;
   std::vector<Entry> entries_;
+  std::mutex mutex_;  // For all that follows.
   CampaignResult result_;
+  size_t given_ = 0;
+  uint64_t drawn_ = 0;
+  size_t explained_reductions_ = 0;
   double seconds_reducing_ = 0;  // Failures that were explained.
-  double last_reduction_ = 0;    // In seconds, as a guess at the next.
+  double last_reduction_ = 0;    // In seconds.
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ class Walker {
   void require(bool holds) { found_.well_formed = found_.well_formed && holds; }
 
   void scalar(const Scalar& x, const Context& context) {
-    note(source_words.at(static_cast<size_t>(x.source)));
+    note(words_for(x.source));
     if (x.per_subgroup != 0) note("subgroup ID");
     if (x.per_turn != 0 && context.in_loop) note("loop counter");
   }
@@ -121,6 +121,7 @@ class Walker {
   }
 
   void statement(const Statement& x, Context context) {
+    ++found_.statements;
     note(action_words.at(static_cast<size_t>(x.action)));
     note(option_words.at(static_cast<size_t>(x.option)));
     scalar(x.scalar, context);
@@ -165,6 +166,8 @@ class Walker {
 };
 
 }  // namespace
+
+std::string_view words_for(Source source) { return source_words.at(static_cast<size_t>(source)); }
 
 Contents contents_of(const Program& program) { return Walker(program).run(); }
 

@@ -15,12 +15,15 @@ struct Contents {
   std::set<uint32_t> variables;
   std::set<uint32_t> types;
   std::set<uint32_t> exchanged_types;
+  uint32_t statements = 0;
   uint32_t shared_bytes = 0;
   uint32_t multiplies = 0;  // As a driver sees them once it has inlined and unrolled.
   FeatureSet features;
   // In words, whatever goes beyond plain variables and row-major moves at literal addresses.
   std::set<std::string_view> constructs;
 };
+
+std::string_view words_for(Source source);
 
 Contents contents_of(const Program& program);
 

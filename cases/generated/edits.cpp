@@ -41,6 +41,8 @@ class Editor {
     }
   }
 
+  [[nodiscard]] const std::vector<Scalar*>& scalars() const { return scalars_; }
+
  private:
   [[nodiscard]] bool is_square(uint32_t type) const {
     return program_->types[type].matrix.rows == program_->types[type].matrix.columns;
@@ -182,6 +184,14 @@ class Editor {
 }  // namespace
 
 size_t edit_count(Program program) { return Editor(program).count(); }
+
+Program with_source_replaced(Program program, Source from, Source to) {
+  const Editor editor(program);
+  for (Scalar* scalar : editor.scalars()) {
+    if (scalar->source == from) scalar->source = to;
+  }
+  return program;
+}
 
 Program edited(Program program, size_t index) {
   Editor(program).apply(index);

@@ -9,4 +9,7 @@ size_t edit_count(Program program);
 // `index` is below edit_count.
 Program edited(Program program, size_t index);
 
+// The same program, but for where some of its numbers come from.
+Program with_source_replaced(Program program, Source from, Source to);
+
 }  // namespace coopcheck::generator

@@ -23,17 +23,19 @@ struct Samples {
   Reals spread;  // How far any variation is from `plain`; NaN where a value is not finite.
 };
 
+Grid<uint64_t> bits_at(const Check& check, const Bytes& bytes) {
+  const uint32_t size = bytes_of(check.expected.ideal.type);
+  return map_grid(check.addresses, [&](size_t at) { return at == nowhere ? 0 : read_bits(bytes, at, size); });
+}
+
 Samples samples_of(const Check& check, const Bytes& before, const Bytes& plain,
                    const std::vector<const Bytes*>& rounded) {
   const Component type = check.expected.ideal.type;
-  const auto bits_in = [&](const Bytes& bytes) {
-    return map_grid(check.addresses,
-                    [&](size_t at) { return at == nowhere ? 0 : read_bits(bytes, at, bytes_of(type)); });
-  };
-  Samples samples{type, bits_in(before), bits_in(plain), Reals(check.addresses.rows, check.addresses.columns)};
+  Samples samples{type, bits_at(check, before), bits_at(check, plain),
+                  Reals(check.addresses.rows, check.addresses.columns)};
   if (!is_float(type)) return samples;
   for (const Bytes* bytes : rounded) {
-    const Grid<uint64_t> other = bits_in(*bytes);
+    const Grid<uint64_t> other = bits_at(check, *bytes);
     for (size_t i = 0; i < other.values.size(); ++i) {
       const double distance = std::abs(decode(type, other.values[i]) - decode(type, samples.plain.values[i]));
       double& spread = samples.spread.values[i];
@@ -118,23 +120,26 @@ Agreement agreement_of(const Dispatch& given, const Contents& plain, const std::
     Buffer& buffer = agreement.dispatch.buffers[i];
     std::vector<const Bytes*> runs{&plain[i]};
     for (const Contents& contents : rounded) runs.push_back(&contents[i]);
-    if (std::ranges::all_of(runs, [&](const Bytes* bytes) { return *bytes == buffer.bytes; })) {
-      buffer.checks.clear();
-      continue;
-    }
-    const size_t typed_checks = buffer.checks.size();
-    if (buffer.exempt == Exempt::nothing) {
-      if (Check rest = other_bytes(buffer); rest.addresses.columns > 0) buffer.checks.push_back(std::move(rest));
-      // The checks cover all of it that can be judged.
-      buffer.exempt = Exempt::range;
-    }
-    for (size_t k = 0; k < buffer.checks.size(); ++k) {
-      Check& check = buffer.checks[k];
-      const std::string words = fill(check, samples_of(check, buffer.bytes, plain[i], runs), tolerance);
-      if (k >= typed_checks) continue;
+    const auto is_written = [&](const Check& check) {
+      return std::ranges::any_of(
+          runs, [&](const Bytes* bytes) { return bits_at(check, *bytes) != bits_at(check, buffer.bytes); });
+    };
+    std::erase_if(buffer.checks, std::not_fn(is_written));
+    if (std::ranges::all_of(runs, [&](const Bytes* bytes) { return *bytes == buffer.bytes; })) continue;
+    Check rest = other_bytes(buffer);
+    bool leaves_some_open = false;
+    for (Check& check : buffer.checks) {
+      const Samples samples = samples_of(check, buffer.bytes, plain[i], runs);
+      leaves_some_open =
+          leaves_some_open || std::ranges::any_of(samples.spread.values, [](double x) { return std::isnan(x); });
       agreement.policy.push_back(
-          fmt::format("{} ({}) must agree {}", check.label, name_of(check.expected.ideal.type), words));
+          fmt::format("{} ({}) must agree {}", check.label, name_of(samples.type), fill(check, samples, tolerance)));
     }
+    // Otherwise the other bytes must simply stay as they were.
+    if (buffer.exempt != Exempt::nothing || (!leaves_some_open && !is_written(rest))) continue;
+    buffer.exempt = Exempt::range;
+    fill(rest, samples_of(rest, buffer.bytes, plain[i], {}), std::nullopt);
+    if (rest.addresses.columns > 0) buffer.checks.push_back(std::move(rest));
   }
   return agreement;
 }

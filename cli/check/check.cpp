@@ -1,30 +1,20 @@
 #include "cli/check/check.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
-#include "cli/check/reference_runs.hpp"
+#include "cli/check/soundness.hpp"
 #include "cli/check/user_bundle.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/bundle/replay.hpp"
 #include "framework/files/text.hpp"
-#include "framework/judge/judge.hpp"
-#include "framework/judge/soundness.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/os/os.hpp"
+#include "framework/model/testable.hpp"
 #include "framework/runner/bundler.hpp"
-#include "framework/shader/user_module.hpp"
-#include "reference/driver/engine/violation.hpp"
 
 namespace coopcheck {
 namespace {
 
-constexpr std::string_view rule = "coopcheck's policy: a sound shader's results agree with the reference driver's";
-
-struct Finding {
-  int code = exit_code::success;
-  std::string text;
-};
+namespace fs = std::filesystem;
 
 // A user's pipeline asks for whatever the device needs in order to run it.
 Bundle fitted(Bundle bundle, const Capabilities& device) {
@@ -37,93 +27,89 @@ Bundle fitted(Bundle bundle, const Capabilities& device) {
   return bundle;
 }
 
-Finding diagnosis_of(const ReferenceRun& run, const Spirv& module) {
-  std::string message = run.verdict.message;
-  const bool is_diagnosis = RE2::Replace(&message, "^invalid use of Vulkan: ", "");
-  if (!is_diagnosis || message.starts_with(driver::rule::not_implemented)) {
-    const bool is_slow = run.verdict.kind == FailureKind::timeout;
-    return {exit_code::broken, fmt::format("NO VERDICT: the reference driver cannot run the shader{}\n{}",
-                                           is_slow ? " within --timeout; it may never end" : "", message)};
-  }
-  size_t word = 0;
-  const std::string place = RE2::PartialMatch(message, R"(at word (\d+))", &word) ? source_line_at(module, word) : "";
-  return {exit_code::faulty_shader, fmt::format("THE SHADER IS AT FAULT, with {}\n{}{}", run.in_words(),
-                                                place.empty() ? "" : place + ": ", message)};
-}
-
-// The runs whose results a correct driver could give, but that the agreement would reject.
-std::string dependences_of(const std::vector<ReferenceRun>& runs, const Dispatch& agreed) {
-  std::string names;
-  std::string example;
-  for (const ReferenceRun& run : runs) {
-    std::vector<Bytes> frames = framed_buffers(agreed);
-    for (size_t i = 0; i < frames.size(); ++i) {
-      std::ranges::copy(run.contents[i], &frames[i][agreed.buffers[i].range_in_frame()]);
-    }
-    const Verdict verdict = judge(agreed, frames);
-    if (verdict.status == Status::pass) continue;
-    names += "\n  " + run.in_words();
-    if (example.empty()) example = verdict.message;
-  }
-  return names.empty() ? "" : fmt::format("It differs with:{}\nWith the first of these, {}", names, example);
-}
-
-Finding on_real_driver(const Bundle& bundle, const Target& target, const RunOptions& options) {
-  const Case test = replayed_case(bundle, target.capabilities);
-  const Outcome outcome = run_module(target, options, test, bundle.spirv);
-  const Verdict& verdict = outcome.verdict;
-  if (verdict.status == Status::pass) return {exit_code::success, "The shader is sound, and the driver agrees."};
-  if (verdict.status != Status::fail || verdict.kind == FailureKind::out_of_memory) {
-    return {exit_code::broken, "NO VERDICT: " + verdict.message};
-  }
-  const std::filesystem::path folder = std::filesystem::path(options.out) / bundle_path(target.slug, test.name);
-  write_case_bundle(folder, target, test, rule, options, outcome);
-  return {exit_code::unexpected, fmt::format("THE DRIVER IS AT FAULT: {}\n{}\nbundle: {}", name_of(verdict.kind),
-                                             verdict.message, folder.string())};
+void print_indented(const std::string& lines) {
+  const std::string text = printable(lines);
+  for (const std::string_view line : split(text, '\n')) fmt::print("  {}\n", line);
+  std::fflush(stdout);
 }
 
 // The real driver gets only a shader that the reference driver has found no fault in.
-Finding check_on(Bundle bundle, const Target& target, const RunOptions& options,
-                 const std::optional<Tolerance>& tolerance) {
-  if (const std::string misfit = replayed_case(bundle, target.capabilities).unsupported; !misfit.empty()) {
-    const bool is_of_size = misfit.find("subgroup size") != std::string::npos;
-    return {exit_code::nothing_ran, "UNSUPPORTED: " + misfit + (is_of_size ? "; see --subgroup-size" : "")};
-  }
-  const std::vector<ReferenceRun> runs = reference_runs(bundle, target.capabilities, options);
-  std::vector<Contents> rounded;
-  for (const ReferenceRun& run : runs) {
-    if (run.verdict.status != Status::pass) return diagnosis_of(run, bundle.spirv);
-    if (run.changes_rounding()) rounded.push_back(run.contents);
-  }
-  // The user's tolerance is for the driver. Whether the shader is sound does not depend on it.
-  Agreement agreement = agreement_of(bundle.dispatch, runs.front().contents, rounded, std::nullopt);
-  if (const std::string how = dependences_of(runs, agreement.dispatch); !how.empty()) {
-    return {exit_code::faulty_shader,
-            "THE SHADER IS AT FAULT: its result depends on what the specification leaves open.\n" + how};
-  }
-  if (tolerance) agreement = agreement_of(bundle.dispatch, runs.front().contents, rounded, tolerance);
-  try {
-    require_sound(agreement.dispatch);
-  } catch (const SuiteError&) {
-    return {exit_code::broken, "NO VERDICT: with this data, a driver that wrote nothing, or only zeros, would pass"};
-  }
-  bundle.dispatch = agreement.dispatch;
-  Finding finding = on_real_driver(bundle, target, options);
-  for (const std::string& line : agreement.policy) finding.text += "\n" + line;
-  return finding;
-}
+class Checker {
+ public:
+  Checker(const Target& target, const RunOptions& options, std::optional<Tolerance> tolerance)
+      : target_(&target),
+        options_(&options),
+        tolerance_(tolerance),
+        reference_(target.capabilities, options.timeout_seconds),
+        driver_(target, options) {}
 
-// Any verdict counts for more than a device that cannot run the shader, and a fault for more than a pass.
-int worse(int one, int other) {
-  return one == exit_code::nothing_ran ? other : (other == exit_code::nothing_ran ? one : std::max(one, other));
-}
+  Finding check(Bundle bundle, bool is_last) {
+    const Finding policy = remake_expected(bundle, reference_, tolerance_);
+    if (policy.code != exit_code::success) return policy;
+    Outcome outcome = driver_.run({bundle, target_->capabilities});
+    const std::optional<Verdict> loss = is_last ? driver_.finish() : std::nullopt;
+    if (loss && outcome.verdict.status == Status::pass) outcome.verdict = *loss;
+    Finding finding = finding_of(std::move(bundle), outcome);
+    if (!policy.text.empty()) finding.text += "\n" + policy.text;
+    return finding;
+  }
 
-Bundle bundle_to_check(const CheckOptions& check) {
-  const CheckOptions bare{.path = check.path, .tolerance = check.tolerance};
-  if (check != bare) throw UsageError("a bundle has its own pipeline and data, so it takes no options for them");
-  Bundle bundle = read_bundle(check.path);
-  bundle.inspected = false;
-  return bundle;
+  // Up to the first dispatch that the driver gets wrong.
+  Finding check_recording(const std::vector<fs::path>& folders) {
+    std::map<int, size_t> counts;
+    int code = exit_code::nothing_ran;
+    for (const fs::path& folder : folders) {
+      const Bundle bundle = read_bundle(folder);
+      const Finding finding = check(bundle, false);
+      if (os::interruption() != 0) break;
+      const std::string text = fmt::format("{}, {}:\n{}", folder.string(), bundle.message, finding.text);
+      if (finding.code == exit_code::unexpected) return {finding.code, text};
+      if (finding.code != exit_code::success) print_indented(text);
+      code = worse_exit_code(code, finding.code);
+      ++counts[finding.code];
+    }
+    if (const std::optional<Verdict> loss = driver_.finish())
+      return {exit_code::unexpected, "THE DRIVER IS AT FAULT: " + loss->message};
+    return {code, fmt::format("The driver agrees on {} of {} dispatches. The shader is at fault in {}, {} have no "
+                              "verdict, and {} are unsupported.",
+                              counts[exit_code::success], folders.size(), counts[exit_code::faulty_shader],
+                              counts[exit_code::broken], counts[exit_code::nothing_ran])};
+  }
+
+ private:
+  [[nodiscard]] Finding finding_of(Bundle bundle, const Outcome& outcome) const {
+    const Verdict& verdict = outcome.verdict;
+    if (is_disputed(verdict))
+      return {exit_code::broken, "NO VERDICT: the specification is unclear here\n" + verdict.warning};
+    if (verdict.status == Status::pass) return {exit_code::success, "The shader is sound, and the driver agrees."};
+    if (verdict.status != Status::fail || verdict.kind == FailureKind::out_of_memory) {
+      return {exit_code::broken, "NO VERDICT: " + verdict.message};
+    }
+    const fs::path folder = fs::path(options_->out) / bundle_path(target_->slug, bundle.name);
+    BundleWriter(*target_, *options_).write(folder, std::move(bundle), outcome);
+    return {exit_code::unexpected, fmt::format("THE DRIVER IS AT FAULT: {}\n{}\nbundle: {}", name_of(verdict.kind),
+                                               verdict.message, folder.string())};
+  }
+
+  const Target* target_;
+  const RunOptions* options_;
+  std::optional<Tolerance> tolerance_;
+  ReferenceDriver reference_;
+  BundleRunner driver_;
+};
+
+// In the order of their dispatches.
+std::vector<fs::path> recorded_bundles(const fs::path& recording) {
+  std::vector<fs::path> folders;
+  for (const fs::directory_entry& entry : fs::directory_iterator(recording)) {
+    if (entry.is_directory() && is_bundle(entry.path())) folders.push_back(entry.path());
+  }
+  std::ranges::sort(folders);
+  if (const fs::path left_out = recording / left_out_file; fs::exists(left_out)) {
+    fmt::print("The recording is not whole: {} says what it lacks.\n", printable_line(left_out.string()));
+  }
+  if (folders.empty()) throw UsageError(recording.string() + " is no bundle, and holds no recorded dispatch");
+  return folders;
 }
 
 }  // namespace
@@ -132,25 +118,39 @@ int check_command(RunOptions options, const CheckOptions& check) {
   os::catch_interruptions();
   options.jobs = 1;
   const std::optional<Tolerance> tolerance = tolerance_from(check.tolerance);
-  const bool is_bundle = std::filesystem::is_directory(check.path);
+  const bool is_folder = fs::is_directory(check.path);
+  if (is_folder && check != CheckOptions{.path = check.path, .tolerance = check.tolerance}) {
+    throw UsageError("a bundle has its own pipeline and data, so it takes no options for them");
+  }
+  const bool is_recording = is_folder && !is_bundle(check.path);
+  const std::vector<fs::path> recording = is_recording ? recorded_bundles(check.path) : std::vector<fs::path>{};
   Bundle bundle;
   try {
-    bundle = is_bundle ? bundle_to_check(check) : user_bundle(check, options.seed);
+    if (!is_recording) bundle = is_folder ? read_bundle(check.path) : user_bundle(check, options.seed);
   } catch (const SuiteError& problem) {
     fmt::print("THE SHADER IS AT FAULT: {}\n", printable(problem.what()));
     return exit_code::faulty_shader;
   }
+  options.bundle = is_recording ? recording.front().string() : check.path;
+  if (is_folder) play_own_device(options);
+  const auto check_on = [&](const Target& target) -> Finding {
+    if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
+      return {exit_code::unexpected, "THE DRIVER IS AT FAULT: " + failed->message};
+    }
+    if (target.capabilities.identity.api_version < vulkan_1_3) {
+      return {exit_code::nothing_ran, "UNSUPPORTED: the device lacks Vulkan 1.3"};
+    }
+    Checker checker(target, options, tolerance);
+    if (is_recording) return checker.check_recording(recording);
+    return checker.check(is_folder ? bundle : fitted(bundle, target.capabilities), true);
+  };
   int code = exit_code::nothing_ran;
   for (const Target& target : chosen_targets(options)) {
-    const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure;
-    const Finding finding =
-        failed ? Finding{exit_code::unexpected, "THE DRIVER IS AT FAULT: " + failed->message}
-               : check_on(is_bundle ? bundle : fitted(bundle, target.capabilities), target, options, tolerance);
-    if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
     fmt::print("{} on {} ({}):\n", printable_line(check.path), target.slug, target.capabilities.identity.nature());
-    const std::string text = printable(finding.text);
-    for (const std::string_view line : split(text, '\n')) fmt::print("  {}\n", line);
-    code = worse(code, finding.code);
+    const Finding finding = check_on(target);
+    if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
+    print_indented(finding.text);
+    code = worse_exit_code(code, finding.code);
   }
   return code;
 }

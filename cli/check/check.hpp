@@ -6,7 +6,7 @@ namespace coopcheck {
 
 // The options of `coopcheck check`, as the user typed them.
 struct CheckOptions {
-  std::string path;  // A shader, or a bundle's folder.
+  std::string path;  // A shader, or the folder of a bundle or a recording.
   std::vector<std::string> defines;
   std::vector<std::string> include_folders;
   std::string entry;

@@ -3,64 +3,49 @@
 #include <fmt/format.h>
 
 #include "cli/run/setup.hpp"
-#include "framework/bundle/replay.hpp"
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text_file.hpp"
-#include "framework/os/os.hpp"
 #include "framework/os/parallel.hpp"
-#include "framework/runner/runner.hpp"
+#include "framework/shader/admission.hpp"
 #include "reference/driver/engine/style.hpp"
 
 namespace coopcheck {
 namespace {
 
-std::vector<ReferenceRun> runs_for(const Pipeline& pipeline, const Capabilities& device) {
-  std::vector<ReferenceRun> runs(1);
-  const bool may_vary = pipeline.allow_varying_subgroup_size || pipeline.spirv_minor_version >= 6;
-  if (pipeline.required_subgroup_size == 0 && may_vary && device.can_require_subgroup_size()) {
-    for (uint32_t size = device.limits.min_subgroup_size; size <= device.limits.max_subgroup_size; size *= 2) {
-      if (size != device.limits.subgroup_size) runs.push_back({.subgroup_size = size});
-    }
+std::vector<uint32_t> other_subgroup_sizes(const Pipeline& pipeline, const Capabilities& device) {
+  std::vector<uint32_t> sizes;
+  if (!subgroup_size_may_vary(pipeline) || !device.can_require_subgroup_size()) return sizes;
+  for (uint32_t size = device.limits.min_subgroup_size; size <= device.limits.max_subgroup_size; size *= 2) {
+    if (size != device.limits.subgroup_size) sizes.push_back(size);
   }
-  for (const driver::Variation& variation : driver::engine_variations()) {
-    if (!variation.trait.needs_strict) runs.push_back({&variation});
-  }
-  return runs;
+  return sizes;
 }
 
-void carry_out(ReferenceRun& run, Bundle bundle, const Target& reference, RunOptions options) {
-  if (run.subgroup_size != 0) {
-    bundle.pipeline.required_subgroup_size = run.subgroup_size;
-    bundle.pipeline.allow_varying_subgroup_size = false;
-  }
+// With nothing to judge.
+Bundle only_observing(Bundle bundle) {
   for (Buffer& buffer : bundle.dispatch.buffers) {
     buffer.checks.clear();
     buffer.exempt = std::max(buffer.exempt, Exempt::range);
   }
-  bundle.dispatch.inspect = [&run](std::span<const Bytes> ranges) {
-    run.contents.assign(ranges.begin(), ranges.end());
-    return Verdict{};
-  };
   bundle.dispatch.only_observes = true;
-  if (run.variation != nullptr)
-    options.agent.environment.push_back(fmt::format("COOPCHECK_VARIATION={}", run.variation->trait.name));
-  const Case test = replayed_case(bundle, reference.capabilities);
-  run.verdict = test.unsupported.empty() ? run_module(reference, options, test, bundle.spirv).verdict
-                                         : unsupported_verdict(test.unsupported);
+  bundle.inspected = false;
+  bundle.disputed.clear();
+  return bundle;
+}
+
+void carry_out(ReferenceRun& run, Replay replay, BundleRunner& runner) {
+  replay.test.prepare = [&run, prepare = replay.test.prepare](Random& random) {
+    Dispatch dispatch = prepare(random);
+    dispatch.inspect = [&run](std::span<const Bytes> ranges) {
+      run.contents.assign(ranges.begin(), ranges.end());
+      return Verdict{};
+    };
+    return dispatch;
+  };
+  run.verdict = runner.run(replay).verdict;
 }
 
 }  // namespace
-
-Outcome run_module(const Target& target, const RunOptions& options, const Case& test, const Spirv& module) {
-  Outcome outcome{error_verdict("it was interrupted")};
-  Runner runner(target, options);
-  runner.take_modules_from(
-      [&](const auto& key) { return module_for(key, target.capabilities, std::make_shared<Spirv>(module)); });
-  runner.run({{&test}}, {[&](const Case&, Outcome given) { return outcome = std::move(given), true; }});
-  const std::optional<Verdict> loss = runner.finish();
-  if (loss && outcome.verdict.status == Status::pass) outcome.verdict = *loss;
-  return outcome;
-}
 
 bool ReferenceRun::changes_rounding() const { return variation != nullptr && driver::changes_rounding(*variation); }
 
@@ -69,22 +54,47 @@ std::string ReferenceRun::in_words() const {
   return subgroup_size == 0 ? "the device's defaults" : fmt::format("subgroups of {}", subgroup_size);
 }
 
-std::vector<ReferenceRun> reference_runs(const Bundle& bundle, const Capabilities& device, const RunOptions& options) {
-  const os::TemporaryFolder folder;
-  const std::filesystem::path profile = folder.path() / "device.json";
+ReferenceDriver::ReferenceDriver(const Capabilities& device, double timeout_seconds, bool watches_buffers) {
+  const std::filesystem::path profile = folder_.path() / "device.json";
   write_file_atomically(profile, capabilities_to_json(device));
-  // On this machine, and without what the user has planted in the driver under test.
-  const RunOptions local{
-      .devices = {"reference:" + profile.string()},
-      .timeout_seconds = options.timeout_seconds,
-      .agent = {.environment = {"COOPCHECK_FAULT=", "COOPCHECK_MISBEHAVE=", "COOPCHECK_VARIATION="}}};
-  const Target reference = chosen_targets(local).front();
-  std::vector<ReferenceRun> runs = runs_for(bundle.pipeline, device);
-  carry_out(runs.front(), bundle, reference, local);
-  if (runs.front().verdict.status != Status::pass) return {runs.front()};
-  in_parallel(runs.size() - 1, os::usable_cores(), [&](size_t i) { carry_out(runs[i + 1], bundle, reference, local); });
-  // The device would not choose a size for which the workgroup has too many subgroups.
-  std::erase_if(runs, [](const ReferenceRun& run) { return run.verdict.status == Status::unsupported; });
+  RunOptions options{.devices = {"reference:" + profile.string()}, .timeout_seconds = timeout_seconds};
+  for (const char* name : {"FAULT", "MISBEHAVE", "VARIATION", "RECORD", "KEEP_GOING"}) {
+    options.agent.environment.push_back(fmt::format("COOPCHECK_{}=", name));
+  }
+  target_ = chosen_targets(options).front();
+  const auto add = [&](const driver::Variation* variation, const std::string& setting) {
+    RunOptions own = options;
+    own.agent.environment.push_back(setting);
+    runners_.try_emplace(variation, target_, own);
+  };
+  add(nullptr, watches_buffers ? "COOPCHECK_BUFFER_RACES=1" : "COOPCHECK_VARIATION=");
+  for (const driver::Variation& each : driver::engine_variations()) {
+    if (!each.trait.needs_strict) add(&each, fmt::format("COOPCHECK_VARIATION={}", each.trait.name));
+  }
+}
+
+std::vector<ReferenceRun> ReferenceDriver::runs_of(Bundle bundle) {
+  bundle = only_observing(std::move(bundle));
+  const Capabilities& device = target_.capabilities;
+  const Replay replay(bundle, device);
+  std::vector<ReferenceRun> runs(1);
+  carry_out(runs.front(), replay, runners_.at(nullptr));
+  if (runs.front().verdict.status != Status::pass) return runs;
+
+  for (const uint32_t size : other_subgroup_sizes(*replay.test.pipeline, device)) {
+    bundle.pipeline.required_subgroup_size = size;
+    bundle.pipeline.allow_varying_subgroup_size = false;
+    ReferenceRun run{.subgroup_size = size};
+    carry_out(run, {bundle, device}, runners_.at(nullptr));
+    // The device would not choose a size for which the workgroup has too many subgroups.
+    if (run.verdict.status != Status::unsupported) runs.push_back(std::move(run));
+  }
+  const size_t first = runs.size();
+  for (const auto& [variation, runner] : runners_) {
+    if (variation != nullptr) runs.push_back({variation});
+  }
+  in_parallel(runs.size() - first, os::usable_cores(),
+              [&](size_t i) { carry_out(runs[first + i], replay, runners_.at(runs[first + i].variation)); });
   return runs;
 }
 

@@ -1,17 +1,14 @@
 #pragma once
 
 #include "cli/check/agreement.hpp"
-#include "framework/bundle/bundle_file.hpp"
-#include "framework/runner/session.hpp"
+#include "framework/os/os.hpp"
+#include "framework/runner/bundle_runner.hpp"
 
 namespace coopcheck {
 
 namespace driver {
 struct Variation;
 }
-
-// The outcome of one case with a module of its own. A loss of the agent is its verdict, whenever that came.
-Outcome run_module(const Target& target, const RunOptions& options, const Case& test, const Spirv& module);
 
 struct ReferenceRun {
   const driver::Variation* variation = nullptr;  // Null for the ordinary driver.
@@ -23,8 +20,19 @@ struct ReferenceRun {
   [[nodiscard]] std::string in_words() const;
 };
 
-// Runs the bundle on the reference driver as `device`: first as it is, and if that passes, under each legal variation
-// and with each subgroup size that the device may choose.
-std::vector<ReferenceRun> reference_runs(const Bundle& bundle, const Capabilities& device, const RunOptions& options);
+// The reference driver as `device`: on this machine, and without what the user has planted in the driver under test.
+class ReferenceDriver {
+ public:
+  ReferenceDriver(const Capabilities& device, double timeout_seconds, bool watches_buffers = false);
+
+  // First as it is, and if that passes, under each legal variation and with each subgroup size that the device may
+  // choose.
+  std::vector<ReferenceRun> runs_of(Bundle bundle);
+
+ private:
+  os::TemporaryFolder folder_;
+  Target target_;
+  std::map<const driver::Variation*, BundleRunner> runners_;
+};
 
 }  // namespace coopcheck

@@ -23,10 +23,6 @@
 namespace coopcheck {
 namespace {
 
-// A bundle has room for the expected values of so many.
-constexpr uint32_t most_elements = 4U << 20U;
-constexpr size_t most_buffers = 16;
-
 template <class Number>
 Number number_from(std::string_view text, std::string_view what) {
   text = trimmed(text);
@@ -77,7 +73,7 @@ Data data_from(std::string_view text, Random random) {
   text.remove_prefix(name.size() + 1);
   const uint32_t size = bytes_of(*type);
   if (text.starts_with('@')) {
-    const std::string content = read_file(text.substr(1), size_t{most_elements} * size);
+    const std::string content = read_file(text.substr(1), size_t{most_users_elements} * size);
     if (!content.empty() && content.size() % size == 0) return {*type, {content.begin(), content.end()}};
     throw UsageError(fmt::format("{} has {} bytes, which is no array of {}", text.substr(1), content.size(), name));
   }
@@ -85,7 +81,8 @@ Data data_from(std::string_view text, Random random) {
   const bool is_list = !is_zero && !text.starts_with("random:");
   const std::vector<std::string_view> values = split(text, ',');
   const size_t count = is_list ? values.size() : number_from<size_t>(text.substr(text.find(':') + 1), "a count");
-  if (count == 0 || count > most_elements) throw UsageError(fmt::format("a count must be from 1 to {}", most_elements));
+  if (count == 0 || count > most_users_elements)
+    throw UsageError(fmt::format("a count must be from 1 to {}", most_users_elements));
   Data data{*type, Bytes(count * size)};
   for (size_t i = 0; i < count && !is_zero; ++i) {
     write_bits(data.bytes, i * size, size, is_list ? bits_from(*type, values[i]) : random_bits(*type, random));
@@ -111,10 +108,7 @@ Spirv module_from(const CheckOptions& options) {
     auto [name, value] = sides_of(define);
     defines[name] = name == define ? "1" : value;
   }
-  const auto read = [](const std::filesystem::path& path) {
-    const std::string text = read_text_file(path, 16 * mebibyte);
-    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-  };
+  const auto read = [](const std::filesystem::path& path) { return read_text_file(path, 16 * mebibyte); };
   const std::string text = read(options.path);
   try {
     if (RE2::PartialMatch(text, R"((?m)^\s*OpCapability\s)")) return assemble(text, {}, 6);
@@ -160,8 +154,8 @@ std::vector<Buffer> buffers_for(const UserModule& module, const CheckOptions& op
     const uint32_t size = bytes_of(data.type);
     const auto count = static_cast<uint32_t>(data.bytes.size() / size);
     elements += count;
-    if (elements > most_elements)
-      throw UsageError(fmt::format("the buffers may have {} elements in all", most_elements));
+    if (elements > most_users_elements)
+      throw UsageError(fmt::format("the buffers may have {} elements in all", most_users_elements));
     const std::string label = found->name.empty() ? "buffer " + place : printable_line(found->name);
     const Addresses addresses = tabulate(1, count, [&](uint32_t, uint32_t i) { return size_t{i} * size; });
     buffer = {label, std::move(data.bytes), {{label, addresses, {.ideal = {data.type}}}}};
@@ -214,11 +208,9 @@ std::array<uint32_t, 3> groups_from(const std::string& text) {
 Bundle user_bundle(const CheckOptions& options, uint64_t seed) {
   const Spirv given = module_from(options);
   validate(given, true);
-  const UserModule module = user_module_of(given, options.entry);
-  if (module.bindings.empty() || module.bindings.size() > most_buffers) {
-    throw UsageError(
-        fmt::format("the shader has {} buffers, and `check` takes from 1 to {}", module.bindings.size(), most_buffers));
-  }
+  const Spirv single = with_one_entry(given, options.entry);
+  const bool had_others = count_entry_points(given) > 1;
+  const UserModule module = user_module_of(had_others ? without_unreachable(single) : single);
   Bundle bundle{.name = "check." + slug_of(std::filesystem::path(options.path).stem().string().substr(0, 100)),
                 .pipeline = {.shader = options.path,
                              .spirv_minor_version = (given[1] >> 8U) & 0xffU,

@@ -10,6 +10,7 @@
 #include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
+#include "framework/runner/driver_log.hpp"
 #include "reports/finished_run.hpp"
 
 namespace coopcheck {
@@ -98,6 +99,9 @@ void clear_earlier_run(const RunRecord& record, const std::vector<Result>& kept)
 
   for (const fs::path& path : stale) {
     if (fs::is_regular_file(path) && !is_input(options, path)) fs::remove(path);
+  }
+  for (const RunDevice& device : earlier&& kept.empty() ? earlier->devices : std::vector<RunDevice>{}) {
+    fs::remove(driver_log_path(out, device.slug));
   }
   std::set<std::string> bundles;
   for (const Result& result : kept) bundles.insert(result.verdict.bundle);

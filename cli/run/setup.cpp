@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/bundle/bundle_file.hpp"
 #include "framework/files/profile_file.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
@@ -15,6 +16,21 @@ std::vector<Target> chosen_targets(const RunOptions& options) {
   std::vector<Target> targets = resolve_targets(options, lister, notes);
   for (const std::string& note : notes) fmt::print(stderr, "coopcheck: {}\n", note);
   return targets;
+}
+
+void play_own_device(RunOptions& options) {
+  const std::filesystem::path profile = std::filesystem::path(options.bundle) / bundle_device_file;
+  if (os::environment("COOPCHECK_PROFILE") || !is_regular_file(symlink_status(profile))) return;
+  std::ranges::replace(options.devices, "reference", "reference:" + profile.string());
+}
+
+int worse_exit_code(int one, int other) {
+  return one == exit_code::nothing_ran ? other : (other == exit_code::nothing_ran ? one : std::max(one, other));
+}
+
+void require_new_folder(const std::filesystem::path& folder) {
+  if (!exists(folder) || (is_directory(folder) && is_empty(folder))) return;
+  throw UsageError(fmt::format("{} is not empty; choose another --out", folder.string()));
 }
 
 void choose_jobs(RunOptions& options, const std::vector<Target>& targets) {

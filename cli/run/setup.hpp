@@ -10,6 +10,15 @@
 // What the commands do with their options before any case runs.
 namespace coopcheck {
 
+// Unless the user names a profile, the reference driver plays the device that `options.bundle` was made for.
+void play_own_device(RunOptions& options);
+
+// Any verdict counts for more than a device that can run nothing, and a fault for more than a pass.
+int worse_exit_code(int one, int other);
+
+// Throws UsageError if anything is in it.
+void require_new_folder(const std::filesystem::path& folder);
+
 // Resolves --device, and prints any notes on standard error.
 std::vector<Target> chosen_targets(const RunOptions& options);
 

@@ -108,8 +108,11 @@ void ComputePipeline::create_pipeline(const protocol::CreatePipeline& request, V
 
   const Specialization specialization(request.specialization);
   const auto required_size = required_size_of(request);
+  constexpr VkPipelineCreateFlags capture =
+      VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .flags = request.describes_code ? capture : 0,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .pNext = request.required_subgroup_size != 0 ? &required_size : nullptr,
                 .flags = subgroup_flags(request, VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT,

@@ -14,6 +14,7 @@ class ComputePipeline {
   ComputePipeline(const LogicalDevice& device, const protocol::CreatePipeline& request);
 
   [[nodiscard]] const LogicalDevice& device() const { return *device_; }
+  [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
   void bind(VkCommandBuffer commands) const;
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] const VkDescriptorSetLayout* set_layout() const { return set_layout_.address(); }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "framework/agent/compiled_code.hpp"
 #include "framework/agent/device_queries.hpp"
 #include "framework/agent/platform.hpp"
 
@@ -50,14 +51,14 @@ DeviceHandle Driver::chosen() {
   return chosen_.value_or(DeviceHandle{});
 }
 
-const LogicalDevice& Driver::logical(FeatureSet features) {
+const LogicalDevice& Driver::logical(FeatureSet features, bool describes_code) {
   const DeviceHandle device = chosen();
   std::unique_lock all(mutex_);
-  Slot& slot = logical_[features];
+  Slot& slot = logical_[{features, describes_code}];
   all.unlock();
   // Creating a device is slow, and must not hold up the lanes that use another.
   const std::scoped_lock one(slot.mutex);
-  if (!slot.device) slot.device = std::make_unique<LogicalDevice>(device, features);
+  if (!slot.device) slot.device = std::make_unique<LogicalDevice>(device, features, describes_code);
   return *slot.device;
 }
 
@@ -88,8 +89,10 @@ LaneWork::Content LaneWork::operator()(const protocol::CreatePipeline& request) 
   require_valid(!pipeline_, "the lane has a pipeline already");
   try {
     enter_(Stage::starting);
-    const LogicalDevice& device = driver_->logical(request.features);
+    if (request.describes_code && !can_describe_code(driver_->chosen())) return protocol::CompiledCode{};
+    const LogicalDevice& device = driver_->logical(request.features, request.describes_code);
     enter_(Stage::creating_pipeline);
+    if (request.describes_code) return compiled_code_of(device, ComputePipeline(device, request).handle());
     const auto start = std::chrono::steady_clock::now();
     pipeline_.emplace(device, request);
     was_slow_ = std::chrono::steady_clock::now() - start > slow;

@@ -15,7 +15,7 @@ class Driver {
   protocol::Description choose(uint32_t device);
   [[nodiscard]] DeviceHandle chosen();
   // One for each set of features.
-  const LogicalDevice& logical(FeatureSet features);
+  const LogicalDevice& logical(FeatureSet features, bool describes_code);
   void close();
 
  private:
@@ -27,7 +27,7 @@ class Driver {
   std::mutex mutex_;
   std::optional<Instance> instance_;
   std::optional<DeviceHandle> chosen_;
-  std::map<FeatureSet, Slot> logical_;
+  std::map<std::pair<FeatureSet, bool>, Slot> logical_;
 };
 
 // What one lane holds. Each call throws RequestFailed.

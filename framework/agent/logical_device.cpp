@@ -19,7 +19,7 @@ uint32_t compute_queue_family(VkPhysicalDevice device) {
 
 }  // namespace
 
-LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features)
+LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features, bool describes_code)
     : features_(features), queue_family_(compute_queue_family(device.physical)) {
   FeatureChain chain(features);
   const std::vector<std::string> offered = extensions_of(device);
@@ -34,6 +34,13 @@ LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features)
   }
   // A device that has it demands it.
   enable("VK_KHR_portability_subset");
+
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, chain.head()->pNext, VK_TRUE};
+  if (describes_code) {
+    enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+    chain.head()->pNext = &executables;
+  }
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,

@@ -10,7 +10,7 @@ namespace coopcheck {
 // A VkDevice with one compute queue. Threads may share it.
 class LogicalDevice {
  public:
-  LogicalDevice(const DeviceHandle& device, FeatureSet features);
+  LogicalDevice(const DeviceHandle& device, FeatureSet features, bool describes_code = false);
   LogicalDevice(const LogicalDevice&) = delete;
   LogicalDevice& operator=(const LogicalDevice&) = delete;
   ~LogicalDevice();

@@ -20,7 +20,8 @@ Channel take_standard_streams();
 size_t read_some(int input, std::span<uint8_t> bytes);
 bool write_all(int output, std::span<const uint8_t> bytes);
 
-// From now on, a crash prints protocol::last_words. On Windows, the program goes on in a second process.
+// From now on, a crash prints protocol::last_words and a backtrace. On Windows it prints only the first, and the
+// program goes on in a second process.
 void announce_crashes();
 // Ends the process even if a driver's exit handlers never return.
 void limit_exit();

@@ -5,8 +5,13 @@
 #include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
+#include <unwind.h>
 
+#include <atomic>
+#include <bit>
+#include <charconv>
 #include <csignal>
+#include <cstdio>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
@@ -16,16 +21,42 @@
 namespace coopcheck::platform {
 namespace {
 
-void on_crash(int number) {
-  static constexpr std::string_view digits = "0123456789";
-  std::array<char, protocol::last_words.size() + 10> line{};
-  char* end = std::ranges::copy(protocol::last_words, line.data()).out;
-  end = std::ranges::copy(std::string_view("signal "), end).out;
-  if (number >= 10) *end++ = digits[number / 10];
-  *end++ = digits[number % 10];
+constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+
+// A signal handler must not allocate.
+void print(std::initializer_list<std::string_view> texts, uintptr_t number, int base) {
+  std::array<char, 512> line{};
+  char* end = line.data();
+  for (const std::string_view text : texts) end += text.copy(end, 200);
+  end = std::to_chars(end, end + 20, number, base).ptr;
   *end++ = '\n';
   write_all(STDERR_FILENO, {reinterpret_cast<const uint8_t*>(line.data()), static_cast<size_t>(end - line.data())});
-  std::signal(number, SIG_DFL);
+}
+
+// As addr2line takes it. The first two frames are the handler's.
+_Unwind_Reason_Code print_frame(_Unwind_Context* frame, void* depth) {
+  constexpr int most_frames = 24;
+  const int number = (*static_cast<int*>(depth))++;
+  const uintptr_t address = _Unwind_GetIP(frame);
+  if (number < 2 || address == 0) return _URC_NO_REASON;
+  Dl_info library{};
+  if (dladdr(std::bit_cast<void*>(address), &library) == 0) library = {.dli_fname = "?"};
+  const std::string_view path = library.dli_fname;
+  print({protocol::frame_words, path.substr(path.rfind('/') + 1), "+0x"},
+        address - std::bit_cast<uintptr_t>(library.dli_fbase), 16);
+  return number > most_frames ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+void on_crash(int number) {
+  static std::atomic<int> first = 0;
+  for (const int each : crash_signals) std::signal(each, SIG_DFL);
+  first = number;
+  print({protocol::last_words, "signal "}, number, 10);
+  // The unwinder takes the dynamic linker's lock, which the crash may have left taken.
+  std::signal(SIGALRM, [](int) { kill(getpid(), first); });
+  alarm(2);
+  int depth = 0;
+  _Unwind_Backtrace(print_frame, &depth);
   std::raise(number);
 }
 
@@ -44,6 +75,8 @@ Channel take_standard_streams() {
   const Channel channel{fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)};
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
+  // So that it comes with the case that caused it, and before any crash.
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   return channel;
 }
 
@@ -64,7 +97,7 @@ bool write_all(int output, std::span<const uint8_t> bytes) {
 }
 
 void announce_crashes() {
-  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP}) std::signal(number, on_crash);
+  for (const int number : crash_signals) std::signal(number, on_crash);
 }
 
 void limit_exit() { alarm(60); }

@@ -289,6 +289,8 @@ void remove_listed(const fs::path& folder, const fs::path& inside, const std::ve
 
 }  // namespace
 
+bool is_bundle(const fs::path& folder) { return fs::exists(folder / index_name); }
+
 std::string bundle_path(std::string_view slug, std::string_view name) {
   std::string flat(name);
   std::ranges::replace(flat, '/', '-');
@@ -296,9 +298,12 @@ std::string bundle_path(std::string_view slug, std::string_view name) {
 }
 
 std::string account_of(const Bundle& bundle) {
-  const std::string head = fmt::format("{}\ndevice: {}, driver {}", bundle.name, bundle.device, bundle.driver);
-  if (bundle.kind == FailureKind::none) return fmt::format("{}\nrule: {}", head, bundle.rule);
-  return fmt::format("{}\n{}: {}", head, name_of(bundle.kind), bundle.message);
+  std::string text = fmt::format("{}\ndevice: {}, driver {}", bundle.name, bundle.device, bundle.driver);
+  if (bundle.kind != FailureKind::none) text += fmt::format("\n{}: {}", name_of(bundle.kind), bundle.message);
+  if (text.find("\nrule: ") == std::string::npos) text += "\nrule: " + bundle.rule;
+  if (!bundle.disputed.empty() && text.find("\ndisputed: ") == std::string::npos)
+    text += "\ndisputed: " + bundle.disputed;
+  return text;
 }
 
 void write_bundle(const fs::path& folder, const Bundle& bundle, std::map<std::string, std::string> for_people) {
@@ -314,6 +319,8 @@ void write_bundle(const fs::path& folder, const Bundle& bundle, std::map<std::st
   json["strict"] = bundle.strict;
   json["subgroup_sizes"] = bundle.subgroup_sizes;
   json["inspected"] = bundle.inspected;
+  json["disputed"] = bundle.disputed;
+  json["recorded"] = bundle.recorded;
   json["pipeline"] = json_of(bundle.pipeline);
   json["dispatch"] = json_of(bundle.dispatch, files);
   json["files"] = Json::array({index_name, module_name});
@@ -341,7 +348,10 @@ Bundle read_bundle(const fs::path& path) {
                 .pipeline = pipeline_from(json.required("pipeline")),
                 .spirv = module_in(folder),
                 .dispatch = dispatch_from(json.required("dispatch"), folder),
-                .inspected = json["inspected"].boolean()};
+                .inspected = json["inspected"].boolean(),
+                .disputed = json["disputed"].text(),
+                .recorded = json["recorded"].boolean()};
+  if (fs::exists(path / bundle_glsl_file)) bundle.glsl = folder.read(bundle_glsl_file, max_module_bytes);
   bundle.pipeline.spirv_minor_version = (bundle.spirv[1] >> 8U) & 0xffU;
   return bundle;
 }

@@ -26,6 +26,9 @@ struct Bundle {
   std::vector<uint32_t> spirv;
   Dispatch dispatch;
   bool inspected = false;  // The case has a Dispatch::inspect, which is code and so cannot be stored.
+  std::string disputed;    // As in a Case.
+  bool recorded = false;   // From an application. Its expected values have no bounds, so only `check` can judge by it.
+  std::string glsl;        // The file shader.comp, if there is one. It may have been edited.
 };
 
 // The case, its rule and how it failed, for people.
@@ -33,10 +36,22 @@ std::string account_of(const Bundle& bundle);
 // The capability file of the device that a bundle was made for, beside its other files. Older bundles have none.
 inline constexpr const char* bundle_device_file = "device.json";
 
+inline constexpr const char* bundle_glsl_file = "shader.comp";
+inline constexpr const char* bundle_assembly_file = "shader.spvasm";
+
+// Beside the bundles of a recording: a line for each dispatch that it lacks.
+inline constexpr const char* left_out_file = "left-out.txt";
+
+// What a shader is held to that has no oracle.
+inline constexpr std::string_view agreement_rule =
+    "coopcheck's policy: a sound shader's results agree with the reference driver's";
+
+bool is_bundle(const std::filesystem::path& folder);
+
 // Where a case's bundle goes, from the run's folder.
 std::string bundle_path(std::string_view slug, std::string_view name);
 
-// `for_people` holds further files, by their paths in the folder. Nothing reads those back.
+// `for_people` holds further files, by their paths in the folder.
 void write_bundle(const std::filesystem::path& folder, const Bundle& bundle,
                   std::map<std::string, std::string> for_people);
 // Trusts nothing in the folder: it opens only plain files with fixed names, and checks every size and offset.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/model/errors.hpp"
+#include "framework/shader/admission.hpp"
 #include "framework/shader/module.hpp"
 
 namespace coopcheck {
@@ -32,13 +33,14 @@ void fit_subgroups(Bundle& bundle, const Capabilities& device) {
   required = 0;
 }
 
-void fit(Bundle& bundle, const Capabilities& device) {
+void fit(Bundle& bundle, const ModuleInfo& module, const Capabilities& device) {
   FeatureSet& needed = bundle.pipeline.features;
   if (!bundle.dispatch.addresses.empty()) needed.add(Feature::buffer_device_address);
   if (bundle.pipeline.route >= Route::shader_object) needed.add(Feature::shader_object);
   for (const Feature feature : needed.list()) require(device.has(feature), "it lacks the feature " + describe(feature));
   fit_subgroups(bundle, device);
-  const ModuleInfo module = admit(bundle.spirv, bundle.pipeline, device);
+  if (!device.has(Feature::scalar_block_layout)) validate(bundle.spirv, false);
+  check_against_device(module, bundle.pipeline, device);
 
   const std::vector<Buffer>& buffers = bundle.dispatch.buffers;
   for (const Buffer& buffer : buffers) {
@@ -47,7 +49,6 @@ void fit(Bundle& bundle, const Capabilities& device) {
             "minStorageBufferOffsetAlignment");
   }
   for (const auto& [binding, is_uniform] : module.binding_is_uniform) {
-    if (binding >= buffers.size()) throw UsageError(fmt::format("the bundle has no buffer for binding {}", binding));
     require(!is_uniform || buffers[binding].bytes.size() <= least_uniform_buffer_range, "maxUniformBufferRange");
   }
 }
@@ -68,21 +69,36 @@ decltype(Dispatch::inspect) inspection_for(const Bundle& bundle, const Capabilit
 
 }  // namespace
 
-Case replayed_case(Bundle bundle, const Capabilities& device) {
+ModuleInfo checked_module(const Bundle& bundle) {
   try {
-    validate(bundle.spirv, true);
+    ModuleInfo module = inspect_specialized(bundle.spirv, bundle.pipeline, true);
+    for (const auto& [binding, is_uniform] : module.binding_is_uniform) {
+      if (binding < bundle.dispatch.buffers.size()) continue;
+      throw InvalidBundle(fmt::format("the bundle has no buffer for binding {}", binding));
+    }
+    return module;
   } catch (const SuiteError& problem) {
-    throw UsageError(fmt::format("the bundle's shader.spv is invalid: {}", problem.what()));
+    throw InvalidBundle(fmt::format("the bundle's shader.spv is invalid: {}", problem.what()));
   }
+}
+
+void require_bounds(const Bundle& bundle) {
+  if (!bundle.recorded) return;
+  throw UsageError("a recorded dispatch has no bounds for its results; use `coopcheck check` or `coopcheck remake`");
+}
+
+Case replayed_case(Bundle bundle, const Capabilities& device) {
+  const ModuleInfo module = checked_module(bundle);
   try {
-    fit(bundle, device);
+    fit(bundle, module, device);
   } catch (const SuiteError& misfit) {
     return {.name = bundle.name, .unsupported = misfit.what()};
   }
   if (bundle.inspected) bundle.dispatch.inspect = inspection_for(bundle, device);
   return {.name = bundle.name,
           .pipeline = std::make_shared<const Pipeline>(bundle.pipeline),
-          .prepare = [dispatch = std::move(bundle.dispatch)](Random&) { return dispatch; }};
+          .prepare = [dispatch = std::move(bundle.dispatch)](Random&) { return dispatch; },
+          .disputed = bundle.disputed};
 }
 
 }  // namespace coopcheck

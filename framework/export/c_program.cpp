@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "framework/bundle/replay.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/device/feature_structures.hpp"
 #include "framework/model/errors.hpp"
@@ -180,31 +181,16 @@ std::string case_of(const Bundle& bundle, const ModuleInfo& module) {
              pipeline.features.has(Feature::nv2_flexible_dimensions), !bundle.inspected);
 }
 
-ModuleInfo checked_module(const Bundle& bundle) {
-  if (bundle.pipeline.route != Route::pipeline || bundle.pipeline.features.has(Feature::maintenance1_properties2)) {
-    throw UsageError("a case that needs a pipeline cache, a shader object or maintenance1's query cannot be exported");
-  }
-  try {
-    validate(bundle.spirv, true);
-    const Spirv frozen = specialized(bundle.spirv, bundle.pipeline.specialization);
-    validate(frozen, true);
-    ModuleInfo module = inspect_module(frozen);
-    for (const auto& [binding, is_uniform] : module.binding_is_uniform) {
-      if (binding < bundle.dispatch.buffers.size()) continue;
-      throw UsageError(fmt::format("the bundle has no buffer for binding {}", binding));
-    }
-    return module;
-  } catch (const SuiteError& problem) {
-    throw UsageError(fmt::format("the bundle's shader.spv is invalid: {}", problem.what()));
-  }
-}
-
 }  // namespace
 
 std::string c_program_of(const Bundle& bundle) {
+  require_bounds(bundle);
+  if (bundle.pipeline.route != Route::pipeline || bundle.pipeline.features.has(Feature::maintenance1_properties2)) {
+    throw UsageError("a case that needs a pipeline cache, a shader object or maintenance1's query cannot be exported");
+  }
   const ModuleInfo module = checked_module(bundle);
   const std::string head = fmt::format("{}\n\nThe shader, which `code` holds as SPIR-V:\n\n{}", account_of(bundle),
-                                       flat_source(bundle.pipeline, bundle.spirv).text);
+                                       flat_source(bundle.pipeline, bundle.spirv, bundle.glsl).text);
   return fmt::format("{}\n{}\n// The case.\n\n{}{}{}{}", comment(head), program[0].second, features_of(bundle),
                      shapes_of(module), buffers_of(bundle, module), case_of(bundle, module));
 }

@@ -36,8 +36,8 @@ std::string from_utf16(std::string_view bytes, const std::filesystem::path& path
 
 std::string read_text_file(const std::filesystem::path& path, size_t max_bytes) {
   std::string text = read_file(path, max_bytes);
-  if (text.starts_with(little_endian_mark) || text.starts_with(big_endian_mark)) return from_utf16(text, path);
-  return text;
+  if (text.starts_with(little_endian_mark) || text.starts_with(big_endian_mark)) text = from_utf16(text, path);
+  return text.erase(0, text.starts_with(utf8_mark) ? utf8_mark.size() : 0);
 }
 
 std::vector<std::string> read_list(const std::filesystem::path& path) {

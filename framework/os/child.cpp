@@ -110,6 +110,8 @@ void Child::read(std::string& output, std::string& errors) {
   // Once its output has closed, it is about to end.
   poll(ready.data(), ready.size(), status_ ? 0 : (output_[0] < 0 ? 1 : moment_milliseconds));
   read_ready(ready[0], output_[0], output);
+  // Whatever it printed before this output belongs with it.
+  if (ready[1].revents == 0) poll(&ready[1], 1, 0);
   read_ready(ready[1], errors_[0], errors);
 }
 

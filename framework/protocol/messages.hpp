@@ -10,10 +10,12 @@
 // here, so any change to these structures, or to those that they hold, needs a new version.
 namespace coopcheck::protocol {
 
-inline constexpr uint32_t version = 1;
+inline constexpr uint32_t version = 2;
 
 // An agent that a driver brings down prints this on standard error, since a launch command may hide how it ended.
 inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";
+// After those, a line for each frame of the crashed thread, from the innermost.
+inline constexpr std::string_view frame_words = "coopcheck-agent: at ";
 
 // The agent serves each lane on a thread of its own, in order, and answers every request once. Open, Describe and
 // Quit go on the control lane. Each other lane has one pipeline at a time.
@@ -51,6 +53,7 @@ struct CreatePipeline {
   bool allow_varying_subgroup_size = false;
   bool require_full_subgroups = false;
   Route route{};
+  bool describes_code = false;  // Then it is answered with CompiledCode, and the lane keeps no pipeline.
 };
 
 // Answered with Changes.
@@ -122,11 +125,17 @@ struct Changes {
   std::vector<Patch> frames;
 };
 
+// What VK_KHR_pipeline_executable_properties says, for people. Both are empty if the driver lacks it.
+struct CompiledCode {
+  std::string statistics;
+  std::string disassembly;
+};
+
 struct Answer {
   Problem problem{};
   std::string message;
   std::vector<Remark> remarks;
-  std::variant<std::monostate, Devices, Description, RawEntries, Changes> content;
+  std::variant<std::monostate, Devices, Description, RawEntries, Changes, CompiledCode> content;
 };
 
 struct Reply {

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "framework/bundle/bundle_file.hpp"
+#include "framework/bundle/replay.hpp"
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/judge/explain.hpp"
+#include "framework/os/os.hpp"
 #include "framework/shader/flat_source.hpp"
 #include "framework/shader/sources.hpp"
 
@@ -22,11 +23,12 @@ bool deserves_bundle(const Case& test, const Result& result) {
 }
 
 void add_sources(const Bundle& bundle, Files& files) {
+  const FlatSource flat = flat_source(bundle.pipeline, bundle.spirv, bundle.glsl);
+  if (flat.is_glsl) files[bundle_glsl_file] = flat.text;
+  files[bundle_assembly_file] = disassemble(bundle.spirv);
+  if (!shader_source(bundle.pipeline.shader)) return;
   for (const auto& [path, text] : sources_of(bundle.pipeline)) files["source/" + std::string(path)] = text;
   files["source/defines.glsl"] = define_lines(bundle.pipeline.defines);
-  files["shader.spvasm"] = disassemble(bundle.spirv);
-  if (const FlatSource flat = flat_source(bundle.pipeline, bundle.spirv); flat.is_glsl)
-    files["shader.comp"] = flat.text;
 }
 
 constexpr std::string_view guide = R"(
@@ -35,10 +37,13 @@ shader.spv        the module that the driver got
 elements.csv      each element that is checked, with what it must be and what it was
 bundle.json       the pipeline, the push constants and the buffers; buffer N is binding N of set 0
 device.json       what the device advertises
+driver.log        what the driver printed, if anything
+statistics.txt    with disassembly.txt, what the driver compiled, if it tells
 
 In this folder:
   coopcheck replay .                      runs it again
   coopcheck replay . --device reference   runs it on a strict interpreter that plays this device
+  coopcheck reduce . --out smaller        shrinks it
   coopcheck export . --out case.c         writes one C file that needs only Vulkan
 )";
 
@@ -67,28 +72,56 @@ void add_outputs(const Dispatch& dispatch, const std::vector<Bytes>& frames, Fil
 
 }  // namespace
 
-void write_case_bundle(const std::filesystem::path& folder, const Target& target, const Case& test,
-                       std::string_view rule, const RunOptions& options, const Outcome& outcome) {
+Bundle bundle_of(const Target& target, const Case& test, const Spirv& module, const RunOptions& options) {
   const Limits& limits = target.capabilities.limits;
   Random random(test.name, options.seed);
   Bundle bundle{.name = test.name,
-                .device = target.slug,
-                .driver = driver_of(target.capabilities.identity),
-                .rule = std::string(rule),
-                .kind = outcome.verdict.kind,
-                .message = outcome.verdict.message,
+                .rule = std::string(test.family->traits.rule),
                 .seed = options.seed,
                 .strict = options.strict,
                 .subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size},
                 .pipeline = *test.pipeline,
-                .spirv = *outcome.module,
-                .dispatch = test.prepare(random)};
+                .spirv = module,
+                .dispatch = test.prepare(random),
+                .disputed = test.disputed};
   bundle.inspected = static_cast<bool>(bundle.dispatch.inspect);
-  Files files{{"README.txt", fmt::format("{}\n{}", printable(account_of(bundle)), guide)},
-              {bundle_device_file, capability_file_to_json({.slug = target.slug, .advertised = target.capabilities})}};
+  return bundle;
+}
+
+void BundleWriter::write(const std::filesystem::path& folder, Bundle bundle, const Outcome& outcome) {
+  bundle.device = target_->slug;
+  bundle.driver = driver_of(target_->capabilities.identity);
+  bundle.kind = outcome.verdict.kind;
+  bundle.message = outcome.verdict.message;
+  const auto [statistics, disassembly] = compiled_code_of(bundle);
+  Files files{
+      {"README.txt", fmt::format("{}\n{}", printable(account_of(bundle)), guide)},
+      {bundle_device_file, capability_file_to_json({.slug = target_->slug, .advertised = target_->capabilities})},
+      {"driver.log", outcome.log},
+      {"statistics.txt", statistics},
+      {"disassembly.txt", disassembly}};
+  std::erase_if(files, [](const auto& file) { return file.second.empty(); });
   add_sources(bundle, files);
   add_outputs(bundle.dispatch, outcome.frames, files);
   write_bundle(folder, bundle, std::move(files));
+}
+
+// In an agent of its own, since asking for it may change what a driver compiles.
+protocol::CompiledCode BundleWriter::compiled_code_of(const Bundle& bundle) {
+  if (bundle.kind != FailureKind::mismatch || options_->in_process) return {};
+  const Case test = replayed_case(bundle, target_->capabilities);
+  if (!test.pipeline) return {};
+  const Module module = module_for(test.pipeline, target_->capabilities, std::make_shared<Spirv>(bundle.spirv));
+  const std::scoped_lock lock(mutex_);
+  try {
+    if (!session_) session_.emplace(*target_, *options_, [] { return os::interruption() != 0; });
+    return session_->compiled_code_of(module);
+  } catch (const AgentEnded&) {
+    session_.reset();
+  } catch (const UsageError&) {
+    session_.reset();
+  }
+  return {};
 }
 
 void Bundler::offer(const Target& target, const Case& test, Result& result, Outcome outcome) {
@@ -96,9 +129,11 @@ void Bundler::offer(const Target& target, const Case& test, Result& result, Outc
   if (bundled_ < most_in_run && by_family_[{result.device, test.family}] < most_in_family) {
     result.verdict.bundle = bundle_path(target.slug, test.name);
     outcome.verdict = result.verdict;
-    writes_.push_back(std::async(std::launch::async, write_case_bundle,
-                                 std::filesystem::path(options_->out) / result.verdict.bundle, target, test,
-                                 test.family->traits.rule, *options_, std::move(outcome)));
+    BundleWriter& writer = writers_.try_emplace(&target, target, *options_).first->second;
+    writes_.push_back(std::async(std::launch::async, [this, &writer, &target, &test, failed = std::move(outcome)] {
+      writer.write(std::filesystem::path(options_->out) / failed.verdict.bundle,
+                   bundle_of(target, test, *failed.module, *options_), failed);
+    }));
   }
   recall(test, result);
 }

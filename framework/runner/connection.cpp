@@ -14,7 +14,8 @@ using protocol::Stage;
 
 // Starting and stopping a driver is no part of a case, so a short --timeout applies neither to that nor to the link.
 constexpr double least_patience_seconds = 20;
-constexpr size_t kept_error_bytes = 4096;
+constexpr size_t kept_error_bytes = 65536;
+constexpr size_t quoted_error_bytes = 4096;
 
 std::string_view in_words(std::optional<Stage> stage) {
   constexpr std::array words{"while the driver was starting",
@@ -37,8 +38,15 @@ const RE2& last_words() {
 }
 
 std::string note_on(std::string errors) {
+  static const RE2 frame(std::string(protocol::frame_words) + "([^\r\n]*)\r?\n", RE2::Latin1);
+  std::string frames;
+  std::string_view rest = errors;
+  for (std::string_view place; RE2::FindAndConsume(&rest, frame, &place);) frames.append("\n  ").append(place);
+  RE2::GlobalReplace(&errors, frame, "");
   RE2::GlobalReplace(&errors, last_words(), "");
-  return trimmed(errors).empty() ? "" : fmt::format("\nits standard error ended with:\n{}", trimmed(errors));
+  errors.erase(0, errors.size() - std::min(errors.size(), quoted_error_bytes));
+  return (trimmed(errors).empty() ? "" : fmt::format("\nits standard error ended with:\n{}", trimmed(errors))) +
+         (frames.empty() ? "" : "\nbacktrace:" + frames);
 }
 
 // How the agent ended, in words, or empty if it ended well. Behind a launch command, only its last words or a crash
@@ -58,8 +66,9 @@ std::optional<std::string> fate_of(int status, const std::string& errors, bool i
 
 }  // namespace
 
-Connection::Connection(const RunOptions& options, std::function<bool()> wants_to_stop)
+Connection::Connection(const RunOptions& options, std::function<bool()> wants_to_stop, OnPrint on_print)
     : wants_to_stop_(std::move(wants_to_stop)),
+      on_print_(std::move(on_print)),
       timeout_seconds_(options.in_process ? HUGE_VAL : options.timeout_seconds),
       is_launched_(is_launched(options.agent)),
       child_(start_agent(options)),
@@ -126,6 +135,16 @@ protocol::Alive Connection::vital_signs() {
   return vital_signs_;
 }
 
+size_t Connection::printed_bytes() {
+  const std::scoped_lock lock(mutex_);
+  return printed_bytes_;
+}
+
+std::string Connection::printed_since(size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  return errors_.substr(errors_.size() - std::min(errors_.size(), printed_bytes_ - bytes));
+}
+
 void Connection::watch() {
   while (!has_ended()) {
     const bool was_busy = hear();
@@ -152,7 +171,9 @@ bool Connection::hear() {
   std::string output;
   std::string errors;
   child_->read(output, errors);
+  if (on_print_ && !errors.empty()) on_print_(errors);
   const std::scoped_lock lock(mutex_);
+  printed_bytes_ += errors.size();
   errors_ += errors;
   errors_.erase(0, errors_.size() - std::min(errors_.size(), kept_error_bytes));
   if (output.empty() || ending_) return false;
@@ -235,6 +256,7 @@ void Connection::break_link(const std::string& cause) {
 
 // The first cause stands.
 void Connection::settle(AgentEnded why) {
+  why.log = errors_;
   if (!ending_) ending_ = std::move(why);
   for (auto& [number, lane] : lanes_) lane.changed.notify_one();
 }

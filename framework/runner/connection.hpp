@@ -19,14 +19,18 @@ struct AgentEnded {
   Verdict verdict;                       // For a case that causes this by itself. A pass if nothing went wrong.
   std::optional<protocol::Stage> stage;  // Where the driver was.
   std::vector<protocol::Remark> remarks;
+  std::string log;  // The end of what it printed.
 };
+
+// Gets all that an agent prints, on any thread.
+using OnPrint = std::function<void(std::string_view)>;
 
 // One agent, seen from the host, with a thread that hears it and keeps its clocks. One thread at a time may use each
 // lane. A failure of the link is nobody's verdict, so it throws UsageError.
 class Connection {
  public:
   // `wants_to_stop` is asked on that thread, and ends the agent.
-  Connection(const RunOptions& options, std::function<bool()> wants_to_stop);
+  Connection(const RunOptions& options, std::function<bool()> wants_to_stop, OnPrint on_print = {});
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
@@ -41,6 +45,10 @@ class Connection {
 
   [[nodiscard]] bool has_ended();
   [[nodiscard]] protocol::Alive vital_signs();
+
+  // How much it has printed so far, and the last 64 KiB of what it has printed since it had that much.
+  [[nodiscard]] size_t printed_bytes();
+  [[nodiscard]] std::string printed_since(size_t bytes);
 
  private:
   struct Lane {
@@ -62,6 +70,7 @@ class Connection {
   [[noreturn]] void throw_ending() const;
 
   std::function<bool()> wants_to_stop_;
+  OnPrint on_print_;
   double timeout_seconds_;
   bool is_launched_;
   std::unique_ptr<os::Child> child_;
@@ -73,6 +82,7 @@ class Connection {
   std::map<uint32_t, Lane> lanes_;
   protocol::Alive vital_signs_;
   std::string errors_;  // The end of its standard error.
+  size_t printed_bytes_ = 0;
   Clock::time_point last_heard_ = Clock::now();
   bool has_quit_ = false;
   std::optional<AgentEnded> ending_;

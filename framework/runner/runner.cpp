@@ -37,8 +37,11 @@ Verdict as_reported(const Case& test, Verdict verdict, bool strict) {
 }  // namespace
 
 struct Runner::Agent {
-  Agent(const Target& target, const RunOptions& options, const std::atomic<bool>& stopping, uint32_t resets)
-      : session(target, options, [&stopping] { return stopping || os::interruption() != 0; }), resets_before(resets) {}
+  Agent(const Target& target, const RunOptions& options, const std::atomic<bool>& stopping, uint32_t resets,
+        const OnPrint& on_print)
+      : session(
+            target, options, [&stopping] { return stopping || os::interruption() != 0; }, on_print),
+        resets_before(resets) {}
 
   Session session;
   uint32_t resets_before;
@@ -82,6 +85,23 @@ void Runner::run_one(const Case& test, const Listener& listener) {
       last_module_ = test.pipeline ? module_source_(test.pipeline) : Module{};
     }
     run_batch(0, 1, {&test}, last_module_, true);
+  });
+}
+
+void Runner::run_workers(const std::function<void(const RunOne&)>& worker, std::function<bool()> wants_to_stop) {
+  const Crew crew = crew_for(target_->capabilities.identity, *options_, options_->jobs);
+  std::map<const Case*, Verdict> verdicts;
+  const auto accept = [&](const Case& test, Outcome outcome) {
+    return verdicts[&test] = std::move(outcome.verdict), true;
+  };
+  run_jobs(options_->jobs, {accept, std::move(wants_to_stop)}, [&](uint32_t job) {
+    worker([&](const Case& test) -> std::optional<Verdict> {
+      const os::WorkingOn working_on(test.name);
+      run_batch(job / crew.threads, 1 + (job % crew.threads), {&test}, module_source_(test.pipeline), false);
+      const std::scoped_lock lock(mutex_);
+      const auto verdict = verdicts.extract(&test);
+      return verdict ? std::optional(verdict.mapped()) : std::nullopt;
+    });
   });
 }
 
@@ -189,7 +209,7 @@ bool Runner::is_over(Progress& progress) {
 }
 
 std::shared_ptr<Runner::Agent> Runner::new_agent() {
-  return {new Agent(*target_, *options_, stopping_, device_resets_), [this](Agent* agent) {
+  return {new Agent(*target_, *options_, stopping_, device_resets_, on_print_), [this](Agent* agent) {
             const protocol::Alive signs = agent->session.connection().vital_signs();
             delete agent;
             const std::scoped_lock lock(usage_mutex_);
@@ -236,7 +256,7 @@ void Runner::convict(Progress& progress, const AgentEnded& ended) {
   bool counts = false;
   do {
     loss.in_flight.insert(progress.rest.front()->name);
-    counts = !deliver(progress, {ended.verdict}) || counts;
+    counts = !deliver(progress, {.verdict = ended.verdict, .log = ended.log}) || counts;
   } while (settles_all && !progress.rest.empty());
   if (reaches_other_agents(ended.verdict.kind)) ++device_resets_;
   losses_.convict(std::move(loss), family, counts);

@@ -40,10 +40,16 @@ class Runner {
   // For a caller that has the modules already. Several threads may call it.
   using ModuleSource = std::function<Module(const std::shared_ptr<const Pipeline>&)>;
   void take_modules_from(ModuleSource source) { module_source_ = std::move(source); }
-  // Agents stay between calls. Both throw UsageError if the link to an agent fails.
+  void log_to(OnPrint on_print) { on_print_ = std::move(on_print); }
+
+  // Agents stay between calls. All three throw UsageError if the link to an agent fails.
   void run(const std::vector<Batch>& batches, const Listener& listener);
   // For a caller that takes one case at a time. The pipeline stays for the next.
   void run_one(const Case& test, const Listener& listener);
+  // For a caller that makes its cases as it goes: each job calls `worker` once. A case has no verdict if the run stops.
+  using RunOne = std::function<std::optional<Verdict>(const Case&)>;
+  void run_workers(const std::function<void(const RunOne&)>& worker, std::function<bool()> wants_to_stop);
+
   // Shuts the agents down, and gives the verdict of `run.unattributed`, if any loss has no culprit.
   std::optional<Verdict> finish();
 
@@ -71,6 +77,7 @@ class Runner {
   const Target* target_;
   const RunOptions* options_;
   ModuleSource module_source_ = [this](const auto& pipeline) { return module_for(pipeline, target_->capabilities); };
+  OnPrint on_print_;
   Module last_module_;
   Gate gate_;
   std::atomic<bool> stopping_ = false;

@@ -96,8 +96,11 @@ struct Session::Sent {
   std::optional<Verdict> verdict;  // If nothing was sent.
 };
 
-Session::Session(const Target& target, const RunOptions& options, std::function<bool()> wants_to_stop)
-    : target_(&target), options_(&options), connection_(options, std::move(wants_to_stop)), lanes_(options.jobs + 1) {
+Session::Session(const Target& target, const RunOptions& options, std::function<bool()> wants_to_stop, OnPrint on_print)
+    : target_(&target),
+      options_(&options),
+      connection_(options, std::move(wants_to_stop), std::move(on_print)),
+      lanes_(options.jobs + 1) {
   connection_.send({.body = open_request(target.source, options)});
   connection_.send({.body = Describe{target.index}});
 }
@@ -134,6 +137,16 @@ void Session::run(uint32_t lane, const Module& module, std::span<const Case* con
   }
 }
 
+CompiledCode Session::compiled_code_of(const Module& module) {
+  await_device();
+  CreatePipeline request = request_for(module, target_->capabilities);
+  request.route = Route::pipeline;
+  request.describes_code = true;
+  connection_.send({1, std::move(request)});
+  Answer answer = connection_.receive(1);
+  return answer.problem == Problem::none ? content_of<CompiledCode>(answer) : CompiledCode{};
+}
+
 Outcome Session::run_query(uint32_t lane, const Case& test) {
   const os::WorkingOn working_on(test.name);
   std::vector<Remark> remarks;
@@ -151,9 +164,10 @@ Outcome Session::run_query(uint32_t lane, const Case& test) {
 
 void Session::run_dispatches(uint32_t lane, const Module& module, std::span<const Case* const> cases,
                              bool keep_pipeline, const Deliver& deliver) {
-  auto& [pipeline, creation] = lanes_.at(lane);
+  auto& [pipeline, creation, printed_before] = lanes_.at(lane);
   if (pipeline != module.pipeline) {
     if (pipeline) connection_.send({lane, DestroyPipeline{}}), connection_.receive(lane);
+    printed_before = connection_.printed_bytes();
     connection_.send({lane, request_for(module, target_->capabilities)});
     pipeline = module.pipeline;
     creation.reset();
@@ -172,6 +186,7 @@ void Session::run_dispatches(uint32_t lane, const Module& module, std::span<cons
     const os::WorkingOn working_on(cases[done]->name);
     Outcome outcome = judge_dispatch(lane, ahead.front());
     if (creation->status != Status::pass) outcome = {*creation};
+    if (outcome.verdict != Verdict{}) outcome.log = connection_.printed_since(printed_before);
     bytes_ahead -= memory_of(ahead.front().dispatch);
     ahead.pop_front();
     // Within the last case, so that a crash here has a case to be charged to.

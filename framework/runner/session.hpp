@@ -15,6 +15,7 @@ struct Outcome {
   std::vector<Bytes> frames;             // What came back, if that is a failure or draws a warning.
   std::vector<std::string> remarks;      // The ids of what the driver and its layers said.
   std::optional<bool> changed_anything;  // Of a dispatch that came back.
+  std::string log;  // What the agent printed since the pipeline was asked for, if the case did not simply pass.
 };
 
 // A pipeline's shader, ready for the driver.
@@ -34,18 +35,22 @@ class Session {
  public:
   using Deliver = std::function<void(Outcome)>;
 
-  Session(const Target& target, const RunOptions& options, std::function<bool()> wants_to_stop);
+  Session(const Target& target, const RunOptions& options, std::function<bool()> wants_to_stop, OnPrint on_print = {});
 
   // The cases share the module, or are all queries. Each outcome is delivered in order. Throws AgentEnded, and then the
   // first case without an outcome is the one that the driver was at.
   void run(uint32_t lane, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
            const Deliver& deliver);
+  // Compiles the module once more, to hear what the driver made of it. Throws AgentEnded.
+  protocol::CompiledCode compiled_code_of(const Module& module);
+
   Connection& connection() { return connection_; }
 
  private:
   struct Lane {
     std::shared_ptr<const Pipeline> pipeline;
     std::optional<Verdict> verdict;  // On its creation, once that has been heard.
+    size_t printed_before = 0;
   };
   struct Sent;
 

@@ -31,12 +31,6 @@ bool allows(Capability capability, FeatureSet enabled, const Limits& limits) {
          });
 }
 
-// SPIR-V 1.6 implies the flag that allows it.
-bool subgroup_size_may_vary(const Pipeline& pipeline) {
-  return pipeline.required_subgroup_size == 0 &&
-         (pipeline.allow_varying_subgroup_size || pipeline.spirv_minor_version >= 6);
-}
-
 // An advertised entry, and whether its sizes are granularities.
 struct Offer {
   Entry entry;
@@ -135,6 +129,11 @@ void check_workgroup(const ModuleInfo& module, const Pipeline& pipeline, uint32_
 }
 
 }  // namespace
+
+bool subgroup_size_may_vary(const Pipeline& pipeline) {
+  return pipeline.required_subgroup_size == 0 &&
+         (pipeline.allow_varying_subgroup_size || pipeline.spirv_minor_version >= 6);
+}
 
 void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, const Capabilities& device) {
   const FeatureSet enabled = enabled_features(pipeline, device.features);

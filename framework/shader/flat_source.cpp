@@ -67,13 +67,11 @@ std::string flat_glsl(std::string_view source, const Pipeline& pipeline) {
 
 }  // namespace
 
-FlatSource flat_source(const Pipeline& pipeline, const Spirv& module) {
+FlatSource flat_source(const Pipeline& pipeline, const Spirv& module, const std::string& own) {
   const auto source = shader_source(pipeline.shader);
   try {
-    if (source && pipeline.shader.ends_with(".comp")) {
-      std::string text = flat_glsl(*source, pipeline);
-      if (compile_glsl(text, {}, pipeline.spirv_minor_version) == module) return {std::move(text), true};
-    }
+    std::string text = own.empty() && source && pipeline.shader.ends_with(".comp") ? flat_glsl(*source, pipeline) : own;
+    if (!text.empty() && compile_glsl(text, {}, pipeline.spirv_minor_version) == module) return {std::move(text), true};
   } catch (const SuiteError&) {
     return {disassemble(module)};
   }

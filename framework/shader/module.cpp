@@ -16,8 +16,7 @@ Spirv translate(const Pipeline& pipeline) {
   return pipeline.optimize ? optimized(module) : module;
 }
 
-ModuleInfo admit(const Spirv& module, const Pipeline& pipeline, const Capabilities& device) {
-  const bool scalar_block_layout = device.has(Feature::scalar_block_layout);
+ModuleInfo inspect_specialized(const Spirv& module, const Pipeline& pipeline, bool scalar_block_layout) {
   validate(module, scalar_block_layout);
   ModuleInfo info = inspect_module(module);
   if (info.has_specialization_constants) {
@@ -25,6 +24,11 @@ ModuleInfo admit(const Spirv& module, const Pipeline& pipeline, const Capabiliti
     validate(frozen, scalar_block_layout);
     info = inspect_module(frozen);
   }
+  return info;
+}
+
+ModuleInfo admit(const Spirv& module, const Pipeline& pipeline, const Capabilities& device) {
+  ModuleInfo info = inspect_specialized(module, pipeline, device.has(Feature::scalar_block_layout));
   check_against_device(info, pipeline, device);
   return info;
 }

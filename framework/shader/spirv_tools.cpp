@@ -82,6 +82,12 @@ Spirv optimized(const Spirv& module) {
   return run_passes(optimizer.RegisterPerformancePasses(), module, "optimized");
 }
 
+Spirv after_passes(const Spirv& module, const std::vector<std::string>& flags) {
+  spvtools::Optimizer optimizer(environment);
+  if (!optimizer.RegisterPassesFromFlags(flags)) throw SuiteError("spirv-opt lacks a pass");
+  return run_passes(optimizer, module, "simplified");
+}
+
 Spirv without_unreachable(const Spirv& module) {
   spvtools::Optimizer optimizer(environment);
   optimizer.RegisterPass(spvtools::CreateEliminateDeadFunctionsPass())

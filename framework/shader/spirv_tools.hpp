@@ -27,6 +27,9 @@ std::string disassemble(const Spirv& module);
 void validate(const Spirv& module, bool scalar_block_layout);
 // After spirv-opt's performance passes.
 Spirv optimized(const Spirv& module);
+// After the passes that these flags of spirv-opt name.
+Spirv after_passes(const Spirv& module, const std::vector<std::string>& flags);
+
 // Without the functions and variables that no entry point reaches.
 Spirv without_unreachable(const Spirv& module);
 // The module as a driver sees it once its specialization constants are known.

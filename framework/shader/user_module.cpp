@@ -18,6 +18,8 @@ using spv::Decoration;
 using spv::Op;
 using spv::StorageClass;
 
+constexpr size_t most_buffers = 16;
+
 std::string text_in(Operands words) {
   const std::string_view all(reinterpret_cast<const char*>(words.data()), words.size_bytes());
   return std::string(all.substr(0, all.find('\0')));
@@ -36,30 +38,10 @@ Spirv rewritten(const Spirv& module, Change change) {
   return result;
 }
 
-Spirv with_one_entry(const Spirv& module, const std::string& wanted) {
-  std::map<std::string, uint32_t> entries;
-  size_t all_stages = 0;
-  for_each_instruction(module, [&](uint32_t opcode, Operands operands) {
-    if (static_cast<Op>(opcode) != Op::OpEntryPoint) return;
-    ++all_stages;
-    if (static_cast<spv::ExecutionModel>(operands[0]) != spv::ExecutionModel::GLCompute) return;
-    entries[text_in(operands.subspan(2))] = operands[1];
-  });
-  const auto chosen = wanted.empty() && entries.size() == 1 ? entries.begin() : entries.find(wanted);
-  if (chosen == entries.end()) {
-    throw UsageError(
-        fmt::format("--entry must be one of the shader's compute entry points: {}", std::views::keys(entries)));
-  }
-  const Spirv renamed = rewritten(module, [&](Op op, std::vector<uint32_t>& operands) {
-    if (op == Op::OpExecutionMode || op == Op::OpExecutionModeId) return operands[0] == chosen->second;
-    if (op != Op::OpEntryPoint) return true;
-    if (operands[1] != chosen->second || text_in(Operands(operands).subspan(2)) != chosen->first) return false;
-    constexpr uint32_t main_in_a_word = 0x6e69616d;
-    operands.erase(operands.begin() + 2, operands.begin() + 3 + (std::ssize(chosen->first) / 4));
-    operands.insert(operands.begin() + 2, {main_in_a_word, 0});
-    return true;
-  });
-  return all_stages == 1 ? renamed : without_unreachable(renamed);
+size_t count_instructions(const Spirv& module, Op op) {
+  size_t count = 0;
+  for_each_instruction(module, [&](uint32_t opcode, Operands) { count += static_cast<Op>(opcode) == op ? 1 : 0; });
+  return count;
 }
 
 using Slot = std::pair<uint32_t, uint32_t>;  // A set and a binding.
@@ -73,6 +55,8 @@ struct Declarations {
   std::map<uint32_t, Component> scalars;
   std::map<uint32_t, uint32_t> pointees;
   std::set<uint32_t> blocks;
+  std::set<uint32_t> addresses;  // Pointer types.
+  std::set<uint32_t> variables;
   UserModule module;
   std::map<Slot, std::string> buffers;
 
@@ -88,7 +72,10 @@ struct Declarations {
       case Op::OpTypeFloat:
         scalars[x[0]] = x[1] == 32 ? Component::f32 : (x[1] == 64 ? Component::f64 : Component::f16);
         break;
-      case Op::OpTypePointer: pointees[x[0]] = x[2]; break;
+      case Op::OpTypePointer:
+        pointees[x[0]] = x[2];
+        if (static_cast<StorageClass>(x[1]) == StorageClass::PhysicalStorageBuffer) addresses.insert(x[0]);
+        break;
       case Op::OpSpecConstantTrue:
       case Op::OpSpecConstantFalse:
       case Op::OpSpecConstant:
@@ -96,11 +83,18 @@ struct Declarations {
         module.constants[constant_ids[x[1]]] = op == Op::OpSpecConstant ? std::optional(scalars[x[0]]) : std::nullopt;
         break;
       case Op::OpVariable: read_variable(x[1], pointees[x[0]], static_cast<StorageClass>(x[2])); break;
-      case Op::OpCapability:
-        if (static_cast<spv::Capability>(x[0]) != spv::Capability::PhysicalStorageBufferAddresses) break;
-        throw UsageError("the shader uses buffer addresses, which `check` cannot give it");
+      // A decoder gets its address from a tensor load. Any other comes from memory, or from a number.
+      case Op::OpLoad:
+        if (addresses.contains(x[0]) && !variables.contains(x[2])) refuse_addresses();
+        break;
+      case Op::OpFunctionParameter: variables.insert(x[1]); break;
+      case Op::OpConvertUToPtr: refuse_addresses();
       default: break;
     }
+  }
+
+  [[noreturn]] static void refuse_addresses() {
+    throw UsageError("the shader is given buffer addresses, which `check` cannot supply");
   }
 
   void read_decoration(uint32_t id, Decoration decoration, uint32_t value) {
@@ -111,6 +105,7 @@ struct Declarations {
   }
 
   void read_variable(uint32_t id, uint32_t type, StorageClass storage) {
+    variables.insert(id);
     if (storage == StorageClass::PushConstant) {
       for (const auto& [member, offset] : member_offsets[type]) {
         module.push_constants.push_back(fmt::format("{} at byte {}", member_names[type][member], offset));
@@ -129,13 +124,43 @@ struct Declarations {
 
 }  // namespace
 
-UserModule user_module_of(const Spirv& module, const std::string& entry) {
-  const Spirv single = with_one_entry(module, entry);
+Spirv with_one_entry(const Spirv& module, const std::string& wanted) {
+  std::map<std::string, uint32_t> entries;
+  for_each_instruction(module, [&](uint32_t opcode, Operands operands) {
+    if (static_cast<Op>(opcode) != Op::OpEntryPoint) return;
+    if (static_cast<spv::ExecutionModel>(operands[0]) != spv::ExecutionModel::GLCompute) return;
+    entries[text_in(operands.subspan(2))] = operands[1];
+  });
+  const auto chosen = wanted.empty() && entries.size() == 1 ? entries.begin() : entries.find(wanted);
+  if (chosen == entries.end()) {
+    throw UsageError(
+        fmt::format("--entry must be one of the shader's compute entry points: {}", std::views::keys(entries)));
+  }
+  return rewritten(module, [&](Op op, std::vector<uint32_t>& operands) {
+    if (op == Op::OpExecutionMode || op == Op::OpExecutionModeId) return operands[0] == chosen->second;
+    if (op != Op::OpEntryPoint) return true;
+    if (operands[1] != chosen->second || text_in(Operands(operands).subspan(2)) != chosen->first) return false;
+    constexpr uint32_t main_in_a_word = 0x6e69616d;
+    operands.erase(operands.begin() + 2, operands.begin() + 3 + (std::ssize(chosen->first) / 4));
+    operands.insert(operands.begin() + 2, {main_in_a_word, 0});
+    return true;
+  });
+}
+
+size_t count_entry_points(const Spirv& module) { return count_instructions(module, Op::OpEntryPoint); }
+
+bool has_matrices(const Spirv& module) { return count_instructions(module, Op::OpTypeCooperativeMatrixKHR) > 0; }
+
+UserModule user_module_of(const Spirv& module) {
   Declarations declared;
-  for_each_instruction(single,
+  for_each_instruction(module,
                        [&](uint32_t opcode, Operands operands) { declared.read(static_cast<Op>(opcode), operands); });
+  if (declared.buffers.empty() || declared.buffers.size() > most_buffers) {
+    throw UsageError(fmt::format("the shader has {} buffers, and `check` takes from 1 to {}", declared.buffers.size(),
+                                 most_buffers));
+  }
   for (const auto& [slot, name] : declared.buffers) declared.module.bindings.push_back({slot.first, slot.second, name});
-  declared.module.spirv = rewritten(single, [&](Op op, std::vector<uint32_t>& operands) {
+  declared.module.spirv = rewritten(module, [&](Op op, std::vector<uint32_t>& operands) {
     const auto decorates = [&](Decoration with) {
       return op == Op::OpDecorate && static_cast<Decoration>(operands[1]) == with;
     };

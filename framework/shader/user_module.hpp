@@ -22,8 +22,19 @@ struct UserModule {
   std::map<uint32_t, std::optional<Component>> constants;  // By constant_id; a bool has no component.
 };
 
-// The module must be valid. `entry` may be empty if it has only one. Throws UsageError for what no dispatch can supply.
-UserModule user_module_of(const Spirv& module, const std::string& entry);
+// A bundle has room for the expected values of so many.
+inline constexpr uint32_t most_users_elements = 4U << 20U;
+
+// These take a valid module, and use no library, so that the reference driver can too.
+
+// With no entry point but `wanted`, which becomes "main". It may be empty if there is only one. Throws UsageError.
+Spirv with_one_entry(const Spirv& module, const std::string& wanted);
+
+// Of a module with one entry point. Throws UsageError for what no dispatch can supply.
+UserModule user_module_of(const Spirv& module);
+
+size_t count_entry_points(const Spirv& module);
+bool has_matrices(const Spirv& module);
 
 // "file:line" of the instruction at `word`, or empty if the module does not say.
 std::string source_line_at(const Spirv& module, size_t word);

@@ -1,5 +1,6 @@
 #include "framework/files/text_file.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/troubled.hpp"
 
 namespace coopcheck {
 namespace {
@@ -52,6 +53,20 @@ TEST_F(Fuzz, ACrashIsReducedAndCostsNoOtherProgram) {
   EXPECT_THAT(finished.out, HasSubstr("FAIL (crash)"));
   EXPECT_EQ(after(finished.out, "reduced to: "), "loop, multiply-add, uniform buffer");
   EXPECT_THAT(finished.out, testing::ContainsRegex("6 programs in .* 1 failed"));
+}
+
+TEST_F(Fuzz, AJobWithKnownFindingsGoesRedOnlyForANewOne) {
+  const auto with_known = [&](const std::string& fault) {
+    return coopcheck({"fuzz", "--device", "reference:lavapipe", "--seed", "1032", "--count", "6", "--known",
+                      "results/fuzz/reference_lavapipe/findings.txt"},
+                     {{"COOPCHECK_FAULT", fault}});
+  };
+  ASSERT_EQ(with_fault("uniform_scale_ignored").code, 1);
+  expect_ending(with_known(""), 0, "0 findings");
+  expect_ending(with_known("uniform_scale_ignored"), 0, "1 findings (1 known)");
+  expect_ending(with_known("uniform_loop_count_crashes"), 1, "1 findings (0 known)");
+  expect_ending(coopcheck({"fuzz", "--count", "1", "--known", file_with("\ncause: mismatch")}), 2,
+                "input:2: a cause is");
 }
 
 TEST_F(Fuzz, ACorrectDriverPassesEveryProgram) {

@@ -23,6 +23,33 @@ TEST(Diagnosis, OutOfBounds) {
       "out-of-bounds", "OpCooperativeMatrixLoadKHR");
 }
 
+TEST(Diagnosis, KeepingGoingHearsEachViolationOnceAndFinishesTheWork) {
+  std::vector<std::string> rules;
+  const ShaderRun run{.body = R"(
+      for (int i = 0; i < 3; ++i) words[1024 + lane] = words[2000];
+      s[0] = lane;
+      words[lane] = 5 + s[lane + 16];
+      coopMatStore(MATRIX(uint, 8, 8, Accumulator)(7), words, 17, 8, ROWS);)",
+                      .declarations = "shared uint s[16];",
+                      .keep_going = [&](const std::string& rule, const std::string&) { rules.push_back(rule); }};
+  const Words words = run.result();
+  using testing::HasSubstr;
+  EXPECT_THAT(rules, testing::ElementsAre(HasSubstr("10163"), HasSubstr("bounds"), HasSubstr("bounds"),
+                                          HasSubstr("race"), HasSubstr("bounds"), HasSubstr("08986")));
+  EXPECT_EQ(words[15], 5U);
+  EXPECT_EQ(words[17], 7U);
+}
+
+TEST(Diagnosis, RacesInBuffersAreSoughtOnRequest) {
+  for (const char* body :
+       {"words[0] = 1;", "coopMatStore(U(1), words, 0, 16, ROWS); coopMatStore(U(2), words, 4, 16, ROWS);",
+        "words[lane] = words[15 - lane];"}) {
+    expect_clean({body});
+    expect_diagnosis({.body = body, .watches_buffers = true}, "data-race");
+  }
+  expect_clean({.body = "words[lane] += words[99]; barrier(); words[15 - lane] = 1;", .watches_buffers = true});
+}
+
 TEST(Diagnosis, MatricesNeedBothRobustnessSwitches) {
   ShaderRun run{.body = "coopMatStore(U(1), words, 1000, 16, ROWS);", .robustness = Robustness::buffer_access};
   expect_diagnosis(run, "out-of-bounds");

@@ -58,8 +58,11 @@ Words ShaderRun::result() const {
           ? compile_glsl(text, {{"WIDTH", std::to_string(width)}, {"MINOR_VERSION", std::to_string(minor_version)}},
                          minor_version)
           : assemble(assembly, {}, minor_version);
-  const auto program = compile(device, device.features.without(disabled), Behaviour::parse(fault, variation), module,
-                               "main", specialization, options);
+  Behaviour behaviour = Behaviour::parse(fault, variation);
+  behaviour.keep_going = keep_going;
+  behaviour.watches_buffers = watches_buffers;
+  const auto program =
+      compile(device, device.features.without(disabled), behaviour, module, "main", specialization, options);
   Words words = data;
   while (words.size() < 1024) words.push_back(static_cast<uint32_t>(words.size()));
   const std::span<std::byte> buffer = std::as_writable_bytes(std::span(words));

@@ -33,6 +33,9 @@ struct ShaderRun {
   Words data;            // It grows to 1024 words, each new one being its own index.
   std::string assembly;  // If given, it replaces the GLSL.
 
+  Hear keep_going;
+  bool watches_buffers = false;
+
   [[nodiscard]] Words result() const;
   // "rule: instruction: message", or "" if nothing is diagnosed.
   [[nodiscard]] std::string diagnosis() const;

@@ -21,15 +21,13 @@ class FaultyDriver : public testing::Test {
   }
 
   CampaignResult explored(Campaign campaign) {
-    campaign.round = 10;
     campaign.elapsed_seconds = [&] { return seconds; };
-    campaign.run_one = [&](const Case& test, const WantsToStop& wants_to_stop) -> std::optional<Verdict> {
-      if (wants_to_stop()) return std::nullopt;
-      ++seconds;
-      return verdict_on(test);
-    };
-    campaign.run_many = [&](std::span<const Case> cases, const Hear& hear, const std::function<bool()>& wants_to_stop) {
-      for (size_t i = 0; i < cases.size() && !wants_to_stop(); ++i, ++seconds) hear(&cases[i], verdict_on(cases[i]));
+    campaign.run_workers = [&](const Worker& worker, const std::function<bool()>& wants_to_stop) {
+      worker([&](const Case& test) -> std::optional<Verdict> {
+        if (wants_to_stop()) return std::nullopt;
+        ++seconds;
+        return verdict_on(test);
+      });
     };
     return explore(device, campaign);
   }
@@ -41,13 +39,13 @@ class FaultyDriver : public testing::Test {
 TEST_F(FaultyDriver, FailuresShrinkToTheirTriggersAndGroup) {
   const CampaignResult result = explored({.count = 60, .seconds = 1e9});
   EXPECT_EQ(result.programs, 60);
-  std::map<FailureKind, std::vector<std::set<std::string_view>>> constructs;
+  std::map<FailureKind, std::vector<std::set<std::string>>> constructs;
   size_t failures = 0;
   for (const Finding& finding : result.findings) {
     EXPECT_TRUE(finding.minimal);
     failures += finding.reduced_from.size() + finding.alike.size();
-    EXPECT_LE(finding.constructs.size(), 4);
-    constructs[finding.verdict.kind].push_back(finding.constructs);
+    EXPECT_LE(finding.causes[0].constructs.size(), 4);
+    constructs[finding.verdict.kind].push_back(finding.causes[0].constructs);
     const Case test = case_of(device, finding.reduced);
     EXPECT_EQ(verdict_on(test).kind, finding.verdict.kind);
     EXPECT_TRUE(specimen_named(device, test.name)) << test.name;
@@ -56,6 +54,25 @@ TEST_F(FaultyDriver, FailuresShrinkToTheirTriggersAndGroup) {
   EXPECT_THAT(constructs[FailureKind::mismatch], ElementsAre(ElementsAre("switch")));
   // The uniform may sit in some other construct, which then has to stay.
   EXPECT_THAT(constructs[FailureKind::crash], testing::Contains(ElementsAre("multiply-add", "uniform buffer")));
+}
+
+TEST_F(FaultyDriver, OnlyAFindingThatAKnownCauseCoversIsKnown) {
+  const std::optional<Cause> known = cause_in("cause:  mismatch | short|switch", "file:1");
+  ASSERT_TRUE(known);
+  const CampaignResult result = explored({.known = {known.value_or(Cause{})}, .count = 60, .seconds = 1e9});
+  EXPECT_GT(result.findings.size(), 1);
+  for (const Finding& finding : result.findings) {
+    EXPECT_EQ(finding.is_known, finding.verdict.kind == FailureKind::mismatch);
+    EXPECT_EQ(cause_in(line_of(finding.causes[0]), ""), finding.causes[0]);
+  }
+}
+
+TEST(Cause, ALongOneDoesNotCoverAShortOne) {
+  const Cause vague{"mismatch", true, {"uniform buffer"}};
+  const Cause sharp{"mismatch", false, {"scale", "uniform buffer"}};
+  EXPECT_FALSE(covers(vague, sharp));
+  EXPECT_TRUE(covers({"mismatch", false, {"run-time value"}}, sharp));
+  EXPECT_FALSE(covers({"refused", false, {"scale"}}, sharp));
 }
 
 TEST_F(FaultyDriver, KnownFaultsLeaveMostOfTheTimeForNewPrograms) {

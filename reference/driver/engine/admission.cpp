@@ -92,14 +92,15 @@ void check_workgroup(const Geometry& geometry, const Request& request) {
   }
   const uint32_t required = options.required_subgroup_size;
   if (required != 0 && geometry.subgroups() > limits.max_compute_workgroup_subgroups) {
-    violate("VUID-VkPipelineShaderStageCreateInfo-pNext-02756", "the workgroup has {} subgroups", geometry.subgroups());
+    complain("VUID-VkPipelineShaderStageCreateInfo-pNext-02756", "the workgroup has {} subgroups",
+             geometry.subgroups());
   }
   const bool varies = options.allow_varying_subgroup_size;
   const uint32_t multiple = varies ? limits.max_subgroup_size : geometry.subgroup_size;
   if (options.require_full_subgroups && geometry.size[0] % multiple != 0) {
     const char* unpinned = varies ? "flags-02758" : "flags-02759";
-    violate(std::string("VUID-VkPipelineShaderStageCreateInfo-") + (required != 0 ? "pNext-02757" : unpinned),
-            "full subgroups need a workgroup width that is a multiple of {}, not {}", multiple, geometry.size[0]);
+    complain(std::string("VUID-VkPipelineShaderStageCreateInfo-") + (required != 0 ? "pNext-02757" : unpinned),
+             "full subgroups need a workgroup width that is a multiple of {}, not {}", multiple, geometry.size[0]);
   }
 }
 
@@ -173,13 +174,13 @@ void check_scope(const Decoder& d, Scope scope) {
               "a workgroup of {} invocations, {} wide, cannot hold it", geometry.invocations(), geometry.size[0]);
     }
   } else if (geometry.size[0] % size != 0) {
-    violate("VUID-VkPipelineShaderStageCreateInfo-module-08987",
-            "the workgroup's width, {}, is no multiple of the subgroup size, {}", geometry.size[0], size);
+    complain("VUID-VkPipelineShaderStageCreateInfo-module-08987",
+             "the workgroup's width, {}, is no multiple of the subgroup size, {}", geometry.size[0], size);
   }
   if (d.module.minor_version < 6 && !d.request.options.require_full_subgroups) {
-    violate(d.request.options.shader_object ? "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10771"
-                                            : "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770",
-            "before SPIR-V 1.6, the stage must require full subgroups");
+    complain(d.request.options.shader_object ? "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10771"
+                                             : "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770",
+             "before SPIR-V 1.6, the stage must require full subgroups");
   }
 }
 
@@ -187,12 +188,12 @@ void check_matrix_type(const Decoder& d, const MatrixType& type) {
   check_scope(d, type.scope);
   if (!d.module.declares(Capability::VulkanMemoryModel)) violate(rule::invalid_module, "it needs VulkanMemoryModel");
   if (std::ranges::none_of(offers(d, type.scope), [&](const Offer& offer) { return is_offered(type, offer); })) {
-    violate(shape_rule(d.request, false), "the device does not advertise {}", name_of(type));
+    complain(shape_rule(d.request, false), "the device does not advertise {}", name_of(type));
   }
   const uint32_t largest = d.request.profile.limits.flexible_dimensions_max_dimension;
   if (d.request.enabled.has(Feature::nv2_flexible_dimensions) && std::max(type.rows, type.columns) > largest) {
-    violate("VUID-RuntimeSpirv-cooperativeMatrixFlexibleDimensionsMaxDimension-10167", "{} has a side beyond {}",
-            name_of(type), largest);
+    complain("VUID-RuntimeSpirv-cooperativeMatrixFlexibleDimensionsMaxDimension-10167", "{} has a side beyond {}",
+             name_of(type), largest);
   }
 }
 
@@ -209,8 +210,8 @@ void check_shared_memory(const Decoder& d, bool has_workgroup_matrices) {
   }
   const uint32_t reserved = has_workgroup_matrices ? limits.workgroup_scope_reserved_shared_memory : 0;
   if (bytes + reserved > limits.max_compute_shared_memory_size) {
-    violate(reserved != 0 ? "VUID-RuntimeSpirv-maxComputeSharedMemorySize-10168" : "VUID-RuntimeSpirv-Workgroup-06530",
-            "shared variables take {} bytes, of {}", bytes, limits.max_compute_shared_memory_size - reserved);
+    complain(reserved != 0 ? "VUID-RuntimeSpirv-maxComputeSharedMemorySize-10168" : "VUID-RuntimeSpirv-Workgroup-06530",
+             "shared variables take {} bytes, of {}", bytes, limits.max_compute_shared_memory_size - reserved);
   }
 }
 
@@ -227,8 +228,8 @@ void check_capabilities(const Module& module, const Request& request) {
       violate(rule::not_implemented, "OpCapability {}: the reference driver lacks it", name_of(capability));
     }
     if (any_of.without(request.enabled) == any_of) {
-      violate(capability_rule, "OpCapability {} needs {}, which is not enabled", name_of(capability),
-              describe(any_of.list().front()));
+      complain(capability_rule, "OpCapability {} needs {}, which is not enabled", name_of(capability),
+               describe(any_of.list().front()));
     }
   }
 }
@@ -271,7 +272,7 @@ void check_multiply(const Decoder& decoder, const Entry& multiply) {
            offer.fits(multiply.n, entry.n) && offer.fits(multiply.k, entry.k);
   };
   if (std::ranges::none_of(offers(decoder, multiply.scope), matches)) {
-    violate(shape_rule(decoder.request, true), "the device does not advertise {}", name_of(multiply));
+    complain(shape_rule(decoder.request, true), "the device does not advertise {}", name_of(multiply));
   }
 }
 

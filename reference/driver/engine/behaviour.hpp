@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +25,9 @@ inline constexpr std::string_view survey_rule = "coopcheck-survey";
 // The id of the message that says that a planted fault led to a diagnosis, at which the dispatch was abandoned.
 inline constexpr std::string_view abandoned_rule = "coopcheck-abandoned";
 
+// Gets a diagnosis in place of its being thrown.
+using Hear = std::function<void(const std::string& rule, const std::string& message)>;
+
 // How the driver departs from an ordinary, precise and correct device.
 struct Behaviour {
   std::vector<std::string_view> faults;  // They point into the tables above.
@@ -30,6 +35,10 @@ struct Behaviour {
   // No fault is planted and no dispatch runs: each draws a diagnosis that lists the faults that would strike its
   // module.
   bool survey = false;
+  // If it is set, this gets each violation after which the engine can go on. A dispatch goes on after any: with the
+  // next instruction if that is safe, and else with the next workgroup.
+  Hear keep_going;
+  bool watches_buffers = false;  // For races within a workgroup, as it does shared memory.
 
   // Each argument is a list of names, separated by commas. An unknown one throws UsageError, which lists the known.
   static Behaviour parse(std::string_view fault_names, std::string_view variation_names);

@@ -10,17 +10,25 @@ template <class Phase>
 void with_decoder(const Module& module, const Request& request, Program& program, Phase phase) {
   Decoder decoder(module, request, program);
   decoder.faults = request.behaviour.survey ? engine_faults() : faults_of(request.behaviour);
+  const auto locate = [&] {
+    const Source* const at = decoder.current;
+    return at != nullptr ? describe(at->op, at->id, at->word) + ": " : "";
+  };
+  const Leniency leniency(request.behaviour.keep_going, locate);
   try {
     decode_declarations(decoder);
     phase(decoder);
   } catch (Violation& violation) {
-    if (const Source* at = decoder.current) violation.message.insert(0, describe(at->op, at->id, at->word) + ": ");
+    violation.message.insert(0, locate());
     throw;
   }
 }
 
 std::shared_ptr<const Program> decode_module(const Module& module, const Request& request) {
-  check_capabilities(module, request);
+  {
+    const Leniency leniency(request.behaviour.keep_going, [] { return ""; });
+    check_capabilities(module, request);
+  }
   const uint32_t required = request.options.required_subgroup_size;
   const uint32_t subgroup_size = required != 0 ? required : request.profile.limits.subgroup_size;
   if (!std::has_single_bit(subgroup_size) || subgroup_size > most_lanes) {
@@ -30,7 +38,9 @@ std::shared_ptr<const Program> decode_module(const Module& module, const Request
   // Matrix types depend on the workgroup, whose size may be a constant that follows them. So the declarations are read
   // once just to learn it.
   Program draft{.style = style_of(request.behaviour), .geometry = {.subgroup_size = subgroup_size}};
-  auto program = std::make_shared<Program>(Program{.style = draft.style});
+  auto program = std::make_shared<Program>(Program{.style = draft.style,
+                                                   .keep_going = request.behaviour.keep_going,
+                                                   .watches_buffers = request.behaviour.watches_buffers});
   if (request.behaviour.survey) program->surveyed.emplace();
   with_decoder(module, request, draft, [&](Decoder& decoder) {
     program->geometry = choose_geometry(decoder);

@@ -142,7 +142,7 @@ void Decoder::require_whole_scope(const Type& type, std::optional<Slot> uniform_
 void Decoder::note_tangled() { callees.at(current_function).tangled = current; }
 
 void Decoder::require_feature(Feature feature, std::string_view rule, std::string_view purpose) const {
-  if (!request.enabled.has(feature)) violate(rule, "{} needs {}, which is not enabled", purpose, describe(feature));
+  if (!request.enabled.has(feature)) complain(rule, "{} needs {}, which is not enabled", purpose, describe(feature));
 }
 
 Arithmetic Decoder::arithmetic(const Type& from, const Type& to) const {

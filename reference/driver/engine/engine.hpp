@@ -57,6 +57,9 @@ std::shared_ptr<const Program> compile(const Capabilities& profile, FeatureSet e
                                        std::span<const uint32_t> spirv, std::string_view entry_point,
                                        const Specialization& specialization, const StageOptions& options);
 
+// A line for each step of the interpreter.
+std::vector<std::string> listing_of(const Program& program);
+
 // The faults that would strike a program that was compiled for a survey.
 std::vector<std::string_view> surveyed_faults(const Program& program);
 
@@ -78,6 +81,8 @@ struct Bindings {
   std::function<std::span<std::byte>(uint64_t address)> buffer_at;
   Robustness robustness = Robustness::none;
   std::array<uint32_t, 3> base_group{};  // As in vkCmdDispatchBase.
+  // If it is set, it hears of each scalar that is stored to memory.
+  std::function<void(const std::byte* to, Component type)> on_store;
 };
 
 // Runs a dispatch on the calling thread. Throws Diagnosis or DeviceLost. Alignment is judged on host addresses, so

@@ -55,6 +55,10 @@ void start(Subgroup& subgroup, const Triple& group_counts, bool is_first_workgro
   subgroup.next = 1;
   subgroup.running = true;
   subgroup.fenced = false;
+  subgroup.meeting = nullptr;
+  subgroup.waiting.clear();
+  subgroup.frames.clear();
+  subgroup.floor = 0;
   for (const BuiltInVariable& variable : subgroup.machine->program.built_ins) {
     const bool changes = variable.name == BuiltIn::WorkgroupId || variable.name == BuiltIn::GlobalInvocationId;
     if (!changes && !is_first_workgroup) continue;
@@ -86,6 +90,7 @@ void run_until_all_wait(Team team, const Style& style) {
 
 void hold_meeting(Team team, const Subgroup& first) {
   const Instruction& instruction = *first.meeting;
+  first.machine->running = &first;
   try {
     for (const Subgroup& subgroup : team) {
       if (subgroup.meeting != &instruction || subgroup.frames != first.frames) {
@@ -133,17 +138,33 @@ void run_dispatch(const Program& program, const Bindings& bindings, const Triple
     }
   }
 
+  const Leniency leniency(program.keep_going, [&] {
+    const Instruction& at = program.code[machine.running->next - 1];
+    return describe(at.op, at.id, at.word) + ": ";
+  });
   const uint64_t groups = uint64_t{group_counts[0]} * group_counts[1] * group_counts[2];
   for (uint64_t k = 0; k < groups; ++k) {
     machine.workgroup = unflatten(program.style.last_group_first ? groups - 1 - k : k, group_counts);
     for (size_t axis = 0; axis < group_counts.size(); ++axis) machine.workgroup[axis] += bindings.base_group[axis];
     start_shared_memory(machine);
     for (Subgroup& subgroup : team) start(subgroup, group_counts, k == 0);
-    run_workgroup(team, program.style);
+    try {
+      run_workgroup(team, program.style);
+    } catch (const Diagnosis& diagnosis) {
+      if (!program.keep_going) throw;
+      program.keep_going(diagnosis.rule, diagnosis.message);
+    }
   }
 }
 
 }  // namespace
+
+std::vector<std::string> listing_of(const Program& program) {
+  std::vector<std::string> lines;
+  lines.reserve(program.code.size());
+  for (const Instruction& step : program.code) lines.push_back(describe(step.op, step.id, step.word));
+  return lines;
+}
 
 std::vector<std::string_view> surveyed_faults(const Program& program) {
   return program.surveyed.value_or(std::vector<std::string_view>{});

@@ -17,6 +17,12 @@ Region described_region(const RegionDeclaration& declared, const Bindings& bindi
   return {.storage = declared.storage, .declaration = &declared, .bound = false};
 }
 
+size_t bound_bytes(const Bindings& bindings) {
+  size_t bytes = 0;
+  for (const BufferBinding& bound : bindings.buffers) bytes += bound.range.size();
+  return bytes;
+}
+
 bool is_described(Storage storage) { return storage == Storage::StorageBuffer || storage == Storage::Uniform; }
 
 std::string describe(const Region& region) {
@@ -34,7 +40,10 @@ std::string describe(const Region& region) {
 }  // namespace
 
 Machine::Machine(const Program& code, const Bindings& resources)
-    : program(code), bindings(resources), shared(code.shared_bytes), watch(code) {
+    : program(code),
+      bindings(resources),
+      shared(code.shared_bytes),
+      watch(code, code.watches_buffers ? bound_bytes(resources) : 0) {
   for (const RegionDeclaration& declared : program.regions) {
     Region region{.storage = declared.storage, .declaration = &declared};
     if (declared.storage == Storage::Workgroup) {
@@ -46,6 +55,19 @@ Machine::Machine(const Program& code, const Bindings& resources)
       region = described_region(declared, bindings);
     }
     regions.push_back(region);
+  }
+}
+
+void Machine::watch_buffer(const std::byte* at, uint32_t bytes, Agent agent, bool writes) {
+  uint64_t start = program.shared_bytes;
+  for (const BufferBinding& bound : bindings.buffers) {
+    const Cell offset = std::bit_cast<Cell>(at) - std::bit_cast<Cell>(bound.range.data());
+    if (offset < bound.range.size() && bytes <= bound.range.size() - offset) {
+      if (writes) return watch.write(start + offset, bytes, agent, true);
+      watch.read(start + offset, bytes, agent);
+      return;
+    }
+    start += bound.range.size();
   }
 }
 
@@ -72,8 +94,9 @@ std::byte* Machine::stray(const Region& region, uint64_t offset, uint32_t bytes,
   if (!region.bound) violate("VUID-vkCmdDispatch-None-08114", "nothing is bound to {}", describe(region));
   if (is_described(region.storage) && region.range.data() == nullptr) return nullptr;
   if (!robust || !is_described(region.storage) || bindings.robustness == Robustness::none) {
-    violate(rule::out_of_bounds, "bytes {} to {} lie outside the {} bytes of {}", offset, offset + bytes - 1,
-            region.range.size(), describe(region));
+    complain(rule::out_of_bounds, "bytes {} to {} lie outside the {} bytes of {}", offset, offset + bytes - 1,
+             region.range.size(), describe(region));
+    return nullptr;
   }
   if (bindings.robustness == Robustness::buffer_access2) return nullptr;
   const uint64_t whole_scalars = region.range.size() / bytes * bytes;
@@ -159,6 +182,7 @@ void Subgroup::enter(const Function& function) {
 void Subgroup::run(uint32_t limit) {
   const Instruction* code = machine->program.code.data();
   const Instruction* instruction = nullptr;
+  machine->running = this;
   try {
     for (uint64_t left = limit == 0 ? UINT64_MAX : limit; running && left != 0; --left) {
       instruction = &code[next++];

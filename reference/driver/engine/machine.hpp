@@ -36,7 +36,10 @@ struct Machine {
 
   // Diagnoses a pointer that leads nowhere.
   Place place_of(Storage storage, Cell pointer) {
-    if ((pointer & wild_bit) != 0) violate(rule::out_of_bounds, "an index of its pointer is out of bounds");
+    if ((pointer & wild_bit) != 0) {
+      complain(rule::out_of_bounds, "an index of its pointer is out of bounds");
+      return {regions.data(), 0};
+    }
     if (storage == Storage::PhysicalStorageBuffer) return place_of_address(pointer);
     return {&regions.at(pointer >> region_shift), pointer & low_bits(region_shift)};
   }
@@ -47,16 +50,25 @@ struct Machine {
   }
   [[nodiscard]] std::byte* stray(const Region& region, uint64_t offset, uint32_t bytes, bool robust) const;
 
+  void note_access(const std::byte* at, uint32_t bytes, Agent agent, bool writes) {
+    if (program.watches_buffers) watch_buffer(at, bytes, agent, writes);
+  }
+  void note_store(const std::byte* to, Component type) const {
+    if (bindings.on_store) bindings.on_store(to, type);
+  }
+
   const Program& program;
   const Bindings& bindings;
   std::vector<Region> regions;
   std::vector<std::byte> shared;
   SharedMemoryWatch watch;
   std::array<uint32_t, 3> workgroup{};
+  const Subgroup* running = nullptr;
   uint32_t fault_counter = 0;  // For a planted fault that strikes late in a dispatch.
 
  private:
   Place place_of_address(Cell address);
+  void watch_buffer(const std::byte* at, uint32_t bytes, Agent agent, bool writes);
   std::deque<Region> addressed_;
   const Region* last_addressed_ = nullptr;
 };
@@ -123,6 +135,10 @@ struct Subgroup {
   [[nodiscard]] Mask undefined_in(Slot first, uint32_t count) const;
   void require_defined(Slot slot, const char* role) const {
     if ((undefined[slot] & active) != 0) violate(rule::undefined_value, "{} is undefined", role);
+  }
+  // For a value that can do the driver no harm, whatever it is.
+  void expect_defined(Slot slot, const char* role) const {
+    if ((undefined[slot] & active) != 0) complain(rule::undefined_value, "{} is undefined", role);
   }
   [[nodiscard]] bool is_uniform(Slot slot) const;
   void copy(Slot to, Slot from, uint32_t count) const;

@@ -53,23 +53,29 @@ struct MatrixMemory {
 
   [[nodiscard]] Cell address() const;  // As far as its alignment goes, in shared memory too.
   [[nodiscard]] std::byte* reach(uint64_t at, uint32_t bytes) const {
-    if (at + bytes > array_bytes) violate(rule::out_of_bounds, "it runs past the end of its array");
-    return machine.reach(region, offset + at, bytes, robust);
+    if (at + bytes <= array_bytes) return machine.reach(region, offset + at, bytes, robust);
+    complain(rule::out_of_bounds, "it runs past the end of its array");
+    return nullptr;
   }
   void load(uint64_t at, uint32_t bytes, Dense& matrix, size_t element) const {
     const std::byte* from = reach(at, bytes);
-    const bool undefined = is_shared() && !machine.watch.read(from - machine.shared.data(), bytes, agent);
+    const bool undefined =
+        is_shared() && from != nullptr && !machine.watch.read(from - machine.shared.data(), bytes, agent);
+    machine.note_access(from, bytes, agent, false);
     matrix.set(element, from != nullptr ? load_cell(from, bytes) : 0, undefined);
   }
   void store(uint64_t at, uint32_t bytes, const Dense& matrix, size_t element) const {
     std::byte* to = reach(at, bytes);
     if (is_shared()) {
-      machine.watch.write(to - machine.shared.data(), bytes, agent, !matrix.is_undefined(element));
+      if (to != nullptr) machine.watch.write(to - machine.shared.data(), bytes, agent, !matrix.is_undefined(element));
     } else if (matrix.is_undefined(element)) {
-      violate(rule::undefined_value, "element ({}, {}), which it stores to a buffer, is undefined",
-              element / matrix.columns, element % matrix.columns);
+      complain(rule::undefined_value, "element ({}, {}), which it stores to a buffer, is undefined",
+               element / matrix.columns, element % matrix.columns);
     }
-    if (to != nullptr) store_cell(to, bytes, matrix.cells[element]);
+    if (to == nullptr) return;
+    store_cell(to, bytes, matrix.cells[element]);
+    machine.note_access(to, bytes, agent, true);
+    machine.note_store(to, matrix.component);
   }
   [[nodiscard]] bool is_shared() const { return region.storage == Storage::Workgroup; }
 

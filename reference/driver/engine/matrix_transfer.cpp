@@ -19,9 +19,9 @@ Transfer plan_transfer(Team team, const Instruction& i) {
   }
   const uint32_t alignment = std::min(largest_alignment, plan.line_length * plan.component_bytes);
   if (plan.memory.address() % alignment != 0 || plan.stride * plan.unit_bytes % alignment != 0) {
-    violate("VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986",
-            "its pointer (at byte {}) and its stride ({} bytes) must be aligned to {} bytes", plan.memory.offset,
-            plan.stride * plan.unit_bytes, alignment);
+    complain("VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986",
+             "its pointer (at byte {}) and its stride ({} bytes) must be aligned to {} bytes", plan.memory.offset,
+             plan.stride * plan.unit_bytes, alignment);
   }
   tamper(i, plan);
   return plan;
@@ -86,8 +86,8 @@ MatrixMemory::MatrixMemory(Team team, const Instruction& instruction, bool may_b
     violate("VUID-RuntimeSpirv-OpCooperativeMatrix-12379", "its descriptor is null");
   }
   if (address() % instruction.literal != 0) {
-    violate("VUID-RuntimeSpirv-PhysicalStorageBuffer64-06315", "address {:#x} is no multiple of {}", address(),
-            instruction.literal);
+    complain("VUID-RuntimeSpirv-PhysicalStorageBuffer64-06315", "address {:#x} is no multiple of {}", address(),
+             instruction.literal);
   }
   for (const Index& index : instruction.indices)
     array_bytes = (index.length - team[0].at(index.slot)[0]) * index.stride;

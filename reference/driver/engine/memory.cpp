@@ -51,12 +51,12 @@ void run_register_access(Subgroup& s, const Instruction& i) {
   });
 }
 
-// `list` holds the offset and the size of each scalar, and `literal` the promised alignment.
+// `list` holds the offset and the type of each scalar, and `literal` the promised alignment.
 Place aligned_place(const Subgroup& s, const Instruction& i, Cell pointer) {
   const Place place = s.machine->place_of(i.storage, pointer);
   if ((pointer & (i.literal - 1)) != 0) {
-    violate("VUID-RuntimeSpirv-PhysicalStorageBuffer64-06315", "address {:#x} is no multiple of {}", pointer,
-            i.literal);
+    complain("VUID-RuntimeSpirv-PhysicalStorageBuffer64-06315", "address {:#x} is no multiple of {}", pointer,
+             i.literal);
   }
   return place;
 }
@@ -70,19 +70,21 @@ Cell stray_value(const Machine& machine, const Instruction& i, uint32_t k) {
 
 template <bool Shared>
 void run_load(Subgroup& s, const Instruction& i) {
-  s.require_defined(i.a, "the address");
+  s.expect_defined(i.a, "the address");
   Machine& machine = *s.machine;
   const Cell* pointers = s.at(i.a);
   const bool once = !Shared && s.is_uniform(i.a);
   for (uint32_t k = 0; k < i.count; ++k) {
     const uint32_t field = i.list[2 * k];
-    const uint32_t bytes = i.list[2 * k + 1];
+    const auto type = static_cast<Component>(i.list[2 * k + 1]);
+    const uint32_t bytes = bytes_of(type);
     Mask undefined = 0;
     const auto load = [&](uint32_t lane) {
       const auto [region, offset] = aligned_place(s, i, pointers[lane]);
       const std::byte* from = machine.reach(*region, offset + field, bytes, true);
-      if (Shared && !machine.watch.read(from - machine.shared.data(), bytes, s.agent(lane)))
+      if (Shared && from != nullptr && !machine.watch.read(from - machine.shared.data(), bytes, s.agent(lane)))
         undefined |= lane_bit(lane);
+      machine.note_access(from, bytes, s.agent(lane), false);
       return from != nullptr ? load_cell(from, bytes) : stray_value(machine, i, k);
     };
     Cell* out = s.at(i.result + k);
@@ -97,23 +99,27 @@ void run_load(Subgroup& s, const Instruction& i) {
 
 template <bool Shared>
 void run_store(Subgroup& s, const Instruction& i) {
-  s.require_defined(i.a, "the address");
+  s.expect_defined(i.a, "the address");
   Machine& machine = *s.machine;
   const Cell* pointers = s.at(i.a);
   for (uint32_t k = 0; k < i.count; ++k) {
-    if (!Shared) s.require_defined(i.result + k, "the value stored to a buffer");
+    if (!Shared) s.expect_defined(i.result + k, "the value stored to a buffer");
     const uint32_t field = i.list[2 * k];
-    const uint32_t bytes = i.list[2 * k + 1];
+    const auto type = static_cast<Component>(i.list[2 * k + 1]);
+    const uint32_t bytes = bytes_of(type);
     const Mask undefined = s.undefined[i.result + k];
     const Cell* values = s.at(i.result + k);
     s.each_slowly([&](uint32_t lane) {
       const auto [region, offset] = aligned_place(s, i, pointers[lane]);
       std::byte* to = machine.reach(*region, offset + field, bytes, true);
+      if (to == nullptr) return;
       if (Shared) {
         machine.watch.write(to - machine.shared.data(), bytes, s.agent(lane),
                             undefined == 0 || !has_lane(undefined, lane));
       }
-      if (to != nullptr) store_cell(to, bytes, values[lane]);
+      store_cell(to, bytes, values[lane]);
+      machine.note_access(to, bytes, s.agent(lane), true);
+      machine.note_store(to, type);
     });
   }
 }
@@ -139,7 +145,7 @@ void run_pointer_difference(Subgroup& s, const Instruction& i) {
 void list_scalars(const Type& type, uint32_t offset, std::vector<uint32_t>& list) {
   if (type.slots == 0) return;
   if (type.kind == Kind::scalar || type.kind == Kind::pointer) {
-    list.insert(list.end(), {offset, type.bytes});
+    list.insert(list.end(), {offset, static_cast<uint32_t>(type.component)});
   } else if (type.kind == Kind::structure) {
     for (const Member& member : type.members) list_scalars(*member.type, offset + member.offset, list);
   } else if (type.kind == Kind::vector || type.kind == Kind::array) {

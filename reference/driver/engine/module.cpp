@@ -45,10 +45,6 @@ Source read_instruction(std::span<const uint32_t> words, size_t at) {
 
 }  // namespace
 
-void throw_violation(std::string_view rule, fmt::string_view format, fmt::format_args arguments) {
-  throw Violation{std::string(rule), fmt::vformat(format, arguments)};
-}
-
 std::string name_of(Op op) {
   const std::string name = spv::OpToString(op);
   return name == "Unknown" ? fmt::format("opcode {}", fmt::underlying(op)) : name;

@@ -73,7 +73,8 @@ inline int exponent_of(double value) { return static_cast<int>(std::bit_cast<Cel
 [[gnu::always_inline]] inline Cell encode_float(const FloatFormat& format, double value, FloatMode mode) {
   const Cell sign = std::bit_cast<Cell>(value) >> 63U << (format.bits - 1);
   if (value == 0) return sign;
-  if (std::isnan(value)) return sign | format.nan;
+  // No rule fixes the payload, so it varies with the rounding.
+  if (std::isnan(value)) return sign | format.nan | static_cast<Cell>(mode.rounding != Rounding::nearest_even);
   const int exponent = exponent_of(value);
   const Cell significand = (std::bit_cast<Cell>(value) & low_bits(52)) | Cell{1} << 52U;
   const uint32_t dropped = std::min(63U, 52 - format.fraction_bits + std::max(0, format.least_exponent - exponent));

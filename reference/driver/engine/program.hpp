@@ -171,6 +171,8 @@ struct Program {
   bool finds_races = true;
   std::optional<std::vector<std::string_view>> surveyed;  // In a survey, the faults that would have been planted.
   bool robust_matrices = false;
+  Hear keep_going;
+  bool watches_buffers = false;
   bool faulty = false;  // A fault was planted in it.
 };
 

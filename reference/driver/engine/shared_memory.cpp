@@ -1,13 +1,16 @@
 #include "reference/driver/engine/shared_memory.hpp"
 
+#include <fmt/format.h>
+
 #include "reference/driver/engine/violation.hpp"
 
 namespace coopcheck::driver {
 
-SharedMemoryWatch::SharedMemoryWatch(const Program& program)
+SharedMemoryWatch::SharedMemoryWatch(const Program& program, size_t buffer_bytes)
     : finds_races_(program.finds_races),
-      shift_(std::countr_zero(program.shared_grain)),
-      grains_(program.shared_bytes >> shift_),
+      shared_bytes_(program.shared_bytes),
+      shift_(buffer_bytes != 0 ? 0 : std::countr_zero(program.shared_grain)),
+      grains_((program.shared_bytes + buffer_bytes) >> shift_),
       subgroup_barriers_(program.geometry.subgroups()) {}
 
 bool SharedMemoryWatch::access_atomically(uint64_t offset, uint32_t bytes, Agent agent, bool reads, bool writes) {
@@ -31,8 +34,9 @@ bool SharedMemoryWatch::access_atomically(uint64_t offset, uint32_t bytes, Agent
 void SharedMemoryWatch::race(uint64_t grain, const char* access, const char* earlier_access, Agent earlier) const {
   if (!finds_races_) return;
   const char* who = earlier.lane == Agent::anyone ? "a matrix access or several invocations" : "an invocation";
-  violate(rule::data_race, "no barrier orders this {} of byte {} of shared memory after its {} by {}", access,
-          grain << shift_, earlier_access, who);
+  const uint64_t byte = grain << shift_;
+  complain(rule::data_race, "no barrier orders this {} of {} after its {} by {}", access,
+           byte < shared_bytes_ ? fmt::format("byte {} of shared memory", byte) : "a buffer", earlier_access, who);
 }
 
 }  // namespace coopcheck::driver

@@ -19,7 +19,8 @@ struct Agent {
 // Knows which bytes of shared memory are defined, and which accesses to them no barrier has ordered yet.
 class SharedMemoryWatch {
  public:
-  explicit SharedMemoryWatch(const Program& program);
+  // It also watches `buffer_bytes` after those of shared memory.
+  SharedMemoryWatch(const Program& program, size_t buffer_bytes);
 
   void start_workgroup() { started_ = workgroup_barrier_ = ++now_; }
   void workgroup_barrier() { workgroup_barrier_ = ++now_; }
@@ -75,6 +76,7 @@ class SharedMemoryWatch {
   void race(uint64_t grain, const char* access, const char* earlier_access, Agent earlier) const;
 
   bool finds_races_;
+  uint32_t shared_bytes_;
   uint32_t shift_;
   std::vector<Grain> grains_;
   std::vector<uint32_t> subgroup_barriers_;

@@ -79,6 +79,7 @@ void run_atomic(Subgroup& s, const Instruction& i) {
         machine.watch.access_atomically(at - machine.shared.data(), bytes, s.agent(lane), reads, writes);
     const Cell old = load_cell(at, bytes);
     if (writes) store_cell(at, bytes, updated(i.op, old, s.at(i.b)[lane], s.at(i.c)[lane], i.type->bits));
+    if (writes) machine.note_store(at, i.type->component);
     s.set(i.result, lane, old, !defined);
   });
 }

@@ -2,8 +2,12 @@
 
 #include <fmt/base.h>
 
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
+
+#include "reference/driver/engine/behaviour.hpp"
 
 namespace coopcheck::driver {
 
@@ -19,6 +23,31 @@ template <class... Arguments>
 [[noreturn, gnu::cold, gnu::noinline]] void violate(std::string_view rule, fmt::format_string<Arguments...> format,
                                                     Arguments... arguments) {
   throw_violation(rule, format.get(), fmt::make_format_args(arguments...));
+}
+
+// While one of these lives, its thread goes on after the violations that it can. Each rule is heard once an
+// instruction.
+class Leniency {
+ public:
+  // `locate` names the instruction that is being decoded or run.
+  Leniency(const Hear& hear, std::function<std::string()> locate);
+  Leniency(const Leniency&) = delete;
+  Leniency& operator=(const Leniency&) = delete;
+  ~Leniency();
+
+  static void note_or_throw(std::string_view rule, fmt::string_view format, fmt::format_args arguments);
+
+ private:
+  const Hear* hear_;
+  std::function<std::string()> locate_;
+  std::set<std::pair<std::string, std::string>> heard_;
+};
+
+// A violation that does the driver no harm. It returns only under a Leniency.
+template <class... Arguments>
+[[gnu::cold, gnu::noinline]] void complain(std::string_view rule, fmt::format_string<Arguments...> format,
+                                           Arguments... arguments) {
+  Leniency::note_or_throw(rule, format.get(), fmt::make_format_args(arguments...));
 }
 
 // The rules that have no VUID.

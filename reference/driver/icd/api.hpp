@@ -96,6 +96,7 @@ Commands device_commands();
 Commands memory_commands();
 Commands descriptor_commands();
 Commands pipeline_commands();
+Commands executable_commands();
 Commands command_buffer_commands();
 Commands compute_commands();
 Commands transfer_commands();

@@ -3,26 +3,27 @@
 #include <cstring>
 
 #include "reference/driver/icd/objects.hpp"
+#include "reference/driver/icd/recorder.hpp"
 
 namespace coopcheck::driver {
 namespace {
 
 using Groups = std::array<uint32_t, 3>;
 
-void bind_program(VkCommandBuffer commands, std::shared_ptr<const Program> program) {
-  commands->actions.emplace_back([bound = std::move(program)](ComputeState& state) { state.program = bound; });
+void bind_program(VkCommandBuffer commands, std::shared_ptr<const Compiled> shader) {
+  commands->actions.emplace_back([bound = std::move(shader)](ComputeState& state) { state.shader = bound; });
 }
 
 void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint /*point*/, VkPipeline pipeline) {
   require(pipeline != VK_NULL_HANDLE, "VUID-vkCmdBindPipeline-pipeline-parameter", "the pipeline is null");
-  bind_program(commands, pipeline->program);
+  bind_program(commands, pipeline->shader);
 }
 
 void bind_shaders(VkCommandBuffer commands, uint32_t count, const VkShaderStageFlagBits* stages,
                   const VkShaderEXT* shaders) {
   for (uint32_t i = 0; i < count; ++i) {
     if (stages[i] != VK_SHADER_STAGE_COMPUTE_BIT) continue;
-    bind_program(commands, shaders != nullptr && shaders[i] != VK_NULL_HANDLE ? shaders[i]->program : nullptr);
+    bind_program(commands, shaders != nullptr && shaders[i] != VK_NULL_HANDLE ? shaders[i]->shader : nullptr);
   }
 }
 
@@ -114,15 +115,19 @@ Robustness robustness_of(FeatureSet enabled) {
 }
 
 void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
-  require(state.program != nullptr, "VUID-vkCmdDispatch-None-08606", "no pipeline or shader is bound");
+  require(state.shader != nullptr, "VUID-vkCmdDispatch-None-08606", "no pipeline or shader is bound");
   require(std::ranges::max(counts) <= max_group_count, "VUID-vkCmdDispatch-groupCountX-00386",
           "a dispatch exceeds maxComputeWorkGroupCount");
+  if (!state.shader->program) return;
   Bindings bindings{
       .push_constants = state.push_constants, .robustness = robustness_of(state.device->enabled), .base_group = base};
   for (const auto& [number, set] : state.sets) bindings.buffers.insert(bindings.buffers.end(), set.begin(), set.end());
   const auto addressable = addressable_buffers(state.device, bindings.buffers);
   bindings.buffer_at = [&](uint64_t address) { return buffer_holding(address, addressable); };
-  if (const std::optional<Diagnosis> cause = execute(*state.program, bindings, counts)) {
+  std::optional<Diagnosis> cause;
+  run_recorded(state.device, state.shader->stage, bindings, counts,
+               [&] { cause = execute(*state.shader->program, bindings, counts); });
+  if (cause) {
     report(state.device->instance,
            {std::string(abandoned_rule), std::string("the dispatch was abandoned at ") + cause->what()},
            VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT);

@@ -29,6 +29,7 @@ std::map<std::string_view, Found> all_commands() {
                       memory_commands(),
                       descriptor_commands(),
                       pipeline_commands(),
+                      executable_commands(),
                       command_buffer_commands(),
                       compute_commands(),
                       transfer_commands(),

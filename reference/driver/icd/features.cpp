@@ -29,6 +29,7 @@ struct Structure {
 std::vector<Structure> structures_of(const FeatureStructures& all) {
   const VkPhysicalDeviceFeatures& core = all.core.features;
   static constexpr std::array<VkBool32, 8> none{};
+  static constexpr VkBool32 yes = VK_TRUE;
 #define STRUCTURE(Type, stype, first) \
   {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##stype, #stype, {first, member_count<Type>()}},
 #define ROW(name, Type, stype, ...) STRUCTURE(Type, stype, reinterpret_cast<const VkBool32*>(&all.name.pNext + 1))
@@ -57,6 +58,8 @@ std::vector<Structure> structures_of(const FeatureStructures& all) {
                core13.shaderZeroInitializeWorkgroupMemory)
       PROMOTED(ShaderIntegerDotProduct, SHADER_INTEGER_DOT_PRODUCT, core13.shaderIntegerDotProduct)
       PROMOTED(Maintenance4, MAINTENANCE_4, core13.maintenance4)
+      STRUCTURE(VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR, PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+                &yes)
       STRUCTURE(VkPhysicalDeviceCooperativeMatrixFeaturesNV, COOPERATIVE_MATRIX_FEATURES_NV, none.data())
       STRUCTURE(VkPhysicalDeviceCooperativeVectorFeaturesNV, COOPERATIVE_VECTOR_FEATURES_NV, none.data())};
   // clang-format on

@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "framework/files/text.hpp"
+#include "framework/model/errors.hpp"
 #include "reference/driver/icd/objects.hpp"
 #include "reference/driver/icd/profile.hpp"
 
@@ -25,9 +27,29 @@ void tell(const std::list<VkDebugUtilsMessengerEXT_T>& messengers, VkDebugUtilsM
   if (!heard) std::fputs(fmt::format("{}: {}: {}\n", reference_driver_name, rule, message).c_str(), stderr);
 }
 
+// What two diagnoses of one mistake share: the rule and the instruction, or else all but the numbers.
+std::string essence_of(const Diagnosis& diagnosis) {
+  std::string text = diagnosis.message;
+  if (const size_t word = text.find(" at word "); word != std::string::npos) {
+    text.resize(std::min(text.find(':', word), text.size()));
+  } else {
+    text.clear();
+    for (const std::string_view each : split(diagnosis.message, ' ')) {
+      if (each.find_first_of("0123456789") != 0) text += each;
+    }
+  }
+  return diagnosis.rule + text;
+}
+
 std::string_view setting(const char* name) {
   const char* const value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+bool is_switched_on(const char* name) {
+  const std::string_view value = setting(name);
+  if (!value.empty() && value != "0" && value != "1") throw UsageError(fmt::format("{} is 1 or 0", name));
+  return value == "1";
 }
 
 VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
@@ -38,6 +60,13 @@ VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAl
     instance->instance = instance->physical.instance = instance.get();
     instance->behaviour = Behaviour::parse(setting("COOPCHECK_FAULT"), setting("COOPCHECK_VARIATION"));
     instance->behaviour.survey = !setting("COOPCHECK_SURVEY").empty();
+    instance->record_folder = setting("COOPCHECK_RECORD");
+    instance->behaviour.watches_buffers = is_switched_on("COOPCHECK_BUFFER_RACES");
+    if (is_switched_on("COOPCHECK_KEEP_GOING")) {
+      instance->behaviour.keep_going = [self = instance.get()](const std::string& rule, const std::string& message) {
+        report(self, {rule, message});
+      };
+    }
     const std::string_view profile = setting("COOPCHECK_PROFILE");
     instance->physical.profile = load_profile(profile.empty() ? "all" : profile);
     alter_profile(instance->physical.profile, instance->behaviour);
@@ -101,6 +130,7 @@ void destroy_messenger(VkInstance instance, VkDebugUtilsMessengerEXT messenger,
 
 void report(VkInstance instance, const Diagnosis& diagnosis, VkDebugUtilsMessageTypeFlagBitsEXT type) {
   const std::scoped_lock lock(instance->mutex);
+  if (instance->behaviour.keep_going && !instance->reported.insert(essence_of(diagnosis)).second) return;
   tell(instance->messengers, type, diagnosis.rule, diagnosis.message);
 }
 

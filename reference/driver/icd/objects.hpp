@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 
 #include "reference/driver/icd/api.hpp"
 
@@ -48,10 +49,12 @@ struct DescriptorArray {
 // By binding number.
 using DescriptorArrays = std::map<uint32_t, DescriptorArray>;
 
+struct Compiled;
+
 // What is bound while one command buffer runs.
 struct ComputeState {
   VkDevice device = VK_NULL_HANDLE;
-  std::shared_ptr<const Program> program;
+  std::shared_ptr<const Compiled> shader;
   std::map<uint32_t, std::vector<BufferBinding>> sets;
   std::array<std::byte, max_push_constant_bytes> push_constants{};
 };
@@ -82,8 +85,10 @@ struct VkDebugUtilsMessengerEXT_T : VkDebugUtilsMessengerCreateInfoEXT {};
 struct VkInstance_T : coopcheck::driver::Dispatchable {
   coopcheck::driver::Behaviour behaviour;
   VkPhysicalDevice_T physical;
+  std::string record_folder;  // Or empty.
   std::mutex mutex;
   std::list<VkDebugUtilsMessengerEXT_T> messengers;
+  std::set<std::string> reported;  // While it keeps going.
 };
 
 struct VkQueue_T : coopcheck::driver::Dispatchable {
@@ -112,11 +117,11 @@ struct VkDescriptorSet_T {
 };
 
 struct VkPipeline_T {
-  std::shared_ptr<const coopcheck::driver::Program> program;
+  std::shared_ptr<const coopcheck::driver::Compiled> shader;
 };
 
 struct VkShaderEXT_T {
-  std::shared_ptr<const coopcheck::driver::Program> program;
+  std::shared_ptr<const coopcheck::driver::Compiled> shader;
   std::vector<uint32_t> binary;
 };
 

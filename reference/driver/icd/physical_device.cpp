@@ -63,6 +63,7 @@ std::vector<VkExtensionProperties> extensions_of(const Capabilities& profile) {
                                  VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME,
                                  VK_EXT_SCALAR_BLOCK_LAYOUT_EXTENSION_NAME,
                                  VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME};
+  names.emplace_back(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
   for (const std::string& name : profile.extensions) add_distinct(names, name);
   std::vector<VkExtensionProperties> extensions(names.size());
   std::ranges::transform(names, extensions.begin(), extension_named);

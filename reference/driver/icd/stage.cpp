@@ -81,10 +81,23 @@ Stage stage_of(std::span<const uint32_t> spirv, const char* entry_point, const V
   return stage;
 }
 
-std::shared_ptr<const Program> compile(VkDevice device, const Stage& stage) {
-  require_valid(device, stage.options);
-  return compile(device->profile(), device->enabled, device->instance->behaviour, stage.spirv, stage.entry_point,
-                 stage.specialization, stage.options);
+std::shared_ptr<const Compiled> compile(VkDevice device, Stage stage) {
+  const Behaviour& behaviour = device->instance->behaviour;
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+    } catch (const Diagnosis& diagnosis) {
+      if (!behaviour.keep_going) throw;
+      report(device->instance, diagnosis);
+    }
+  };
+  std::shared_ptr<const Program> program;
+  attempt([&] { require_valid(device, stage.options); });
+  attempt([&] {
+    program = compile(device->profile(), device->enabled, behaviour, stage.spirv, stage.entry_point,
+                      stage.specialization, stage.options);
+  });
+  return std::make_shared<Compiled>(Compiled{std::move(stage), std::move(program)});
 }
 
 std::vector<uint32_t> serialize(const Stage& stage) {

@@ -18,8 +18,13 @@ struct Stage {
 Stage stage_of(std::span<const uint32_t> spirv, const char* entry_point, const VkSpecializationInfo* specialization,
                const void* chain);
 
+struct Compiled {
+  Stage stage;
+  std::shared_ptr<const Program> program;  // Null if the driver keeps going after a module that it cannot decode.
+};
+
 // Throws Diagnosis or Refusal.
-std::shared_ptr<const Program> compile(VkDevice device, const Stage& stage);
+std::shared_ptr<const Compiled> compile(VkDevice device, Stage stage);
 
 // The stage as words. Reading them back gives a stage that is marked as deserialized, or nothing if they are damaged.
 std::vector<uint32_t> serialize(const Stage& stage);
