@@ -212,7 +212,10 @@ int fuzz_command(RunOptions options, const FuzzOptions& fuzz) {
   options.tier = Tier::full;
   const std::vector<generator::Cause> known = known_causes(fuzz.known);
   const std::vector<Target> targets = chosen_targets(options);
+  const bool has_own_jobs = options.jobs != 0;
   choose_jobs(options, targets);
+  // A job that waits for the GPU leaves its core to another.
+  if (!has_own_jobs && targets.front().capabilities.identity.nature() == "hardware") options.jobs += options.jobs / 4;
   int code = exit_code::nothing_ran;
   for (const Target& target : targets) {
     if (os::interruption() == 0) code = worse_exit_code(code, fuzz_device(target, options, fuzz, known));

@@ -10,11 +10,17 @@ inline std::string symptom_of(const Verdict& verdict) {
   return std::string(verdict.status == Status::fail ? name_of(verdict.kind) : name_of(verdict.status));
 }
 
-// The frames in a crash's message, or nothing.
-inline std::string_view backtrace_of(const Verdict& verdict) {
-  const std::string_view text = verdict.message;
-  const std::string_view rest = text.substr(std::min(text.rfind("\nbacktrace:\n"), text.size()));
-  return rest.substr(0, std::min(rest.find("\nrule: "), rest.find("\ndisputed: ")));
+// The innermost frame in a crash's message; or all of them, if that is in the C library, as for any abort. Or nothing.
+inline std::string_view crash_site_of(const Verdict& verdict) {
+  constexpr std::string_view heading = "\nbacktrace:\n  ";
+  const size_t start = verdict.message.rfind(heading);
+  if (start == std::string::npos) return {};
+  const std::string_view frames = std::string_view(verdict.message).substr(start + heading.size());
+  size_t end = frames.find('\n');
+  while (frames.starts_with("libc.") && end != std::string::npos && frames.substr(end).starts_with("\n  ")) {
+    end = frames.find('\n', end + 1);
+  }
+  return frames.substr(0, end);
 }
 
 }  // namespace coopcheck

@@ -40,6 +40,11 @@ TEST(Diagnosis, KeepingGoingHearsEachViolationOnceAndFinishesTheWork) {
   EXPECT_EQ(words[17], 7U);
 }
 
+TEST(Diagnosis, AStoresLinesMustNotOverlap) {
+  expect_diagnosis({"coopMatStore(U(1), words, 0, 12, ROWS);"}, "data-race", "OpCooperativeMatrixStoreKHR");
+  expect_clean({"U m; coopMatLoad(m, words, 0, 12, ROWS);"});
+}
+
 TEST(Diagnosis, RacesInBuffersAreSoughtOnRequest) {
   for (const char* body :
        {"words[0] = 1;", "coopMatStore(U(1), words, 0, 16, ROWS); coopMatStore(U(2), words, 4, 16, ROWS);",

@@ -38,7 +38,7 @@ struct Behaviour {
   // If it is set, this gets each violation after which the engine can go on. A dispatch goes on after any: with the
   // next instruction if that is safe, and else with the next workgroup.
   Hear keep_going;
-  bool watches_buffers = false;  // For races within a workgroup, as it does shared memory.
+  bool watches_buffers = false;  // For races, as it does shared memory.
 
   // Each argument is a list of names, separated by commas. An unknown one throws UsageError, which lists the known.
   static Behaviour parse(std::string_view fault_names, std::string_view variation_names);

@@ -63,9 +63,7 @@ void Machine::watch_buffer(const std::byte* at, uint32_t bytes, Agent agent, boo
   for (const BufferBinding& bound : bindings.buffers) {
     const Cell offset = std::bit_cast<Cell>(at) - std::bit_cast<Cell>(bound.range.data());
     if (offset < bound.range.size() && bytes <= bound.range.size() - offset) {
-      if (writes) return watch.write(start + offset, bytes, agent, true);
-      watch.read(start + offset, bytes, agent);
-      return;
+      return watch.access_buffer(start + offset, bytes, agent, writes);
     }
     start += bound.range.size();
   }

@@ -17,7 +17,12 @@ Transfer plan_transfer(Team team, const Instruction& i) {
   if (plan.stride > INT32_MAX || (plan.stride == 0 && i.op == Op::OpCooperativeMatrixStoreKHR)) {
     violate(rule::matrix_operands, "its stride is {}", static_cast<int32_t>(plan.stride));
   }
-  const uint32_t alignment = std::min(largest_alignment, plan.line_length * plan.component_bytes);
+  const uint32_t line_bytes = plan.line_length * plan.component_bytes;
+  if (i.op == Op::OpCooperativeMatrixStoreKHR && plan.lines > 1 && plan.stride * plan.unit_bytes < line_bytes) {
+    complain(rule::data_race, "its lines of {} bytes overlap, at a stride of {}", line_bytes,
+             plan.stride * plan.unit_bytes);
+  }
+  const uint32_t alignment = std::min(largest_alignment, line_bytes);
   if (plan.memory.address() % alignment != 0 || plan.stride * plan.unit_bytes % alignment != 0) {
     complain("VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986",
              "its pointer (at byte {}) and its stride ({} bytes) must be aligned to {} bytes", plan.memory.offset,

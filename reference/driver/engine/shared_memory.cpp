@@ -13,6 +13,16 @@ SharedMemoryWatch::SharedMemoryWatch(const Program& program, size_t buffer_bytes
       grains_((program.shared_bytes + buffer_bytes) >> shift_),
       subgroup_barriers_(program.geometry.subgroups()) {}
 
+void SharedMemoryWatch::access_buffer(uint64_t offset, uint32_t bytes, Agent agent, bool writes) {
+  const auto is_foreign = [&](const Access& earlier) { return earlier.time != 0 && earlier.time < started_; };
+  for (const Grain& grain : std::span(grains_).subspan(offset, bytes)) {
+    if (!is_foreign(grain.write) && !(writes && is_foreign(grain.read))) continue;
+    complain(rule::data_race, "another workgroup has accessed these bytes of a buffer");
+  }
+  if (writes) return write(offset, bytes, agent, true);
+  read(offset, bytes, agent);
+}
+
 bool SharedMemoryWatch::access_atomically(uint64_t offset, uint32_t bytes, Agent agent, bool reads, bool writes) {
   bool defined = true;
   for (uint64_t at = offset >> shift_; at << shift_ < offset + bytes; ++at) {

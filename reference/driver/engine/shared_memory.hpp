@@ -51,6 +51,9 @@ class SharedMemoryWatch {
     }
   }
 
+  // As the two above, but nothing orders the accesses of two workgroups.
+  void access_buffer(uint64_t offset, uint32_t bytes, Agent agent, bool writes);
+
   // Atomic accesses race with plain ones only. Returns whether the bytes were defined.
   bool access_atomically(uint64_t offset, uint32_t bytes, Agent agent, bool reads, bool writes);
 
