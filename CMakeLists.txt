@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(coopcheck VERSION 0.1.0 DESCRIPTION "A conformance suite for Vulkan cooperative-matrix drivers" LANGUAGES CXX)
+project(coopcheck VERSION 0.2.0 DESCRIPTION "A conformance suite for Vulkan cooperative-matrix drivers" LANGUAGES CXX)
 
 option(COOPCHECK_SELF_TESTS "Build the tests of coopcheck itself" ON)
 option(COOPCHECK_FUZZERS "Build the libFuzzer targets, and everything with sanitizers; needs Clang" OFF)

@@ -94,5 +94,6 @@ std::span<const Fault> compiler_faults();
 std::span<const Fault> number_faults();
 std::span<const Fault> operation_faults();
 std::span<const Fault> tensor_faults();
+std::span<const Fault> kernel_faults();
 
 }  // namespace coopcheck::driver
