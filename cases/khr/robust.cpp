@@ -108,9 +108,9 @@ Dispatch robust_dispatch(const Access& access, Random& random) {
 constexpr FeatureSet robustness{Feature::cooperative_matrix, Feature::matrix_robust_buffer_access,
                                 Feature::robust_buffer_access};
 
-template <Direction direction>
-void enumerate(const Capabilities& device, Cases& cases) {
-  for (const MatrixType& type : matrix_types(device)) {
+void add_accesses(const Capabilities& device, const Cases& cases, Direction direction,
+                  const std::vector<MatrixType>& types) {
+  for (const MatrixType& type : types) {
     for (const Layout layout : layouts) {
       for (const bool level2 : {false, true}) {
         Pipeline pipeline = matrix_pipeline(device, "khr/robust.comp", type)
@@ -128,10 +128,30 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
+template <Direction direction>
+void enumerate(const Capabilities& device, Cases& cases) {
+  add_accesses(device, cases, direction, matrix_types(device));
+}
+
+void enumerate_by_pipeline(const Capabilities& device, Cases& cases) {
+  for (const Direction direction : {Direction::load, Direction::store}) {
+    const Cases directed = cases.with({{"direction", direction}}).requiring({Feature::pipeline_robustness});
+    add_accesses(device, directed, direction, some_of(directed, std::string(name_of(direction)), matrix_types(device)));
+  }
+}
+
 constexpr FamilyTraits traits{.rule = "Vulkan, Robust Buffer Access, with cooperativeMatrixRobustBufferAccess",
                               .needs = robustness};
 const Family load{"khr.load_robust", traits, enumerate<Direction::load>};
 const Family store{"khr.store_robust", traits, enumerate<Direction::store>};
+const Family by_pipeline{
+    "khr.pipeline_robust",
+    {.rule = "pipeline_robustness.buffers",
+     .needs = {Feature::cooperative_matrix, Feature::matrix_robust_buffer_access, Feature::pipeline_robustness},
+     .sample = 3,
+     .quick_ignores = "type",
+     .quick_only = {{"level", {"level2"}}}},
+    enumerate_by_pipeline};
 
 }  // namespace
 }  // namespace coopcheck

@@ -110,6 +110,20 @@ void add_reduction(const Capabilities& device, Cases& cases, Dialect dialect, co
   }
 }
 
+void add_reductions_of(const Capabilities& device, Cases& cases, Dialect dialect,
+                       const std::function<bool(const SizedType&)>& suits) {
+  const TypeSupport support(device, dialect == Dialect::nv2);
+  for (const SizedType& source : types_for(device, cases, dialect)) {
+    const MatrixType& from = source.shape;
+    if (from.use != Use::accumulator || !has_arithmetic(from.component) || !suits(source)) continue;
+    for (const Reduction reduction : all_reductions) {
+      for (const MatrixType& to : reduced_shapes(cases, from, reduction, support)) {
+        if (const auto needs = support.needs(to)) add_reduction(device, cases, dialect, source, reduction, to, *needs);
+      }
+    }
+  }
+}
+
 struct PerElementForm {
   std::string_view name;
   std::string_view call;  // The function of the shader, and its extra arguments.
@@ -191,19 +205,58 @@ void add_changes(const Capabilities& device, Cases& cases, Dialect dialect, bool
 }  // namespace
 
 void add_reductions(const Capabilities& device, Cases& cases, Dialect dialect) {
-  const TypeSupport support(device, dialect == Dialect::nv2);
+  add_reductions_of(device, cases, dialect, [&](const SizedType& source) {
+    return is_float(source.shape.component) || dialect == Dialect::maintenance1;
+  });
+}
+
+void add_integer_reductions(const Capabilities& device, Cases& cases, Dialect dialect) {
+  add_reductions_of(device, cases, dialect,
+                    [](const SizedType& source) { return is_integer(source.shape.component) && source.granules <= 4; });
+  cases.lacks("an integer entry");
+}
+
+void add_converting_transposes(const Capabilities& device, Cases& cases, Dialect dialect) {
+  const TypeSupport support(device, true);
   for (const SizedType& source : types_for(device, cases, dialect)) {
     const MatrixType& from = source.shape;
-    // NV2's GLSL has no integer reductions.
-    const bool allowed =
-        has_arithmetic(from.component) && (is_float(from.component) || dialect == Dialect::maintenance1);
-    if (from.use != Use::accumulator || !allowed) continue;
-    for (const Reduction reduction : all_reductions) {
-      for (const MatrixType& to : reduced_shapes(cases, from, reduction, support)) {
-        if (const auto needs = support.needs(to)) add_reduction(device, cases, dialect, source, reduction, to, *needs);
+    if (from.use != Use::accumulator || !is_float(from.component) || source.granules > 4) continue;
+    for (const Component component : all_components) {
+      const MatrixType to{component, Use::b, from.columns, from.rows, from.scope, from.invocations};
+      const std::optional<FeatureSet> needs = support.needs(to);
+      if (!needs || !is_float(component) || component == from.component) continue;
+      source.within(cases).add(
+          {{"to", fmt::format("to_{}", name_of(component))}},
+          function_pipeline(device, dialect, "nv2/change_use.comp", source, to, *needs).define("TRANSPOSE"),
+          [=](Random& random) { return change_dispatch(from, to, true, random); });
+    }
+  }
+  cases.lacks("a float accumulator, and a B matrix of another float type with its sides exchanged");
+}
+
+void add_sign_conversions(const Capabilities& device, Cases& cases, Dialect dialect) {
+  constexpr uint32_t convert_use = 5293;
+  const TypeSupport support(device, false);
+  for (const SizedType& source : types_for(device, cases, dialect)) {
+    const MatrixType& from = source.shape;
+    for (const Use use : {Use::a, Use::b, Use::accumulator}) {
+      if ((use == Use::accumulator) == (from.use == Use::accumulator)) continue;
+      for (const Component component : all_components) {
+        const MatrixType to{component, use, from.rows, from.columns, from.scope, from.invocations};
+        // Signedness plays no part in whether a type is advertised.
+        MatrixType twin = to;
+        if (converts_in_one_step(from.component, component)) continue;
+        twin.component = integer_component(bytes_of(component), !is_signed_integer(component));
+        if (!support.needs(to) && !support.needs(twin)) continue;
+        const uint32_t opcode = from.bytes() == to.bytes() ? convert_use : conversion_opcode(from.component, component);
+        source.within(cases).add(
+            {{"to", fmt::format("to_{}_{}", name_of(component), name_of(use))}},
+            function_pipeline(device, dialect, "nv2/change_use.comp", source, to, {}).define("OPCODE", opcode),
+            [=](Random& random) { return change_dispatch(from, to, false, random); });
       }
     }
   }
+  cases.lacks("an integer accumulator with the shape of an integer A or B matrix");
 }
 
 void add_per_element_operations(const Capabilities& device, Cases& cases, Dialect dialect) {

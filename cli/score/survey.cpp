@@ -15,8 +15,9 @@ std::optional<std::vector<std::string_view>> faults_in(const Module& module, con
     constants[id].assign(bytes.begin(), bytes.end());
   }
   const driver::StageOptions options{
-      key.required_subgroup_size, key.allow_varying_subgroup_size, key.require_full_subgroups,
-      key.route == Route::cache || key.route == Route::shader_binary, key.route >= Route::shader_object};
+      key.required_subgroup_size,        key.allow_varying_subgroup_size,
+      key.require_full_subgroups,        key.route == Route::cache || key.route == Route::shader_binary,
+      key.route >= Route::shader_object, key.compute_queue > 0};
   try {
     return surveyed_faults(*driver::compile(device, enabled_features(key, device.features), {.survey = true},
                                             *module.spirv, "main", constants, options));

@@ -21,8 +21,8 @@ void barrier(const LogicalDevice& device, VkCommandBuffer commands, Access from,
   device.vk().vkCmdPipelineBarrier(commands, from.stage, to.stage, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
-void copy(const LogicalDevice& device, VkCommandBuffer commands, VkBuffer from, VkBuffer to, size_t size) {
-  const VkBufferCopy region{0, 0, size};
+void copy(const LogicalDevice& device, VkCommandBuffer commands, VkBuffer from, VkBuffer to,
+          const VkBufferCopy& region) {
   device.vk().vkCmdCopyBuffer(commands, from, to, 1, &region);
 }
 
@@ -36,7 +36,7 @@ uint32_t memory_type(const LogicalDevice& device, uint32_t allowed, VkMemoryProp
 
 }  // namespace
 
-OwnedBuffer create_buffer(const LogicalDevice& device, size_t size) {
+OwnedBuffer create_buffer(const LogicalDevice& device, VkDeviceSize size) {
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                           .size = size,
                           .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
@@ -53,8 +53,11 @@ VkMemoryRequirements requirements_of(const LogicalDevice& device, const OwnedBuf
   return requirements;
 }
 
-Arena::Arena(const LogicalDevice& device, size_t size)
-    : device_(&device), size_(size), local_{decltype(Block::memory)(device), create_buffer(device, size)} {
+Arena::Arena(const LogicalDevice& device, size_t size, VkDeviceSize lead)
+    : device_(&device),
+      size_(size),
+      lead_(lead),
+      local_{decltype(Block::memory)(device), create_buffer(device, lead + size)} {
   const uint32_t allowed = requirements_of(device, local_.whole).memoryTypeBits;
   if (const auto unified = device.memory_type(allowed, local | cached)) {
     allocate(local_, *unified);
@@ -64,8 +67,11 @@ Arena::Arena(const LogicalDevice& device, size_t size)
              memory_type(device, allowed, cached, coherent));
   }
   const Block& visible = staging_ ? *staging_ : local_;
-  require_success(device.vk().vkMapMemory(device.handle(), visible.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped_),
-                  "vkMapMemory");
+  void* mapped = nullptr;
+  require_success(
+      device.vk().vkMapMemory(device.handle(), visible.memory.get(), staging_ ? 0 : lead, VK_WHOLE_SIZE, 0, &mapped),
+      "vkMapMemory");
+  host_bytes_ = static_cast<uint8_t*>(mapped);
 }
 
 void Arena::allocate(Block& block, uint32_t memory_type) const {
@@ -83,14 +89,14 @@ void Arena::allocate(Block& block, uint32_t memory_type) const {
 void Arena::upload(VkCommandBuffer commands, size_t used) const {
   // Submitting makes the host's writes visible.
   if (!staging_) return;
-  copy(*device_, commands, staging_->whole.get(), local_.whole.get(), used);
+  copy(*device_, commands, staging_->whole.get(), local_.whole.get(), {0, lead_, used});
   barrier(*device_, commands, transfer, {shader.stage | transfer.stage, shader.access | transfer.access});
 }
 
 void Arena::download(VkCommandBuffer commands, size_t used) const {
   barrier(*device_, commands, shader, staging_ ? transfer : host);
   if (!staging_) return;
-  copy(*device_, commands, local_.whole.get(), staging_->whole.get(), used);
+  copy(*device_, commands, local_.whole.get(), staging_->whole.get(), {lead_, 0, used});
   barrier(*device_, commands, transfer, host);
 }
 

@@ -39,6 +39,16 @@ VkFlags subgroup_flags(const protocol::CreatePipeline& request, VkFlags varying,
   return (request.allow_varying_subgroup_size ? varying : 0) | (request.require_full_subgroups ? full : 0);
 }
 
+VkPipelineRobustnessCreateInfoEXT robustness_of(FeatureSet features) {
+  VkPipelineRobustnessBufferBehaviorEXT level = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DEVICE_DEFAULT_EXT;
+  if (features.has(Feature::robust_buffer_access))
+    level = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT;
+  if (features.has(Feature::robust_buffer_access2))
+    level = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT;
+  return {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT, .storageBuffers = level, .uniformBuffers = level};
+}
+
 using OwnedCache = Owned<VkPipelineCache, &VolkDeviceTable::vkDestroyPipelineCache>;
 
 OwnedCache create_cache(const LogicalDevice& device, std::span<const uint8_t> data) {
@@ -108,10 +118,12 @@ void ComputePipeline::create_pipeline(const protocol::CreatePipeline& request, V
 
   const Specialization specialization(request.specialization);
   const auto required_size = required_size_of(request);
+  const auto robustness = robustness_of(request.features);
   constexpr VkPipelineCreateFlags capture =
       VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .pNext = request.features.has(Feature::pipeline_robustness) ? &robustness : nullptr,
       .flags = request.describes_code ? capture : 0,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .pNext = request.required_subgroup_size != 0 ? &required_size : nullptr,

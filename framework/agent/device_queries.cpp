@@ -124,6 +124,32 @@ Limits limits_of(VkPhysicalDevice device, const Capabilities& known) {
   return limits;
 }
 
+uint32_t float_controls_of(VkPhysicalDevice device) {
+  const auto properties = properties_of<VkPhysicalDeviceFloatControlsProperties>(
+      device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
+  std::array<VkBool32, float_controls.size() * float_control_widths.size()> members{};
+  std::memcpy(members.data(), &properties.shaderSignedZeroInfNanPreserveFloat16, sizeof members);
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < members.size(); ++i) found |= members[i] != VK_FALSE ? 1U << i : 0;
+  return found;
+}
+
+uint32_t buffer_mebibytes_of(VkPhysicalDevice device) {
+  VkPhysicalDeviceMemoryProperties memory{};
+  vkGetPhysicalDeviceMemoryProperties(device, &memory);
+  VkDeviceSize heap = 0;
+  for (const VkMemoryHeap& each :
+       std::span(memory.memoryHeaps).first(std::min(memory.memoryHeapCount, VK_MAX_MEMORY_HEAPS))) {
+    if ((each.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) heap = std::max(heap, each.size);
+  }
+  const auto third = properties_of<VkPhysicalDeviceMaintenance3Properties>(
+      device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
+  const auto fourth = properties_of<VkPhysicalDeviceMaintenance4Properties>(
+      device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES);
+  const VkDeviceSize bytes = std::min({heap / 4, third.maxMemoryAllocationSize, fourth.maxBufferSize});
+  return static_cast<uint32_t>(std::min<VkDeviceSize>(bytes >> 20U, most_lead_mebibytes));
+}
+
 // Completes `entry`, which has its sizes, saturation and workgroup size, and files it as known or unknown.
 template <class Properties>
 void add_entry(Entry entry, const Properties& properties, uint32_t scope, std::vector<Entry>& known,
@@ -246,6 +272,18 @@ std::vector<std::string> extensions_of(const DeviceHandle& device) {
   return names;
 }
 
+std::vector<uint32_t> compute_queue_families(const DeviceHandle& device) {
+  uint32_t count = 0;
+  vkGetPhysicalDeviceQueueFamilyProperties(device.physical, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  vkGetPhysicalDeviceQueueFamilyProperties(device.physical, &count, families.data());
+  std::vector<uint32_t> found;
+  for (uint32_t i = 0; i < families.size(); ++i) {
+    if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) found.push_back(i);
+  }
+  return found;
+}
+
 protocol::Description description_of(const DeviceHandle& device) {
   protocol::Description description{{.identity = identity_of(device)}};
   Capabilities& found = description.capabilities;
@@ -253,6 +291,11 @@ protocol::Description description_of(const DeviceHandle& device) {
   found.extensions = relevant_extensions(extensions_of(device));
   found.features = features_of(device.physical, found);
   found.limits = limits_of(device.physical, found);
+  if (found.identity.api_version >= VK_API_VERSION_1_3) {
+    found.float_controls = float_controls_of(device.physical);
+    found.compute_queue_families = static_cast<uint32_t>(compute_queue_families(device).size());
+    found.buffer_mebibytes = buffer_mebibytes_of(device.physical);
+  }
   read_entries(device, description);
   return description;
 }

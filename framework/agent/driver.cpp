@@ -51,14 +51,16 @@ DeviceHandle Driver::chosen() {
   return chosen_.value_or(DeviceHandle{});
 }
 
-const LogicalDevice& Driver::logical(FeatureSet features, bool describes_code) {
+const LogicalDevice& Driver::logical(const protocol::CreatePipeline& request) {
   const DeviceHandle device = chosen();
   std::unique_lock all(mutex_);
-  Slot& slot = logical_[{features, describes_code}];
+  Slot& slot = logical_[{request.features, request.describes_code, request.compute_queue}];
   all.unlock();
   // Creating a device is slow, and must not hold up the lanes that use another.
   const std::scoped_lock one(slot.mutex);
-  if (!slot.device) slot.device = std::make_unique<LogicalDevice>(device, features, describes_code);
+  if (!slot.device)
+    slot.device =
+        std::make_unique<LogicalDevice>(device, request.features, request.describes_code, request.compute_queue);
   return *slot.device;
 }
 
@@ -90,7 +92,7 @@ LaneWork::Content LaneWork::operator()(const protocol::CreatePipeline& request) 
   try {
     enter_(Stage::starting);
     if (request.describes_code && !can_describe_code(driver_->chosen())) return protocol::CompiledCode{};
-    const LogicalDevice& device = driver_->logical(request.features, request.describes_code);
+    const LogicalDevice& device = driver_->logical(request);
     enter_(Stage::creating_pipeline);
     if (request.describes_code) return compiled_code_of(device, ComputePipeline(device, request).handle());
     const auto start = std::chrono::steady_clock::now();

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <tuple>
 
 #include "framework/agent/executor.hpp"
 
@@ -14,8 +15,8 @@ class Driver {
   protocol::Devices open(const protocol::Open& request);
   protocol::Description choose(uint32_t device);
   [[nodiscard]] DeviceHandle chosen();
-  // One for each set of features.
-  const LogicalDevice& logical(FeatureSet features, bool describes_code);
+  // One for each set of features and each queue family.
+  const LogicalDevice& logical(const protocol::CreatePipeline& request);
   void close();
 
  private:
@@ -27,7 +28,7 @@ class Driver {
   std::mutex mutex_;
   std::optional<Instance> instance_;
   std::optional<DeviceHandle> chosen_;
-  std::map<std::pair<FeatureSet, bool>, Slot> logical_;
+  std::map<std::tuple<FeatureSet, bool, uint32_t>, Slot> logical_;
 };
 
 // What one lane holds. Each call throws RequestFailed.

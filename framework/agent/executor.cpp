@@ -12,6 +12,8 @@ constexpr size_t smallest_arena = size_t{1} << 20U;
 // Cases count on a buffer's address being a multiple of this.
 constexpr size_t base_alignment = 256;
 
+VkDeviceSize lead_of(const protocol::RunDispatch& dispatch) { return VkDeviceSize{dispatch.lead_mebibytes} << 20U; }
+
 }  // namespace
 
 Executor::Executor(const LogicalDevice& device) : device_(&device) {
@@ -43,24 +45,26 @@ std::vector<Executor::Placed> Executor::place(const protocol::RunDispatch& dispa
   std::vector<Placed> placed;
   size_t end = 0;
   const size_t beyond_range = device_->features().has(Feature::robust_buffer_access2) ? guard_bytes : 0;
+  const VkDeviceSize lead = lead_of(dispatch);
   for (const protocol::BufferImage& buffer : dispatch.buffers) {
     require_valid(buffer.size != 0, "the case has an empty buffer");
-    const size_t size = size_t{buffer.descriptor_offset} + buffer.size + beyond_range;
+    const VkDeviceSize own_lead = placed.empty() ? lead : 0;
+    const VkDeviceSize size = own_lead + buffer.descriptor_offset + buffer.size + beyond_range;
     OwnedBuffer created = create_buffer(*device_, size);
     const VkMemoryRequirements needs = requirements_of(*device_, created);
     if (needs.size < size) throw RequestFailed(Problem::failed, "vkGetBufferMemoryRequirements gave too small a size");
     const size_t alignment = std::max<size_t>(needs.alignment, base_alignment);
     const size_t start = round_up(end + guard_bytes, alignment);
     placed.push_back({std::move(created), start - guard_bytes});
-    end = start + needs.size + guard_bytes;
+    end = start + (needs.size - own_lead) + guard_bytes;
   }
   if (!arena_ || arena_->size() < end) {
     arena_.reset();
-    arena_ = std::make_unique<Arena>(*device_, std::max(std::bit_ceil(end), smallest_arena));
+    arena_ = std::make_unique<Arena>(*device_, std::max(std::bit_ceil(end), smallest_arena), lead);
   }
   for (const Placed& each : placed) {
-    require_success(device_->vk().vkBindBufferMemory(device_->handle(), each.buffer.get(), arena_->memory(),
-                                                     each.frame_offset + guard_bytes),
+    const VkDeviceSize offset = (&each == placed.data() ? 0 : lead) + each.frame_offset + guard_bytes;
+    require_success(device_->vk().vkBindBufferMemory(device_->handle(), each.buffer.get(), arena_->memory(), offset),
                     "vkBindBufferMemory");
   }
   return placed;
@@ -77,7 +81,8 @@ VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const protoc
   for (const VkDescriptorSetLayoutBinding& binding : pipeline.bindings()) {
     require_valid(binding.binding < placed.size(), "the shader declares a buffer that the case does not give");
     const protocol::BufferImage& buffer = dispatch.buffers[binding.binding];
-    const VkDescriptorBufferInfo range{placed[binding.binding].buffer.get(), buffer.descriptor_offset, buffer.size};
+    const VkDeviceSize size = (binding.binding == 0 ? lead_of(dispatch) : 0) + buffer.size;
+    const VkDescriptorBufferInfo range{placed[binding.binding].buffer.get(), buffer.descriptor_offset, size};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set,
                                      .dstBinding = binding.binding,
@@ -117,7 +122,27 @@ void Executor::submit_and_wait() {
 
 protocol::Changes Executor::run(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch) {
   require_valid(!dispatch.buffers.empty(), "the case has no buffer");
-  const std::vector<Placed> placed = place(dispatch);
+  require_valid(dispatch.lead_mebibytes <= most_lead_mebibytes, "the case's first buffer is too large");
+  if (dispatch.lead_mebibytes == 0) return run_placed(pipeline, dispatch, place(dispatch));
+  // So much memory is held by one lane at a time, and no longer than it is needed.
+  static std::mutex turn;
+  const std::scoped_lock lock(turn);
+  Executor own(*device_);
+  return own.run_placed(pipeline, dispatch, own.place_if_there_is_room(dispatch));
+}
+
+std::vector<Executor::Placed> Executor::place_if_there_is_room(const protocol::RunDispatch& dispatch) {
+  try {
+    return place(dispatch);
+  } catch (const RequestFailed& failed) {
+    if (failed.problem != Problem::out_of_memory) throw;
+    throw RequestFailed(Problem::no_room, "the device has no room for a buffer of " +
+                                              std::to_string(dispatch.lead_mebibytes) + " MiB: " + failed.what());
+  }
+}
+
+protocol::Changes Executor::run_placed(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
+                                       std::span<const Placed> placed) {
   VkDescriptorSet set = describe(pipeline, dispatch, placed);
   const Bytes constants = push_constants(dispatch, placed);
   const auto frame_in_arena = [&](size_t i) { return arena_->host_bytes() + placed[i].frame_offset; };

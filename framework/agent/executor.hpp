@@ -20,6 +20,9 @@ class Executor {
     size_t frame_offset;
   };
   std::vector<Placed> place(const protocol::RunDispatch& dispatch);
+  std::vector<Placed> place_if_there_is_room(const protocol::RunDispatch& dispatch);
+  protocol::Changes run_placed(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
+                               std::span<const Placed> placed);
   VkDescriptorSet describe(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
                            std::span<const Placed> placed);
   [[nodiscard]] Bytes push_constants(const protocol::RunDispatch& dispatch, std::span<const Placed> placed) const;

@@ -6,21 +6,21 @@
 namespace coopcheck {
 namespace {
 
-uint32_t compute_queue_family(VkPhysicalDevice device) {
-  uint32_t count = 0;
-  vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(count);
-  vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
-  for (uint32_t i = 0; i < count; ++i) {
-    if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) return i;
-  }
-  throw RequestFailed(Problem::failed, "the device has no compute queue");
+uint32_t compute_queue_family(const DeviceHandle& device, uint32_t number) {
+  const std::vector<uint32_t> families = compute_queue_families(device);
+  if (number >= families.size()) throw RequestFailed(Problem::failed, "the device has no such compute queue");
+  return families[number];
 }
 
 }  // namespace
 
-LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features, bool describes_code)
-    : features_(features), queue_family_(compute_queue_family(device.physical)) {
+LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features, bool describes_code,
+                             uint32_t compute_queue)
+    : features_(features), queue_family_(compute_queue_family(device, compute_queue)) {
+  // Then each pipeline asks for these.
+  if (features.has(Feature::pipeline_robustness)) {
+    features = features.without({Feature::robust_buffer_access, Feature::robust_buffer_access2});
+  }
   FeatureChain chain(features);
   const std::vector<std::string> offered = extensions_of(device);
   std::vector<const char*> names;

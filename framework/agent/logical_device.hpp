@@ -10,7 +10,8 @@ namespace coopcheck {
 // A VkDevice with one compute queue. Threads may share it.
 class LogicalDevice {
  public:
-  LogicalDevice(const DeviceHandle& device, FeatureSet features, bool describes_code = false);
+  LogicalDevice(const DeviceHandle& device, FeatureSet features, bool describes_code = false,
+                uint32_t compute_queue = 0);
   LogicalDevice(const LogicalDevice&) = delete;
   LogicalDevice& operator=(const LogicalDevice&) = delete;
   ~LogicalDevice();

@@ -49,6 +49,7 @@ Json json_of(const Pipeline& pipeline) {
   json["require_full_subgroups"] = pipeline.require_full_subgroups;
   json["optimized"] = pipeline.optimize;
   json["route"] = route_names.at(static_cast<size_t>(pipeline.route));
+  json["compute_queue"] = pipeline.compute_queue;
   json["features"] = Json::array();
   for (const Feature feature : pipeline.features.list()) json["features"].push_back(describe(feature));
   return json;
@@ -77,6 +78,7 @@ Json json_of(const Check& check, std::string& tables) {
 Json json_of(const Dispatch& dispatch, std::map<std::string, std::string>& files) {
   Json json;
   json["workgroups"] = dispatch.workgroups;
+  json["lead_mebibytes"] = dispatch.lead_mebibytes;
   json["push_constants"] = dispatch.push_constants;
   json["addresses"] = Json::array();
   for (const AddressPatch& patch : dispatch.addresses) {
@@ -147,7 +149,8 @@ Pipeline pipeline_from(const JsonValue& json) {
                     .allow_varying_subgroup_size = json["allow_varying_subgroup_size"].boolean(),
                     .require_full_subgroups = json["require_full_subgroups"].boolean(),
                     .optimize = json["optimized"].boolean(),
-                    .route = static_cast<Route>(index_named(json.required("route"), route_names))};
+                    .route = static_cast<Route>(index_named(json.required("route"), route_names)),
+                    .compute_queue = json["compute_queue"].uint32()};
   if (const uint32_t size = pipeline.required_subgroup_size; (size & (size - 1)) != 0) {
     json["required_subgroup_size"].refuse("must be 0 or a power of two");
   }
@@ -210,7 +213,8 @@ Buffer buffer_from(const JsonValue& json, size_t binding, Folder& folder) {
 }
 
 Dispatch dispatch_from(const JsonValue& json, Folder& folder) {
-  Dispatch dispatch{.workgroups = triple_from(json.required("workgroups"), 0, max_workgroups)};
+  Dispatch dispatch{.workgroups = triple_from(json.required("workgroups"), 0, max_workgroups),
+                    .lead_mebibytes = within(json["lead_mebibytes"], 0, most_lead_mebibytes)};
   const std::vector<JsonValue> buffers = json.required("buffers").elements();
   if (buffers.empty() || buffers.size() > max_buffers) {
     json["buffers"].refuse(fmt::format("must have from 1 to {} elements", max_buffers));

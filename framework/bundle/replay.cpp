@@ -43,6 +43,13 @@ void fit(Bundle& bundle, const ModuleInfo& module, const Capabilities& device) {
   check_against_device(module, bundle.pipeline, device);
 
   const std::vector<Buffer>& buffers = bundle.dispatch.buffers;
+  if (const uint64_t lead = bundle.dispatch.lead_mebibytes; lead != 0) {
+    require(lead < device.buffer_mebibytes, "it has no room for the first buffer");
+    const uint64_t range = (lead << 20U) + buffers[0].bytes.size();
+    require(!module.binding_is_uniform.contains(0) ||
+                (!module.binding_is_uniform.at(0) && range <= device.limits.max_storage_buffer_range),
+            "maxStorageBufferRange");
+  }
   for (const Buffer& buffer : buffers) {
     require(buffer.bytes.size() <= device.limits.max_storage_buffer_range, "maxStorageBufferRange");
     require(buffer.descriptor_offset % std::max(device.limits.min_storage_buffer_offset_alignment, 1U) == 0,

@@ -173,11 +173,11 @@ std::string case_of(const Bundle& bundle, const ModuleInfo& module) {
              "const Case the_case = {{\n"
              "  features, shapes, buffers, checks, code, constant_ids, constants, push_constants, address_at,\n"
              "  .code_bytes = {}, .constant_count = {}, .subgroup_size = {}, .stage_flags = {}, .invocations = {},\n"
-             "  .shared_bytes = {}, .workgroups = {{{}}},\n"
+             "  .shared_bytes = {}, .compute_queue = {}, .workgroups = {{{}}},\n"
              "  .requires_subgroup_size = {}, .has_flexible_shapes = {}, .is_checked_in_full = {}}};\n",
              4 * bundle.spirv.size(), ids.size(),
              requires_size ? pipeline.required_subgroup_size : bundle.subgroup_sizes[0], flags, x * y * z,
-             module.shared_bytes, fmt::join(dispatch.workgroups, ", "), requires_size,
+             module.shared_bytes, pipeline.compute_queue, fmt::join(dispatch.workgroups, ", "), requires_size,
              pipeline.features.has(Feature::nv2_flexible_dimensions), !bundle.inspected);
 }
 
@@ -187,6 +187,9 @@ std::string c_program_of(const Bundle& bundle) {
   require_bounds(bundle);
   if (bundle.pipeline.route != Route::pipeline || bundle.pipeline.features.has(Feature::maintenance1_properties2)) {
     throw UsageError("a case that needs a pipeline cache, a shader object or maintenance1's query cannot be exported");
+  }
+  if (bundle.pipeline.features.has(Feature::pipeline_robustness) || bundle.dispatch.lead_mebibytes != 0) {
+    throw UsageError("a case that needs VK_EXT_pipeline_robustness or a buffer of gibibytes cannot be exported");
   }
   const ModuleInfo module = checked_module(bundle);
   const std::string head = fmt::format("{}\n\nThe shader, which `code` holds as SPIR-V:\n\n{}", account_of(bundle),

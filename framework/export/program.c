@@ -60,7 +60,7 @@ typedef struct {
   const uint8_t* push_constants;
   const int* address_at;  // For each buffer, where its address goes in the push constants, or -1.
   size_t code_bytes;
-  uint32_t constant_count, subgroup_size, stage_flags, invocations, shared_bytes, workgroups[3];
+  uint32_t constant_count, compute_queue, subgroup_size, stage_flags, invocations, shared_bytes, workgroups[3];
   bool requires_subgroup_size, has_flexible_shapes, is_checked_in_full;
 } Case;
 
@@ -226,7 +226,11 @@ static void create_device(void) {
   VkQueueFamilyProperties families[MOST];
   uint32_t count = MOST;
   vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-  while (queue_family + 1 < count && (families[queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) ++queue_family;
+  for (uint32_t i = 0, found = 0; i < count && found <= the_case.compute_queue; ++i) {
+    if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) continue;
+    queue_family = i;
+    ++found;
+  }
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = queue_family,
                                          .queueCount = 1, .pQueuePriorities = &priority};
@@ -380,7 +384,8 @@ static size_t count_wrong(const Check* check, const uint8_t* range, uint8_t* res
     memcpy(&bits, range + element->offset, check->bytes);
     memcpy(rest + element->offset, the_case.buffers[check->buffer].bytes + element->offset, check->bytes);
     const double value = value_of(check, bits);
-    const bool is_near = check->has_interval ? element->low <= value && value <= element->high : bits == element->bits;
+    const bool is_within = isnan(value) ? isnan(element->low) : element->low <= value && value <= element->high;
+    const bool is_near = check->has_interval ? is_within : bits == element->bits;
     if (is_near || bits == element->alternative || ++wrong > 10) continue;
     printf("%s(%zu,%zu) = %.9g (0x%llx), expected %.9g (0x%llx)\n", check->name, i / check->columns, i % check->columns,
            value, (unsigned long long)bits, value_of(check, element->bits), (unsigned long long)element->bits);

@@ -185,6 +185,28 @@ Properties2Query query_from(const JsonValue& json) {
           .entries = entries_from(json["entries"], granularities)};
 }
 
+Json json_of_float_controls(const Capabilities& capabilities) {
+  Json json;
+  for (const FloatControlInfo& info : float_controls) {
+    for (const uint32_t bits : float_control_widths) {
+      json[property_name(info.control, bits)] = capabilities.has(info.control, bits);
+    }
+  }
+  return json;
+}
+
+uint32_t float_controls_from(const JsonValue& json, const Capabilities& defaults) {
+  uint32_t found = 0;
+  for (const FloatControlInfo& info : float_controls) {
+    for (const uint32_t bits : float_control_widths) {
+      if (json[property_name(info.control, bits)].boolean(defaults.has(info.control, bits))) {
+        found |= float_control_bit(info.control, bits);
+      }
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 Json json_of(const Capabilities& capabilities) {
@@ -195,6 +217,9 @@ Json json_of(const Capabilities& capabilities) {
     json["features"][std::string(info.structure)][std::string(info.member)] = capabilities.has(info.feature);
   }
   json["limits"] = json_of(capabilities.limits);
+  json["float_controls"] = json_of_float_controls(capabilities);
+  json["compute_queue_families"] = capabilities.compute_queue_families;
+  json["buffer_mebibytes"] = capabilities.buffer_mebibytes;
   json["entries"] = json_of(capabilities.entries, sizes);
   json["flexible_entries"] = json_of(capabilities.flexible_entries, granularities);
   json["properties2"] = Json::array();
@@ -210,12 +235,16 @@ Capabilities capabilities_from(const JsonValue& json) {
 }
 
 Capabilities capabilities_from(const JsonValue& json, const Capabilities& defaults) {
-  Capabilities capabilities{.identity = identity_from(json["properties"]),
-                            .extensions = json["extensions"].texts(),
-                            .limits = limits_from(json["limits"], defaults.limits),
-                            .entries = entries_from(json["entries"], sizes),
-                            .flexible_entries = entries_from(json["flexible_entries"], granularities),
-                            .unknown_entries = json["unknown_entries"].texts()};
+  Capabilities capabilities{
+      .identity = identity_from(json["properties"]),
+      .extensions = json["extensions"].texts(),
+      .limits = limits_from(json["limits"], defaults.limits),
+      .entries = entries_from(json["entries"], sizes),
+      .flexible_entries = entries_from(json["flexible_entries"], granularities),
+      .unknown_entries = json["unknown_entries"].texts(),
+      .float_controls = float_controls_from(json["float_controls"], defaults),
+      .compute_queue_families = json["compute_queue_families"].uint32(defaults.compute_queue_families),
+      .buffer_mebibytes = json["buffer_mebibytes"].uint32(defaults.buffer_mebibytes)};
   std::ranges::sort(capabilities.extensions);
   // A short profile has this one limit beside its entries.
   capabilities.limits.subgroup_size = json["subgroupSize"].uint32(capabilities.limits.subgroup_size);

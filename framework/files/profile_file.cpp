@@ -6,6 +6,7 @@
 
 #include "framework/files/json.hpp"
 #include "framework/files/list_file.hpp"
+#include "framework/model/device/work.hpp"
 
 namespace coopcheck {
 namespace {
@@ -66,6 +67,16 @@ FeatureSet implied_features(const Capabilities& stated) {
   return features;
 }
 
+// A shader must not be blamed for a common mode because its profile is silent.
+uint32_t default_float_controls() {
+  using enum FloatControl;
+  uint32_t controls = 0;
+  for (const FloatControl control : {special_values, denorm_preserve, round_to_even}) {
+    for (const uint32_t bits : float_control_widths) controls |= float_control_bit(control, bits);
+  }
+  return controls;
+}
+
 constexpr uint32_t largest_subgroup = 128;
 
 Limits default_limits(const Capabilities& stated) {
@@ -120,6 +131,8 @@ void check_numbers(const Capabilities& profile, const JsonValue& json) {
   within("cooperativeMatrixFlexibleDimensionsMaxDimension", limits.flexible_dimensions_max_dimension, 0, 16384);
   within("cooperativeMatrixWorkgroupScopeReservedSharedMemory", limits.workgroup_scope_reserved_shared_memory, 0,
          limits.max_compute_shared_memory_size);
+  within("compute_queue_families", profile.compute_queue_families, 1, 16);
+  within("buffer_mebibytes", profile.buffer_mebibytes, 1, most_lead_mebibytes);
 
   within("the number of extensions", profile.extensions.size(), 0, most_items);
   for (const std::string& name : profile.extensions) within("the length of an extension's name", name.size(), 1, 255);
@@ -143,7 +156,10 @@ Capabilities profile_from_json(std::string_view text, std::string_view origin) {
   const JsonValue json = advertised_in(document);
   // The default features follow from the entries, and the default limits from the features.
   const Capabilities stated = capabilities_from(json, {});
-  Capabilities defaults{.features = implied_features(stated)};
+  Capabilities defaults{.features = implied_features(stated),
+                        .float_controls = default_float_controls(),
+                        .compute_queue_families = 1,
+                        .buffer_mebibytes = 1024};
   defaults.limits.max_compute_workgroup_invocations = 1024;
   defaults.limits = default_limits(capabilities_from(json, defaults));
   Capabilities profile = capabilities_from(json, defaults);

@@ -56,6 +56,8 @@ struct Dispatch {
   Bytes push_constants;  // At most 128.
   std::vector<AddressPatch> addresses;
   std::array<uint32_t, 3> workgroups{1, 1, 1};
+  // Buffer 0's range and address start this much before its bytes, with memory that is neither filled nor judged.
+  uint32_t lead_mebibytes = 0;
   // For results that depend on the driver's own choices: it gets each buffer's bytes, once all checks have passed.
   std::function<Verdict(std::span<const Bytes>)> inspect;
   bool only_observes = false;  // It is no test, and so need not be able to fail.

@@ -18,7 +18,7 @@ struct StructureClaim {
 struct Expected {
   // The right answer. Unless `allowed` is given, only these bits pass.
   Matrix ideal;
-  // If given, an element passes when its value is in this interval.
+  // If given, an element passes when its value is in this interval. With NaN for its ends, any NaN passes.
   Bounds allowed;
   // If given, an element that is allowed but outside this interval draws a warning.
   Bounds preferred;

@@ -22,7 +22,9 @@ struct Pipeline {
   bool require_full_subgroups = true;
   bool optimize = false;  // Through spirv-opt's performance passes.
   Route route = Route::pipeline;
+  uint32_t compute_queue = 0;  // Counts the queue families that have compute.
   // What the device must have. A case that needs more is left out; of the opt-in features, only these are enabled.
+  // With pipeline_robustness, the pipeline asks for the robust buffer access among them, and the device does not.
   FeatureSet features;
 
   Pipeline& define(const std::string& name, std::string value = "") {

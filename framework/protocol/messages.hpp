@@ -10,7 +10,7 @@
 // here, so any change to these structures, or to those that they hold, needs a new version.
 namespace coopcheck::protocol {
 
-inline constexpr uint32_t version = 2;
+inline constexpr uint32_t version = 3;
 
 // An agent that a driver brings down prints this on standard error, since a launch command may hide how it ended.
 inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";
@@ -53,6 +53,7 @@ struct CreatePipeline {
   bool allow_varying_subgroup_size = false;
   bool require_full_subgroups = false;
   Route route{};
+  uint32_t compute_queue = 0;
   bool describes_code = false;  // Then it is answered with CompiledCode, and the lane keeps no pipeline.
 };
 
@@ -62,6 +63,7 @@ struct RunDispatch {
   Bytes push_constants;
   std::vector<AddressPatch> addresses;
   std::array<uint32_t, 3> workgroups{};
+  uint32_t lead_mebibytes = 0;
 };
 
 struct DestroyPipeline {};
@@ -97,6 +99,7 @@ struct Fatal {
 enum class Problem : uint8_t {
   none,
   invalid,  // The request makes no sense.
+  no_room,  // For a dispatch's lead, which others may be using.
   refused,  // The driver created no pipeline. The lane goes on.
   // After any of these, the lane answers no more.
   failed,

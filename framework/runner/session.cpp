@@ -48,7 +48,8 @@ CreatePipeline request_for(const Module& module, const Capabilities& device) {
                          .required_subgroup_size = key.required_subgroup_size,
                          .allow_varying_subgroup_size = key.allow_varying_subgroup_size,
                          .require_full_subgroups = key.require_full_subgroups,
-                         .route = key.route};
+                         .route = key.route,
+                         .compute_queue = key.compute_queue};
   for (const auto& [number, is_uniform] : module.info.binding_is_uniform)
     request.bindings.push_back({number, is_uniform});
   for (const auto& [id, value] : key.specialization) request.specialization.push_back({id, value});
@@ -206,7 +207,7 @@ Session::Sent Session::send_dispatch(uint32_t lane, const Case& test) {
     Random random(test.name, options_->seed);
     const Dispatch& work = sent.dispatch = test.prepare(random);
     if (!work.only_observes) require_sound(work);
-    RunDispatch request{{}, work.push_constants, work.addresses, work.workgroups};
+    RunDispatch request{{}, work.push_constants, work.addresses, work.workgroups, work.lead_mebibytes};
     for (const Buffer& each : work.buffers)
       request.buffers.push_back(image_of(each.name, each.bytes, each.descriptor_offset));
     connection_.send({lane, std::move(request)});
@@ -234,6 +235,7 @@ Outcome Session::judge_dispatch(uint32_t lane, const Sent& sent) {
 
 Verdict Session::verdict_of(const Answer& answer) const {
   if (answer.problem == Problem::invalid) return error_verdict(answer.message);
+  if (answer.problem == Problem::no_room) return unsupported_verdict(answer.message);
   const bool was_refused = answer.problem == Problem::refused;
   return with_remarks(was_refused ? failure(FailureKind::refused, answer.message) : Verdict{}, answer.remarks);
 }

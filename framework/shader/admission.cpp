@@ -22,6 +22,9 @@ bool allows(Capability capability, FeatureSet enabled, const Limits& limits) {
     const uint32_t bit = static_cast<uint32_t>(capability) - static_cast<uint32_t>(Capability::GroupNonUniform);
     return ((limits.subgroup_supported_operations >> bit) & 1U) != 0;
   }
+  // What counts is the width that the execution mode names.
+  if (std::ranges::count(float_controls, static_cast<uint32_t>(capability), &FloatControlInfo::capability) > 0)
+    return true;
   using enum Capability;
 #define ROW(name, structure, member, when, ...) {Feature::name, {__VA_ARGS__}},
   static const std::map<Feature, std::set<Capability>> allowed_by{COOPCHECK_FEATURES(ROW)};
@@ -101,6 +104,9 @@ void check_creation(const ModuleInfo& module, const Pipeline& pipeline, FeatureS
   require(module.pushed_bytes <= push_constant_bytes, "too many push constants");
   const bool is_object = pipeline.route == Route::shader_object || pipeline.route == Route::shader_binary;
   require(!is_object || enabled.has(Feature::shader_object), "shaderObject");
+  require(!is_object || !enabled.has(Feature::pipeline_robustness), "a shader object has no robustness of its own");
+  require(pipeline.compute_queue == 0 || pipeline.compute_queue < device.compute_queue_families,
+          "it has too few queue families with compute");
 }
 
 void check_workgroup(const ModuleInfo& module, const Pipeline& pipeline, uint32_t invocations, const Limits& limits) {
@@ -141,6 +147,8 @@ void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, co
     const auto capability = static_cast<Capability>(value);
     require(allows(capability, enabled, device.limits), fmt::format("capability {}", CapabilityToString(capability)));
   }
+  for (const auto& [control, bits] : module.float_controls)
+    require(device.has(control, bits), property_name(control, bits));
   const uint32_t invocations = module.workgroup_size[0] * module.workgroup_size[1] * module.workgroup_size[2];
   check_creation(module, pipeline, enabled, device);
   check_workgroup(module, pipeline, invocations, device.limits);

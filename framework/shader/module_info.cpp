@@ -5,6 +5,7 @@
 #include <glslang/SPIRV/spirv.hpp11>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "framework/model/device/multiples.hpp"
 #include "framework/model/errors.hpp"
@@ -63,7 +64,8 @@ class Inspector {
       case Op::OpSpecConstantTrue:
       case Op::OpSpecConstantFalse:
       case Op::OpSpecConstantOp: info_.has_specialization_constants = true; break;
-      case Op::OpVariable: read_variable(operands); break;
+      case Op::OpVariable: read_variable(operands, pointees_[operands[0]]); break;
+      case Op::OpUntypedVariableKHR: read_variable(operands, operands.size() > 3 ? operands[3] : 0); break;
       case Op::OpCooperativeMatrixMulAddKHR: read_multiply(operands); break;
       default: break;
     }
@@ -73,11 +75,14 @@ class Inspector {
     const auto mode = static_cast<spv::ExecutionMode>(operands[1]);
     if (mode == spv::ExecutionMode::LocalSize) std::ranges::copy(operands.subspan(2), info_.workgroup_size.begin());
     if (mode == spv::ExecutionMode::LocalSizeId) size_ids_.assign(operands.begin() + 2, operands.end());
+    const auto* const control = std::ranges::find(float_controls, operands[1], &FloatControlInfo::execution_mode);
+    if (control != float_controls.end()) info_.float_controls.emplace_back(control->control, operands[2]);
   }
 
   void read_decoration(Operands operands) {
     const auto decoration = static_cast<spv::Decoration>(operands[1]);
     if (decoration == spv::Decoration::Binding) bindings_[operands[0]] = operands[2];
+    if (decoration == spv::Decoration::Block) blocks_.insert(operands[0]);
     if (decoration == spv::Decoration::BuiltIn &&
         static_cast<spv::BuiltIn>(operands[2]) == spv::BuiltIn::WorkgroupSize) {
       size_built_in_ = operands[0];
@@ -130,13 +135,15 @@ class Inspector {
     extents_[operands[0]] = {round_up(whole.size, whole.alignment), whole.alignment};
   }
 
-  void read_variable(Operands operands) {
+  void read_variable(Operands operands, uint32_t type) {
     const auto storage = static_cast<spv::StorageClass>(operands[2]);
     if (storage == spv::StorageClass::Workgroup) {
-      const Extent extent = extents_[pointees_[operands[0]]];
-      info_.shared_bytes = round_up(info_.shared_bytes, extent.alignment) + extent.size;
+      const Extent extent = extents_[type];
+      // Blocks in shared memory lie over each other.
+      const uint64_t start = blocks_.contains(type) ? 0 : round_up(info_.shared_bytes, extent.alignment);
+      info_.shared_bytes = std::max(info_.shared_bytes, start + extent.size);
     } else if (storage == spv::StorageClass::PushConstant) {
-      info_.pushed_bytes = extents_[pointees_[operands[0]]].size;
+      info_.pushed_bytes = extents_[type].size;
     } else if (bindings_.contains(operands[1])) {
       info_.binding_is_uniform[bindings_[operands[1]]] = storage == spv::StorageClass::Uniform;
     }
@@ -161,6 +168,7 @@ class Inspector {
   std::unordered_map<uint32_t, Component> scalars_;
   std::unordered_map<uint32_t, Extent> extents_;
   std::unordered_map<uint32_t, MatrixType> matrices_;  // Both matrix types and values of them.
+  std::unordered_set<uint32_t> blocks_;
   std::vector<uint32_t> size_ids_;
   uint32_t size_built_in_ = 0;
 };

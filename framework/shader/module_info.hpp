@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "framework/model/device/float_controls.hpp"
 #include "framework/model/device/shape.hpp"
 #include "framework/shader/spirv_tools.hpp"
 
@@ -12,6 +13,7 @@ namespace coopcheck {
 // What a module asks of a device.
 struct ModuleInfo {
   std::vector<uint32_t> capabilities;
+  std::vector<std::pair<FloatControl, uint32_t>> float_controls;  // With the width that each is declared for.
   std::array<uint32_t, 3> workgroup_size{};
   uint64_t shared_bytes = 0;
   uint64_t pushed_bytes = 0;

@@ -18,6 +18,11 @@
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_spirv_intrinsics : require
 
+// A pipeline may define declarations of float execution modes.
+#ifdef EXECUTION_MODES
+EXECUTION_MODES
+#endif
+
 // A shader that declares its own workgroup size defines OWN_WORKGROUP_SIZE first.
 #ifndef OWN_WORKGROUP_SIZE
 layout(local_size_x = WORKGROUP_SIZE) in;

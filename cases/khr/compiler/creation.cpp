@@ -50,6 +50,17 @@ void enumerate_ways(const Capabilities& device, Cases& cases) {
   }
 }
 
+// Every other family runs on the first queue family that has compute.
+void enumerate_queues(const Capabilities& device, Cases& cases) {
+  for (uint32_t queue = 1; queue < device.compute_queue_families; ++queue) {
+    add_programs(device, cases.with({{"queue", numbered("compute", queue)}}).changing([=](Pipeline& pipeline) {
+      pipeline.compute_queue = queue;
+      return true;
+    }));
+  }
+  cases.lacks("a second queue family with compute");
+}
+
 // The optimizer turns variables into phis and composite instructions, which glslang never emits for matrices.
 void enumerate_optimized(const Capabilities& device, Cases& cases) {
   const Cases optimized = cases.changing([](Pipeline& pipeline) { return pipeline.optimize = true; });
@@ -63,6 +74,8 @@ const Family creation{"khr.creation",
                        .quick_only = {{"form", {"specialized_shape", "mul_add"}}}},
                       enumerate_ways};
 
+const Family queues{
+    "khr.queues", {.rule = "khr.program.queues", .quick_only = {{"form", {"mul_add"}}}}, enumerate_queues};
 const Family optimized{
     "khr.optimized",
     {.rule = "SPV_KHR_cooperative_matrix: a matrix is a composite, also in optimized modules",

@@ -4,9 +4,25 @@
 #include "framework/model/errors.hpp"
 
 // Form files in SPIR-V assembly. Besides its results, one may list what it `Needs:`, from those below, and the
-// `Indices:` that it is tried with, which are the integer types that TO_INDEX converts to.
+// `Indices:` that it is tried with, which are the integer types that TO_INDEX converts to, and its `Decorations:`.
 namespace coopcheck {
 namespace {
+
+void declare(Pipeline& pipeline, Feature feature, const std::string& capability, const std::string& extension = "") {
+  pipeline.require({feature}).defines["MORE_CAPABILITIES"] += "\nOpCapability " + capability;
+  if (!extension.empty()) pipeline.defines["EXTENSIONS"] += "OpExtension \"" + extension + "\"\n";
+}
+
+// Defines the sizes of a tile in shared memory, which is an array of vectors so that its alignment is beyond dispute.
+bool fit_shared_tiles(Pipeline& pipeline, const MatrixType& type, const Limits& limits) {
+  const size_t bytes = plain_placement(type, 1).offset;
+  pipeline.define("ROW_VECTORS", static_cast<uint32_t>(plain_placement(type).stride / 16))
+      .define("TILE_VECTORS", static_cast<uint32_t>(bytes / 16))
+      .define("TILE_BYTES", static_cast<uint32_t>(bytes))
+      .defines["MORE_GLOBALS"] += " %first %second";
+  return plain_placement(type).stride % 16 == 0 &&
+         (4 * bytes) + limits.workgroup_scope_reserved_shared_memory <= limits.max_compute_shared_memory_size;
+}
 
 // Returns false if the type cannot meet the need.
 bool meet(std::string_view need, Pipeline& pipeline, const MatrixType& type, const Limits& limits) {
@@ -15,6 +31,7 @@ bool meet(std::string_view need, Pipeline& pipeline, const MatrixType& type, con
   };
   // Every invocation has a component.
   if (need == "component_zero") return type.elements() % std::max(type.invocations, limits.subgroup_size) == 0;
+  if (need == "shared_tiles") return fit_shared_tiles(pipeline, type, limits);
   if (need == "private_variable") {
     pipeline.defines["MORE_GLOBALS"] += " %variable";
   } else if (need == "fill_constant") {
@@ -27,9 +44,19 @@ bool meet(std::string_view need, Pipeline& pipeline, const MatrixType& type, con
   } else if (need == "layout_constant") {
     specialize(static_cast<uint32_t>(Layout::row_major));
   } else if (need == "variable_pointers") {
-    pipeline.define("MORE_CAPABILITIES", "OpCapability VariablePointersStorageBuffer")
-        .require({Feature::variable_pointers_storage_buffer})
-        .defines["MORE_DECORATIONS"] += "\nOpDecorate %word_pointer ArrayStride 4";
+    declare(pipeline, Feature::variable_pointers_storage_buffer, "VariablePointersStorageBuffer");
+    pipeline.defines["MORE_DECORATIONS"] += "\nOpDecorate %word_pointer ArrayStride 4";
+  } else if (need == "shared_pointers") {
+    declare(pipeline, Feature::variable_pointers, "VariablePointers");
+  } else if (need == "explicit_layout") {
+    declare(pipeline, Feature::explicit_shared_layout, "WorkgroupMemoryExplicitLayoutKHR",
+            "SPV_KHR_workgroup_memory_explicit_layout");
+  } else if (need == "untyped_pointers") {
+    declare(pipeline, Feature::untyped_pointers, "UntypedPointersKHR", "SPV_KHR_untyped_pointers");
+    pipeline.define("ROW_BYTES", static_cast<uint32_t>(plain_placement(type).stride))
+        .define("TILE_BYTES", static_cast<uint32_t>(plain_placement(type, 1).offset));
+  } else if (need == "replicated_composites") {
+    declare(pipeline, Feature::replicated_composites, "ReplicatedCompositesEXT", "SPV_EXT_replicated_composites");
   } else {
     throw SuiteError(pipeline.shader + " has the unknown need " + std::string(need));
   }
@@ -64,10 +91,14 @@ std::vector<Variant> variants_of(const FormFile& form) {
 // shaders/support/routing.spvasm says what these macros are for.
 Pipeline form_pipeline(const Capabilities& device, const FormFile& form, const Variant& variant,
                        const MatrixType& type) {
+  // A decoration must stand above the types, so a form gives it in a comment.
+  std::string decorations = "OpDecorate %workgroup_id BuiltIn WorkgroupId";
+  for (const std::string& word : form.words_after("Decorations"))
+    decorations += (word.starts_with("Op") || word.ends_with(".spvasm}") ? "\n" : " ") + word;
   return assembly_pipeline(device, form.path, {{"M", type}}, {variant.index})
       .define("MEMORY_OPERANDS", variant.memory_operands)
       .define("MORE_GLOBALS", "%workgroup_id")
-      .define("MORE_DECORATIONS", "OpDecorate %workgroup_id BuiltIn WorkgroupId")
+      .define("MORE_DECORATIONS", decorations)
       .define("TO_INDEX", conversion_from_word(variant.index))
       .define("MAIN", "%main = OpFunction %void None %main_type\n%entry = OpLabel")
       .define("LOAD", "${support/routing_load.spvasm}")
@@ -113,6 +144,30 @@ const Family access{
      .sample = 4,
      .quick = Coverage::values},
     [](const Capabilities& device, Cases& cases) { add_access_forms(device, cases, advertised_subjects(device)); }};
+
+FamilyTraits form_traits(std::string_view rules, FeatureSet needs) {
+  needs.add(Feature::cooperative_matrix);
+  return {.rule = rules, .needs = needs, .sample = 4, .quick = Coverage::values, .quick_ignores = "type"};
+}
+
+const Family untyped{"khr.untyped_pointers", form_traits("untyped.access", {Feature::untyped_pointers}),
+                     [](const Capabilities& device, Cases& cases) {
+                       add_folder(device, cases, advertised_subjects(device), "khr/untyped_pointers/");
+                     }};
+const Family shared{"khr.shared_pointers",
+                    form_traits("khr.memory.shared_variable_pointer", {Feature::variable_pointers}),
+                    [](const Capabilities& device, Cases& cases) {
+                      add_folder(device, cases, advertised_subjects(device), "khr/shared_pointers/");
+                    }};
+const Family explicit_layout{"khr.explicit_layout",
+                             form_traits("explicit_layout.alias", {Feature::explicit_shared_layout}),
+                             [](const Capabilities& device, Cases& cases) {
+                               add_folder(device, cases, advertised_subjects(device), "khr/explicit_layout/");
+                             }};
+const Family replicated{"khr.replicated", form_traits("replicated.fill", {Feature::replicated_composites}),
+                        [](const Capabilities& device, Cases& cases) {
+                          add_folder(device, cases, advertised_subjects(device), "khr/replicated/");
+                        }};
 
 }  // namespace
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "framework/model/device/feature.hpp"
+#include "framework/model/device/float_controls.hpp"
 #include "framework/model/device/shape.hpp"
 
 namespace coopcheck {
@@ -76,8 +77,15 @@ struct Capabilities {
   std::vector<Entry> flexible_entries;  // NV2's list; m, n and k are granularities.
   std::vector<Properties2Query> properties2;
   std::vector<std::string> unknown_entries;  // In words: entries with a type or scope that coopcheck does not know.
+  uint32_t float_controls = 0;               // Of float_control_bit().
+  uint32_t compute_queue_families = 0;
+  // The largest buffer that a case may ask for: within the device's limits, a quarter of its memory and 8 GiB.
+  uint32_t buffer_mebibytes = 0;
 
   [[nodiscard]] bool has(Feature feature) const { return features.has(feature); }
+  [[nodiscard]] bool has(FloatControl control, uint32_t bits) const {
+    return bits >= 16 && bits <= 64 && (float_controls & float_control_bit(control, bits)) != 0;
+  }
   [[nodiscard]] bool has_extension(std::string_view name) const;
   [[nodiscard]] bool can_require_subgroup_size() const;
   bool operator==(const Capabilities&) const = default;

@@ -26,7 +26,17 @@
       COOPERATIVE_MATRIX_MAINTENANCE_1_FEATURES_EXT, "VK_EXT_cooperative_matrix_maintenance1") \
   ROW(long_vector, VkPhysicalDeviceShaderLongVectorFeaturesEXT, SHADER_LONG_VECTOR_FEATURES_EXT, \
       "VK_EXT_shader_long_vector") \
-  ROW(shader_object, VkPhysicalDeviceShaderObjectFeaturesEXT, SHADER_OBJECT_FEATURES_EXT, "VK_EXT_shader_object")
+  ROW(shader_object, VkPhysicalDeviceShaderObjectFeaturesEXT, SHADER_OBJECT_FEATURES_EXT, "VK_EXT_shader_object") \
+  ROW(untyped, VkPhysicalDeviceShaderUntypedPointersFeaturesKHR, SHADER_UNTYPED_POINTERS_FEATURES_KHR, \
+      "VK_KHR_shader_untyped_pointers") \
+  ROW(explicit_layout, VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR, \
+      WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR, "VK_KHR_workgroup_memory_explicit_layout") \
+  ROW(replicated, VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT, SHADER_REPLICATED_COMPOSITES_FEATURES_EXT, \
+      "VK_EXT_shader_replicated_composites") \
+  ROW(pipeline_robustness, VkPhysicalDevicePipelineRobustnessFeaturesEXT, PIPELINE_ROBUSTNESS_FEATURES_EXT, \
+      "VK_EXT_pipeline_robustness") \
+  ROW(arm, VkPhysicalDeviceCooperativeMatrixLayoutsFeaturesARM, COOPERATIVE_MATRIX_LAYOUTS_FEATURES_ARM, \
+      "VK_ARM_cooperative_matrix_layouts")
 
 // ROW(enumerator, structure, member, when it is enabled, the SPIR-V capabilities that it allows...)
 #define COOPCHECK_FEATURES(ROW) \
@@ -93,5 +103,11 @@
   ROW(maintenance1_get_coordinate, maintenance1, cooperativeMatrixGetCoordinate, always, \
       CooperativeMatrixGetCoordinateEXT) \
   ROW(long_vector, long_vector, longVector, always, LongVectorEXT) \
-  ROW(shader_object, shader_object, shaderObject, on_request)
+  ROW(shader_object, shader_object, shaderObject, on_request) \
+  ROW(untyped_pointers, untyped, shaderUntypedPointers, always, UntypedPointersKHR) \
+  ROW(explicit_shared_layout, explicit_layout, workgroupMemoryExplicitLayout, always, \
+      WorkgroupMemoryExplicitLayoutKHR) \
+  ROW(replicated_composites, replicated, shaderReplicatedComposites, always, ReplicatedCompositesEXT) \
+  ROW(pipeline_robustness, pipeline_robustness, pipelineRobustness, on_request) \
+  ROW(arm_layouts, arm, cooperativeMatrixArmLayouts, always, CooperativeMatrixLayoutsARM)
 // clang-format on

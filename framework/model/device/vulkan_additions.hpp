@@ -1,6 +1,6 @@
 #pragma once
 
-// Declarations from the Vulkan 1.4.360 registry that our Vulkan-Headers lack. Include Vulkan's header first. Nothing
+// Declarations from the Vulkan 1.4.365 registry that our Vulkan-Headers lack. Include Vulkan's header first. Nothing
 // else in this folder includes this file: it is here because both the suite and the reference driver need it.
 
 // NOLINTBEGIN(readability-identifier-naming): these are Vulkan's names.
@@ -21,6 +21,16 @@ struct VkPhysicalDeviceCooperativeMatrixDecodeVectorFeaturesNV {
   VkStructureType sType;
   void* pNext;
   VkBool32 cooperativeMatrixDecodeVector;
+};
+#endif
+
+#ifndef VK_ARM_cooperative_matrix_layouts
+inline constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_LAYOUTS_FEATURES_ARM =
+    static_cast<VkStructureType>(1000670000);
+struct VkPhysicalDeviceCooperativeMatrixLayoutsFeaturesARM {
+  VkStructureType sType;
+  void* pNext;
+  VkBool32 cooperativeMatrixArmLayouts;
 };
 #endif
 

@@ -15,6 +15,9 @@ inline constexpr uint32_t push_constant_bytes = 128;
 // On the device, a buffer is framed: a guard zone, its VkBuffer, and another guard zone.
 inline constexpr size_t guard_bytes = 1024;
 
+// The most that a dispatch may put before its first buffer.
+inline constexpr uint32_t most_lead_mebibytes = 8192;
+
 // How a module reaches the driver.
 enum class Route : uint8_t {
   pipeline,

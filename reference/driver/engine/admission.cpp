@@ -21,8 +21,9 @@ const std::map<Capability, uint32_t> without_feature{
     {Capability::UniformBufferArrayDynamicIndexing, 0},
     {Capability::DenormPreserve, 0},
     {Capability::SignedZeroInfNanPreserve, 0},
+    {Capability::DenormFlushToZero, 0},
     {Capability::RoundingModeRTE, 0},
-    {Capability::ReplicatedCompositesEXT, 0},
+    {Capability::RoundingModeRTZ, 0},
     {Capability::GroupNonUniform, 0x1},
     {Capability::GroupNonUniformVote, 0x2},
     {Capability::GroupNonUniformArithmetic, 0x4},
@@ -201,7 +202,7 @@ void check_shared_memory(const Decoder& d, bool has_workgroup_matrices) {
   const Limits& limits = d.request.profile.limits;
   uint64_t bytes = 0;
   for (const RegionDeclaration& region : d.program.regions) {
-    bytes += region.bytes;
+    bytes = region.offset == 0 ? std::max<uint64_t>(bytes, region.bytes) : bytes + region.bytes;
     if (region.zeroed) {
       d.require_feature(Feature::zero_initialize_workgroup_memory,
                         "VUID-RuntimeSpirv-shaderZeroInitializeWorkgroupMemory-06372",
@@ -215,9 +216,23 @@ void check_shared_memory(const Decoder& d, bool has_workgroup_matrices) {
   }
 }
 
+void check_float_controls(const Module& module, const Capabilities& profile) {
+  uint32_t number = 6293;
+  for (const FloatControlInfo& info : float_controls) {
+    for (const uint32_t bits : float_control_widths) {
+      if (module.declares(info.control, bits) && !profile.has(info.control, bits)) {
+        const std::string property = property_name(info.control, bits);
+        complain(fmt::format("VUID-RuntimeSpirv-{}-{:05}", property, number), "the device lacks {}", property);
+      }
+      ++number;
+    }
+  }
+}
+
 }  // namespace
 
 void check_capabilities(const Module& module, const Request& request) {
+  check_float_controls(module, request.profile);
   for (const Capability capability : module.capabilities) {
     if (const auto plain = without_feature.find(capability); plain != without_feature.end()) {
       if ((plain->second & ~request.profile.limits.subgroup_supported_operations) == 0) continue;

@@ -91,6 +91,13 @@ Type pointer_type(uint32_t storage, const Type* pointee, uint32_t stride) {
   return type;
 }
 
+Type untyped_pointer_type(uint32_t storage, uint32_t stride) {
+  static const Type byte = scalar_type(Component::u8);
+  Type type = pointer_type(storage, &byte, stride);
+  type.untyped = true;
+  return type;
+}
+
 Type matrix_type(Decoder& d, const Source& source) {
   const uint32_t scope = d.constant32(source[1]);
   if (scope != static_cast<uint32_t>(Scope::subgroup) && scope != static_cast<uint32_t>(Scope::workgroup)) {
@@ -139,6 +146,7 @@ std::optional<Type> read_type(Decoder& d, const Source& source) {
     case Op::OpTypeRuntimeArray: return sequence_type(Kind::array, d.type_of(source[0]), 0, stride);
     case Op::OpTypeStruct: return structure_type(d, source);
     case Op::OpTypePointer: return pointer_type(source[0], &d.type_of(source[1]), stride.value_or(0));
+    case Op::OpTypeUntypedPointerKHR: return untyped_pointer_type(source[0], stride.value_or(0));
     case Op::OpTypeForwardPointer: return forward_pointer_type(d, source);
     case Op::OpTypeCooperativeMatrixKHR: return matrix_type(d, source);
     case Op::OpTypeTensorLayoutNV:
@@ -205,7 +213,9 @@ uint32_t smallest_scalar(const Type& type) {
 
 void declare_memory_variable(Decoder& d, const Source& source) {
   const Type& pointer = d.result_type();
-  const Type* pointee = pointer.element;
+  if (pointer.kind != Kind::pointer) violate(rule::invalid_module, "its type is no pointer");
+  const uint32_t pointee_id = pointer.untyped ? source[1] : d.module.definition(source.type_id)[1];
+  const Type* pointee = &d.type_of(pointee_id);
   Program& program = d.program;
   const Cell address = Cell{program.regions.size()} << region_shift;
   RegionDeclaration region{pointer.storage, d.module.decoration(source.id, Decoration::DescriptorSet).value_or(0),
@@ -213,10 +223,11 @@ void declare_memory_variable(Decoder& d, const Source& source) {
   uint32_t count = 1;
   if (pointer.storage == Storage::Workgroup) {
     constexpr uint32_t matrix_alignment = 16;
-    region.offset = program.shared_bytes;
+    // Blocks lie over each other.
+    region.offset = d.module.decoration(pointee_id, Decoration::Block) ? 0 : program.shared_bytes;
     region.bytes = pointee->bytes;
-    region.zeroed = source.size() > 1;
-    program.shared_bytes = round_up(region.offset + region.bytes, matrix_alignment);
+    region.zeroed = source.size() > (pointer.untyped ? 2 : 1);
+    program.shared_bytes = std::max(program.shared_bytes, round_up(region.offset + region.bytes, matrix_alignment));
     program.shared_grain = std::min(program.shared_grain, smallest_scalar(*pointee));
   } else if (pointer.storage != Storage::StorageBuffer && pointer.storage != Storage::Uniform &&
              pointer.storage != Storage::PushConstant) {
@@ -265,6 +276,7 @@ void declare(Decoder& d, const Source& source) {
     case Op::OpUndef:
     case Op::OpExtInst: fold(d, source, source.op); break;
     case Op::OpVariable: declare_variable(d, source); break;
+    case Op::OpUntypedVariableKHR: declare_memory_variable(d, source); break;
     default: violate(rule::not_implemented, "the reference driver lacks this instruction");
   }
 }

@@ -25,7 +25,11 @@ void check_uniform(Team team, const Instruction& i) {
   if (team[0].undefined[i.a] == 0) uniform(team, i.a, "the operand that is no matrix");
 }
 
-bool has_mode(const Module& module, spv::ExecutionMode mode) { return module.execution_mode(mode) != nullptr; }
+// The execution modes concern only IEEE's formats.
+bool is_under(const Module& module, FloatControl control, const Type& type) {
+  const bool is_ieee = is_float(type.component) && type.component != Component::bf16 && type.bits > 8;
+  return is_ieee && module.declares(control, type.bits);
+}
 
 }  // namespace
 
@@ -146,10 +150,14 @@ void Decoder::require_feature(Feature feature, std::string_view rule, std::strin
 }
 
 Arithmetic Decoder::arithmetic(const Type& from, const Type& to) const {
-  using Mode = spv::ExecutionMode;
   FloatMode mode = program.style.floats;
-  if (has_mode(module, Mode::RoundingModeRTE)) mode.rounding = Rounding::nearest_even;
-  if (has_mode(module, Mode::DenormPreserve) || is_float8(from.component)) mode.flush = false;
+  if (is_under(module, FloatControl::round_to_even, to)) mode.rounding = Rounding::nearest_even;
+  if (is_under(module, FloatControl::round_to_zero, to)) mode.rounding = Rounding::toward_zero;
+  mode.stays_finite = is_under(module, FloatControl::round_to_zero, to);
+  // In a conversion, only the narrower type can have a subnormal that matters.
+  const Type& narrow = is_float(from.component) && (!is_float(to.component) || from.bits < to.bits) ? from : to;
+  if (is_under(module, FloatControl::denorm_flush, narrow)) mode.flush = true;
+  if (is_under(module, FloatControl::denorm_preserve, narrow) || is_float8(from.component)) mode.flush = false;
   if (const auto asked = module.decoration(current->id, spv::Decoration::FPRoundingMode)) {
     const bool truncates = static_cast<spv::FPRoundingMode>(*asked) == spv::FPRoundingMode::RTZ;
     mode.rounding = truncates ? Rounding::toward_zero : Rounding::nearest_even;

@@ -38,12 +38,15 @@ struct DeviceLost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+enum class Robustness : uint8_t { none, buffer_access, buffer_access2 };
+
 struct StageOptions {
   uint32_t required_subgroup_size = 0;  // 0 requires none.
   bool allow_varying_subgroup_size = false;
   bool require_full_subgroups = false;
   bool deserialized = false;  // It came from a serialized pipeline cache or a shader binary.
   bool shader_object = false;
+  bool later_queue_family = false;  // Its device has a queue of another family than the first.
 };
 
 // The bytes of each specialization constant, by its id.
@@ -71,8 +74,6 @@ struct BufferBinding {
   std::span<std::byte> buffer;  // The whole buffer, which contains `range`.
   bool addressable = false;     // The buffer has the usage SHADER_DEVICE_ADDRESS.
 };
-
-enum class Robustness : uint8_t { none, buffer_access, buffer_access2 };
 
 struct Bindings {
   std::vector<BufferBinding> buffers;

@@ -17,9 +17,15 @@ Region described_region(const RegionDeclaration& declared, const Bindings& bindi
   return {.storage = declared.storage, .declaration = &declared, .bound = false};
 }
 
+// The watch takes many times the memory that it covers, so of a huge buffer it covers the end.
+std::span<std::byte> watched_part(const BufferBinding& bound) {
+  constexpr size_t huge = size_t{1} << 30U;
+  return bound.range.size() > huge ? bound.range.last(size_t{1} << 20U) : bound.range;
+}
+
 size_t bound_bytes(const Bindings& bindings) {
   size_t bytes = 0;
-  for (const BufferBinding& bound : bindings.buffers) bytes += bound.range.size();
+  for (const BufferBinding& bound : bindings.buffers) bytes += watched_part(bound).size();
   return bytes;
 }
 
@@ -61,11 +67,12 @@ Machine::Machine(const Program& code, const Bindings& resources)
 void Machine::watch_buffer(const std::byte* at, uint32_t bytes, Agent agent, bool writes) {
   uint64_t start = program.shared_bytes;
   for (const BufferBinding& bound : bindings.buffers) {
-    const Cell offset = std::bit_cast<Cell>(at) - std::bit_cast<Cell>(bound.range.data());
-    if (offset < bound.range.size() && bytes <= bound.range.size() - offset) {
+    const std::span<std::byte> range = watched_part(bound);
+    const Cell offset = std::bit_cast<Cell>(at) - std::bit_cast<Cell>(range.data());
+    if (offset < range.size() && bytes <= range.size() - offset) {
       return watch.access_buffer(start + offset, bytes, agent, writes);
     }
-    start += bound.range.size();
+    start += range.size();
   }
 }
 

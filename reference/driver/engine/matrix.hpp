@@ -90,6 +90,9 @@ struct MatrixMemory {
 // Fills in what MatrixMemory needs: a, storage, indices, and the promised alignment in `literal`.
 void describe_pointer(Decoder& decoder, uint32_t pointer, uint32_t alignment, Instruction& access);
 
+// The handler of a load or store in one of ARM's layouts. It finds the layout in `count`, and the stride in b.
+TeamHandler blocked_transfer(const Decoder& decoder, uint32_t layout, const Type& type, uint32_t stride, bool stores);
+
 // The plans that instructions make before they act. A planted fault may change them in between.
 
 // A load or store by lines.

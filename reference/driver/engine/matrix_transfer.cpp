@@ -107,7 +107,7 @@ void describe_pointer(Decoder& decoder, uint32_t pointer, uint32_t alignment, In
   access.a = decoder.slot(pointer);
   access.storage = known.type->storage;
   access.literal = access.storage == Storage::PhysicalStorageBuffer ? alignment : 1;
-  access.operand_types[0] = known.pointee;
+  access.operand_types[0] = known.type->untyped ? known.type->element : known.pointee;
   if (known.last_index.stride != 0) access.indices = {known.last_index};
   if (access.storage == Storage::Workgroup) {
     decoder.program.shared_grain = std::min(decoder.program.shared_grain, access.type->bits / 8);
@@ -125,8 +125,9 @@ bool decode_matrix_transfer(Decoder& decoder, const Source& source) {
   Instruction access{.result = stores ? 0 : d.define(), .c = stores ? d.slot(source[1]) : 0, .type = &type};
   access.together = stores ? store : load;
   access.count = d.constant32(source[at++]);
-  if (access.count > static_cast<uint32_t>(Layout::column_major))
-    violate(rule::not_implemented, "layout {}", access.count);
+  if (access.count > static_cast<uint32_t>(Layout::column_major)) {
+    access.together = blocked_transfer(d, access.count, type, source[at], stores);
+  }
   access.b = d.slot(source[at++]);
   describe_pointer(d, source[0], read_memory_operands(source, at), access);
   d.emit_together(type, std::move(access));

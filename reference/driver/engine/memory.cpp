@@ -162,11 +162,14 @@ const Value& pointer_value(const Decoder& d, uint32_t id) {
   return pointer;
 }
 
+// `accessed` is the type of the value, which an untyped pointer needs.
 template <bool Stores>
-void emit_access(Decoder& d, uint32_t pointer_id, Slot value, uint32_t alignment) {
+void emit_access(Decoder& d, uint32_t pointer_id, Slot value, uint32_t alignment, const Type* accessed = nullptr) {
   const Value& pointer = pointer_value(d, pointer_id);
-  const Type& type = *pointer.pointee;
+  if (pointer.type->untyped && accessed == nullptr) violate(rule::not_implemented, "it takes no untyped pointer");
+  const Type& type = pointer.type->untyped ? *accessed : *pointer.pointee;
   const Storage storage = pointer.type->storage;
+  if (pointer.type->untyped && storage == Storage::Workgroup) d.program.shared_grain = 1;
   if (Stores && (storage == Storage::PushConstant || storage == Storage::Input)) {
     violate(rule::invalid_module, "it stores to read-only memory");
   }
@@ -201,8 +204,15 @@ Cell element_stride(const Type& sequence, bool registers) {
   return of_descriptors ? Cell{1} << region_shift : sequence.stride;
 }
 
-void decode_chain(Decoder& d, const Source& source, bool has_element) {
-  const Value base = pointer_value(d, source[0]);
+// An untyped chain names the type of its base first.
+void decode_chain(Decoder& d, Source source, bool has_element) {
+  const bool untyped = d.result_type().untyped;
+  Value base = pointer_value(d, source[untyped ? 1 : 0]);
+  if (untyped) {
+    // An array of descriptors keeps its mark.
+    if (base.pointee->storage == Storage{}) base.pointee = &d.type_of(source[0]);
+    source.operands = source.from(1);
+  }
   const bool registers = in_registers(base.type->storage);
   Instruction chain{.run = run_chain};
   if (has_element) {
@@ -221,7 +231,7 @@ void decode_chain(Decoder& d, const Source& source, bool has_element) {
     }
     if (type.element == nullptr) violate(rule::invalid_module, "index %{} leads nowhere", id);
     const Index index{d.slot(id), d.type_of(id).bits, type.length, element_stride(type, registers)};
-    if (type.length != 0) result.last_index = index;
+    if (type.length != 0 && !untyped) result.last_index = index;
     if (d.value(id).constant && d.program.undefined_constants.at(index.slot) == 0 &&
         d.constant(id) < (type.length != 0 ? type.length : INT32_MAX)) {
       chain.literal += d.constant(id) * index.stride;
@@ -294,11 +304,19 @@ bool decode_memory(Decoder& decoder, const Source& source) {
       declare_register_variable(d, source);
       initialize_register_variable(d, source);
       break;
-    case Op::OpLoad: emit_access<false>(d, source[0], d.define(), read_memory_operands(source, at)); break;
-    case Op::OpStore: emit_store(d, source[0], d.slot(source[1]), read_memory_operands(source, at)); break;
+    case Op::OpLoad:
+      emit_access<false>(d, source[0], d.define(), read_memory_operands(source, at), &d.result_type());
+      break;
+    case Op::OpStore:
+      emit_access<true>(d, source[0], d.slot(source[1]), read_memory_operands(source, at), &d.type_of(source[1]));
+      break;
     case Op::OpCopyMemory: decode_copy_memory(d, source); break;
+    case Op::OpUntypedAccessChainKHR:
+    case Op::OpUntypedInBoundsAccessChainKHR:
     case Op::OpAccessChain:
     case Op::OpInBoundsAccessChain: decode_chain(d, source, false); break;
+    case Op::OpUntypedPtrAccessChainKHR:
+    case Op::OpUntypedInBoundsPtrAccessChainKHR:
     case Op::OpPtrAccessChain:
     case Op::OpInBoundsPtrAccessChain: decode_chain(d, source, true); break;
     case Op::OpArrayLength: {

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace coopcheck::driver {
 namespace {
 
@@ -119,6 +121,11 @@ const Source* Module::execution_mode(spv::ExecutionMode mode) const {
     if (static_cast<spv::ExecutionMode>(source[1]) == mode) return &source;
   }
   return nullptr;
+}
+
+bool Module::declares(FloatControl control, uint32_t bits) const {
+  return std::ranges::any_of(
+      modes_, [&](const Source& mode) { return mode[1] == info_of(control).execution_mode && mode[2] == bits; });
 }
 
 const Source& Module::definition(uint32_t id) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "framework/model/device/float_controls.hpp"
 #include "reference/driver/engine/program.hpp"
 #include "reference/driver/engine/violation.hpp"
 
@@ -42,6 +43,7 @@ class Module {
   [[nodiscard]] std::optional<uint32_t> decoration(uint32_t id, spv::Decoration name, uint32_t member = whole) const;
   [[nodiscard]] const Source* execution_mode(spv::ExecutionMode mode) const;
   [[nodiscard]] bool declares(spv::Capability capability) const { return capabilities.contains(capability); }
+  [[nodiscard]] bool declares(FloatControl control, uint32_t bits) const;
   [[nodiscard]] const Source& definition(uint32_t id) const;
 
   uint32_t minor_version = 0;

@@ -24,8 +24,9 @@ enum class Rounding : uint8_t { nearest_even, toward_zero, farthest };
 // How an operation treats floating-point numbers.
 struct FloatMode {
   Rounding rounding = Rounding::nearest_even;
-  bool flush = false;     // Subnormal operands and results become zero, except those of 8 bits.
-  bool saturate = false;  // What is out of range becomes the largest finite number.
+  bool flush = false;         // Subnormal operands and results become zero, except those of 8 bits.
+  bool saturate = false;      // What is out of range becomes the largest finite number.
+  bool stays_finite = false;  // So does a finite result, as IEEE's rounding toward zero demands.
 
   bool operator==(const FloatMode&) const = default;
 };
@@ -88,7 +89,8 @@ inline int exponent_of(double value) { return static_cast<int>(std::bit_cast<Cel
   } else if (mode.rounding == Rounding::farthest) {
     code += static_cast<Cell>(rest != 0 && !upper_is_nearest);
   }
-  if (code > format.largest) code = mode.saturate ? format.largest : format.overflow;
+  if (code > format.largest)
+    code = mode.saturate || (mode.stays_finite && std::isfinite(value)) ? format.largest : format.overflow;
   if (mode.flush && format.bits != 8 && code >> format.fraction_bits == 0) code = 0;
   return sign | code;
 }

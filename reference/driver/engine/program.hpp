@@ -48,6 +48,7 @@ struct Type {
   uint32_t alignment = 1;
   uint32_t stride = 0;
   Storage storage{};
+  bool untyped = false;  // A pointer that leaves the type to each access. It counts in bytes.
 
   MatrixType matrix;
   // For each subgroup of the scope, each component and each lane: the element (row · columns + column) held there.

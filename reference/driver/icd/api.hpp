@@ -135,10 +135,11 @@ inline VkExtensionProperties extension_named(std::string_view name) {
     extension##_EXTENSION_NAME, extension##_SPEC_VERSION \
   }
   static const std::map<std::string_view, uint32_t> revised{
-      REVISED(VK_EXT_DEBUG_UTILS),         REVISED(VK_EXT_SUBGROUP_SIZE_CONTROL),
-      REVISED(VK_KHR_COOPERATIVE_MATRIX),  REVISED(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2),
-      REVISED(VK_KHR_MAINTENANCE_4),       REVISED(VK_KHR_TIMELINE_SEMAPHORE),
-      REVISED(VK_KHR_VULKAN_MEMORY_MODEL), REVISED(VK_NV_COOPERATIVE_VECTOR)};
+      REVISED(VK_EXT_DEBUG_UTILS),          REVISED(VK_EXT_SUBGROUP_SIZE_CONTROL),
+      REVISED(VK_KHR_COOPERATIVE_MATRIX),   REVISED(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2),
+      REVISED(VK_KHR_MAINTENANCE_4),        REVISED(VK_KHR_TIMELINE_SEMAPHORE),
+      REVISED(VK_KHR_VULKAN_MEMORY_MODEL),  REVISED(VK_NV_COOPERATIVE_VECTOR),
+      REVISED(VK_KHR_SHADER_FLOAT_CONTROLS)};
 #undef REVISED
   VkExtensionProperties extension{.specVersion = revised.contains(name) ? revised.at(name) : 1};
   copy_text(name, extension.extensionName);

@@ -119,8 +119,9 @@ void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
   require(std::ranges::max(counts) <= max_group_count, "VUID-vkCmdDispatch-groupCountX-00386",
           "a dispatch exceeds maxComputeWorkGroupCount");
   if (!state.shader->program) return;
-  Bindings bindings{
-      .push_constants = state.push_constants, .robustness = robustness_of(state.device->enabled), .base_group = base};
+  Bindings bindings{.push_constants = state.push_constants,
+                    .robustness = state.shader->stage.robustness.value_or(robustness_of(state.device->enabled)),
+                    .base_group = base};
   for (const auto& [number, set] : state.sets) bindings.buffers.insert(bindings.buffers.end(), set.begin(), set.end());
   const auto addressable = addressable_buffers(state.device, bindings.buffers);
   bindings.buffer_at = [&](uint64_t address) { return buffer_holding(address, addressable); };

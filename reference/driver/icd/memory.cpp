@@ -19,12 +19,12 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info, const VkAll
   const VkPhysicalDeviceMemoryProperties memory = memory_properties_of(device->profile());
   require(info->memoryTypeIndex < memory.memoryTypeCount, "VUID-vkAllocateMemory-pAllocateInfo-01714",
           "the device has no such memory type");
-  if (info->allocationSize > max_allocation_bytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (info->allocationSize > max_allocation_bytes(device->profile())) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   static constexpr std::align_val_t alignment{memory_alignment};
   auto* const bytes = static_cast<std::byte*>(::operator new(info->allocationSize, alignment, std::nothrow));
   if (bytes == nullptr) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  // Zeros would hide a program that counts on them.
-  std::fill_n(bytes, info->allocationSize, std::byte{0xcd});
+  // Zeros would hide a program that counts on them. But a huge allocation costs nothing as long as it is untouched.
+  if (info->allocationSize <= least_allocation_limit) std::fill_n(bytes, info->allocationSize, std::byte{0xcd});
   const VkMemoryPropertyFlags flags = memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
   *created = new VkDeviceMemory_T{{bytes, [](std::byte* start) { ::operator delete(start, alignment); }},
                                   info->allocationSize,
@@ -40,10 +40,10 @@ VkResult map(VkDevice /*device*/, VkDeviceMemory memory, VkDeviceSize offset, Vk
   return VK_SUCCESS;
 }
 
-VkResult create_buffer(VkDevice /*device*/, const VkBufferCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
+VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
                        VkBuffer* created) {
   require(info->size > 0, "VUID-VkBufferCreateInfo-size-00912", "a buffer has no size");
-  if (info->size > max_allocation_bytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (info->size > max_allocation_bytes(device->profile())) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   *created = new VkBuffer_T{{info->size, info->usage}};
   return VK_SUCCESS;
 }
@@ -122,7 +122,7 @@ VkPhysicalDeviceMemoryProperties memory_properties_of(const Capabilities& profil
   constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
   constexpr VkMemoryPropertyFlags visible =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-  constexpr VkMemoryHeap own{4 * max_allocation_bytes, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+  const VkMemoryHeap own{4 * (VkDeviceSize{profile.buffer_mebibytes} << 20U), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
   if (profile.identity.device_type != DeviceType::discrete_gpu) return {1, {{local | visible, 0}}, 1, {own}};
   return {2, {{local, 0}, {visible, 1}}, 2, {own, {own.size, 0}}};
 }

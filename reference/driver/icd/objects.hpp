@@ -20,7 +20,10 @@ inline constexpr uint32_t uniform_buffer_alignment = 16;
 inline constexpr uint32_t max_group_count = 65535;
 // Of every allocation and every buffer in one.
 inline constexpr size_t memory_alignment = 256;
-inline constexpr VkDeviceSize max_allocation_bytes = VkDeviceSize{1} << 30U;
+inline constexpr VkDeviceSize least_allocation_limit = VkDeviceSize{1} << 30U;
+inline VkDeviceSize max_allocation_bytes(const Capabilities& profile) {
+  return std::max(least_allocation_limit, VkDeviceSize{profile.buffer_mebibytes} << 20U);
+}
 // Names the format of pipeline caches and shader binaries.
 inline constexpr std::array<uint8_t, VK_UUID_SIZE> format_uuid{'c', 'o', 'o', 'p', 'c', 'h', 'e', 'c', 'k', 1};
 
@@ -97,7 +100,8 @@ struct VkQueue_T : coopcheck::driver::Dispatchable {
 
 struct VkDevice_T : coopcheck::driver::Dispatchable {
   coopcheck::FeatureSet enabled;
-  VkQueue_T queue;
+  bool has_later_queue_family = false;
+  VkQueue_T queue;  // It stands for every queue.
 
   // It guards what follows, and the state of every fence and semaphore.
   std::mutex mutex;

@@ -7,10 +7,12 @@
 namespace coopcheck::driver {
 namespace {
 
-constexpr std::array<VkQueueFamilyProperties, 1> queue_families{
-    {{.queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
-      .queueCount = 1,
-      .minImageTransferGranularity = {1, 1, 1}}}};
+std::vector<VkQueueFamilyProperties> queue_families(const Capabilities& profile) {
+  const VkQueueFamilyProperties family{.queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
+                                       .queueCount = 1,
+                                       .minImageTransferGranularity = {1, 1, 1}};
+  return {profile.compute_queue_families, family};
+}
 
 void get_features2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* chain) {
   write_features(device->profile, *chain);
@@ -40,12 +42,13 @@ void get_memory2(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties2* mem
   get_memory(device, &memory->memoryProperties);
 }
 
-void list_queue_families(VkPhysicalDevice /*device*/, uint32_t* count, VkQueueFamilyProperties* families) {
-  enumerate(queue_families, count, families);
+void list_queue_families(VkPhysicalDevice device, uint32_t* count, VkQueueFamilyProperties* families) {
+  enumerate(queue_families(device->profile), count, families);
 }
 
-void list_queue_families2(VkPhysicalDevice /*device*/, uint32_t* count, VkQueueFamilyProperties2* families) {
-  enumerate(queue_families, count, families, [](const auto& family, auto& out) { out.queueFamilyProperties = family; });
+void list_queue_families2(VkPhysicalDevice device, uint32_t* count, VkQueueFamilyProperties2* families) {
+  enumerate(queue_families(device->profile), count, families,
+            [](const auto& family, auto& out) { out.queueFamilyProperties = family; });
 }
 
 std::vector<VkExtensionProperties> extensions_of(const Capabilities& profile) {
@@ -56,6 +59,7 @@ std::vector<VkExtensionProperties> extensions_of(const Capabilities& profile) {
                                  VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME,
                                  VK_KHR_MAINTENANCE_4_EXTENSION_NAME,
                                  VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME,
+                                 VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME,
                                  VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME,
                                  VK_KHR_STORAGE_BUFFER_STORAGE_CLASS_EXTENSION_NAME,
                                  VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME,
@@ -116,6 +120,11 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
   } catch (const Diagnosis& diagnosis) {
     report(physical->instance, diagnosis);
     return VK_ERROR_FEATURE_NOT_PRESENT;
+  }
+  for (const VkDeviceQueueCreateInfo& queue : std::span(info->pQueueCreateInfos, info->queueCreateInfoCount)) {
+    require(queue.queueFamilyIndex < physical->profile.compute_queue_families,
+            "VUID-VkDeviceQueueCreateInfo-queueFamilyIndex-00381", "the device has no such queue family");
+    device->has_later_queue_family = device->has_later_queue_family || queue.queueFamilyIndex > 0;
   }
   device->instance = device->queue.instance = physical->instance;
   device->queue.device = device.get();

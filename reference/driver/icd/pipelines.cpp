@@ -77,6 +77,25 @@ VkResult merge_caches(VkDevice /*device*/, VkPipelineCache target, uint32_t coun
   return VK_SUCCESS;
 }
 
+// The stage's structure goes before the pipeline's. Uniform buffers are treated as storage buffers are.
+std::optional<Robustness> own_robustness(VkDevice device, const VkComputePipelineCreateInfo& info) {
+  for (const void* chain : {info.stage.pNext, info.pNext}) {
+    const auto* const own =
+        find_in_chain<VkPipelineRobustnessCreateInfoEXT>(chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT);
+    if (own == nullptr) continue;
+    if (own->storageBuffers == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DEVICE_DEFAULT_EXT) break;
+    require(device->enabled.has(Feature::pipeline_robustness),
+            "VUID-VkPipelineRobustnessCreateInfo-pipelineRobustness-06926", "pipelineRobustness is not enabled");
+    if (own->storageBuffers == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT) return Robustness::none;
+    if (own->storageBuffers == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT)
+      return Robustness::buffer_access;
+    require(device->profile().has(Feature::robust_buffer_access2),
+            "VUID-VkPipelineRobustnessCreateInfo-robustBufferAccess2-06931", "the device lacks robustBufferAccess2");
+    return Robustness::buffer_access2;
+  }
+  return std::nullopt;
+}
+
 VkResult create_pipeline(VkDevice device, VkPipelineCache cache, const VkComputePipelineCreateInfo& info,
                          VkPipeline& created) {
   const VkPipelineShaderStageCreateInfo& from = info.stage;
@@ -85,6 +104,7 @@ VkResult create_pipeline(VkDevice device, VkPipelineCache cache, const VkCompute
   stage.options.allow_varying_subgroup_size =
       (from.flags & VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT) != 0;
   stage.options.require_full_subgroups = (from.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0;
+  stage.robustness = own_robustness(device, info);
 
   const bool may_compile = (info.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) == 0;
   if (cache != VK_NULL_HANDLE) {

@@ -50,6 +50,7 @@ struct Sheet {
   VkPhysicalDeviceCooperativeMatrix2PropertiesNV nv2;
   VkPhysicalDeviceShaderLongVectorPropertiesEXT vectors;
   VkPhysicalDeviceShaderObjectPropertiesEXT objects;
+  VkPhysicalDevicePipelineRobustnessPropertiesEXT defaults;
 };
 
 Sheet sheet_of(const Capabilities& profile) {
@@ -66,10 +67,10 @@ Sheet sheet_of(const Capabilities& profile) {
               .subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT,
               .subgroupSupportedOperations = limits.subgroup_supported_operations,
               .maxPerSetDescriptors = many,
-              .maxMemoryAllocationSize = max_allocation_bytes},
+              .maxMemoryAllocationSize = max_allocation_bytes(profile)},
       .v12 = {.driverID = static_cast<VkDriverId>(identity.driver_id),
-              .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
-              .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
+              .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+              .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
               .maxTimelineSemaphoreValueDifference = UINT64_MAX},
       .v13 = {.minSubgroupSize = limits.min_subgroup_size,
               .maxSubgroupSize = limits.max_subgroup_size,
@@ -77,14 +78,22 @@ Sheet sheet_of(const Capabilities& profile) {
               .requiredSubgroupSizeStages = limits.required_subgroup_size_stages,
               .storageTexelBufferOffsetAlignmentBytes = memory_alignment,
               .uniformTexelBufferOffsetAlignmentBytes = memory_alignment,
-              .maxBufferSize = max_allocation_bytes},
+              .maxBufferSize = max_allocation_bytes(profile)},
       .robust = {.robustStorageBufferAccessSizeAlignment = 1, .robustUniformBufferAccessSizeAlignment = 1},
       .khr = {.cooperativeMatrixSupportedStages = limits.cooperative_matrix_supported_stages},
       .nv2 = {.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = limits.workgroup_scope_max_workgroup_size,
               .cooperativeMatrixFlexibleDimensionsMaxDimension = limits.flexible_dimensions_max_dimension,
               .cooperativeMatrixWorkgroupScopeReservedSharedMemory = limits.workgroup_scope_reserved_shared_memory},
       .vectors = {.maxVectorComponents = 1024},
-      .objects = {.shaderBinaryVersion = 1}};
+      .objects = {.shaderBinaryVersion = 1},
+      .defaults = {.defaultRobustnessStorageBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT,
+                   .defaultRobustnessUniformBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT,
+                   .defaultRobustnessVertexInputs = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT,
+                   .defaultRobustnessImages = VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DISABLED_EXT}};
+  std::array<VkBool32, float_controls.size() * float_control_widths.size()> controls{};
+  for (uint32_t i = 0; i < controls.size(); ++i) controls[i] = (profile.float_controls >> i) & 1U;
+  std::memcpy(reinterpret_cast<char*>(&sheet) + offsetof(Sheet, v12.shaderSignedZeroInfNanPreserveFloat16),
+              controls.data(), sizeof controls);
   copy_text(identity.device_name, sheet.core.deviceName);
   copy_text(identity.driver_name, sheet.v12.driverName);
   copy_text(identity.driver_info, sheet.v12.driverInfo);
@@ -130,6 +139,8 @@ constexpr std::array structures{
               nv2.cooperativeMatrixWorkgroupScopeReservedSharedMemory),
     STRUCTURE(SHADER_LONG_VECTOR_PROPERTIES_EXT, vectors.maxVectorComponents, vectors.maxVectorComponents),
     STRUCTURE(SHADER_OBJECT_PROPERTIES_EXT, objects.shaderBinaryUUID, objects.shaderBinaryVersion),
+    STRUCTURE(PIPELINE_ROBUSTNESS_PROPERTIES_EXT, defaults.defaultRobustnessStorageBuffers,
+              defaults.defaultRobustnessImages),
 };
 
 }  // namespace

@@ -97,6 +97,12 @@ class Capture {
       const bool must_be_asked_for = opt_in_features.has(feature) || feature == Feature::nv2_workgroup_scope;
       if (must_be_asked_for && !assumed_features.has(feature)) pipeline.features.add(feature);
     }
+    if (stage.robustness)
+      pipeline.features = pipeline.features.without({Feature::robust_buffer_access, Feature::robust_buffer_access2});
+    if (stage.robustness > Robustness::none) pipeline.features.add(Feature::robust_buffer_access);
+    if (stage.robustness == Robustness::buffer_access2) pipeline.features.add(Feature::robust_buffer_access2);
+    if (stage.robustness <= Robustness::none)
+      pipeline.features = pipeline.features.without({Feature::pipeline_robustness});
     for (const auto& [id, bytes] : stage.specialization) {
       if (bytes.size() != sizeof(uint32_t)) throw UsageError("a specialization constant is not of 32 bits");
       std::memcpy(&pipeline.specialization[id], bytes.data(), bytes.size());

@@ -92,6 +92,7 @@ std::shared_ptr<const Compiled> compile(VkDevice device, Stage stage) {
     }
   };
   std::shared_ptr<const Program> program;
+  stage.options.later_queue_family = device->has_later_queue_family;
   attempt([&] { require_valid(device, stage.options); });
   attempt([&] {
     program = compile(device->profile(), device->enabled, behaviour, stage.spirv, stage.entry_point,

@@ -12,6 +12,7 @@ struct Stage {
   std::string entry_point;
   Specialization specialization;
   StageOptions options;
+  std::optional<Robustness> robustness;  // In place of the device's.
 };
 
 // `chain` may require a subgroup size.

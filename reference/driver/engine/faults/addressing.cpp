@@ -27,12 +27,6 @@ void round_descriptor_offset(Transfer& plan) {
   region.range = region.buffer.subspan(offset / 64 * 64, region.range.size());
 }
 
-void ignore_range(Transfer& plan) {
-  Region& region = plan.memory.region;
-  if (plan.memory.machine.bindings.robustness != Robustness::buffer_access2 || region.buffer.empty()) return;
-  region.range = region.buffer.subspan(region.range.data() - region.buffer.data());
-}
-
 bool repeats_shared_array(S s) {
   return s.follows(
       [&](const Source& other) { return other.op == s.source.op && &s.root_of(other[0]) == &s.root_of(s.source[0]); });

@@ -37,6 +37,15 @@ void repeat_first_component(Site& s) {
   for (size_t at = 3; at < operands.size(); at += 2) operands[at] = 0;
 }
 
+bool passes(S s, Kind kind) { return maps(s) && s.source.size() > 2 && s.operand(s.source.size() - 1).kind == kind; }
+
+void zero_last_argument(Site& s) {
+  // Nothing writes to these slots.
+  const Slot zeros = s.decoder.allocate(s.operand(s.source.size() - 1).slots);
+  std::vector<uint32_t>& operands = s.last().list;
+  operands[operands.size() - 2] = zeros;
+}
+
 void swap_result_pairs(Site& s) {
   Decoder& d = s.decoder;
   const Slot correct = d.slot(s.source.id);
@@ -58,6 +67,29 @@ constexpr auto faults = std::to_array<Fault>({
     {{"per_element_extra_stuck", "nv2", "A further matrix of a per-element operation always gives its first component"},
      [](S s) { return maps(s) && !s.uses_maintenance1(); },
      repeat_first_component},
+    {{"nv2_integer_reduction_skips_last", "nv2", "NV2's reduction of integers leaves out one element of each group"},
+     [](S s) {
+       return s.is(Op::OpCooperativeMatrixReduceEXT) && is_integer(s.matrix().component) && !s.uses_maintenance1();
+     },
+     skip_last_member},
+    {{"transpose_copies_bits", "nv2", "OpCooperativeMatrixTransposeNV to another float type copies the bits"},
+     [](S s) { return s.is(Op::OpCooperativeMatrixTransposeNV) && !s.has(s.operand(0).component); },
+     [](Site& s) { s.replace_operation(Op::OpBitcast); }},
+    {{"vector_argument_is_zero", "nv2", "A vector that is passed to NV2's per-element function arrives as zeros"},
+     [](S s) { return passes(s, Kind::vector) && !s.uses_maintenance1(); },
+     zero_last_argument},
+    {{"structure_argument_is_zero", "maintenance1",
+      "A structure that is passed to a per-element function arrives as zeros"},
+     [](S s) { return passes(s, Kind::structure) && s.uses_maintenance1(); },
+     zero_last_argument},
+    {{"use_and_sign_change_clamps", "maintenance1", "A change of use and of signedness clears the highest bit"},
+     [](S s) {
+       return (s.converts() || s.is(Op::OpCooperativeMatrixConvertUseEXT)) &&
+              s.operand(0).matrix.use != s.matrix().use && is_integer(s.operand(0).component) &&
+              is_integer(s.matrix().component) &&
+              is_signed_integer(s.operand(0).component) != is_signed_integer(s.matrix().component);
+     },
+     [](Site& s) { s.adjust_result(Op::OpBitwiseAnd, low_bits(s.bits() - 1)); }},
     {{"use_change_permutes", "nv2", "Turning an accumulator into an A matrix swaps neighbouring columns"},
      [](S s) { return changes_use(s, Use::a) && !s.uses_maintenance1(); },
      swap_column_pairs},

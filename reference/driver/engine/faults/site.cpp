@@ -96,6 +96,12 @@ void spoil_copies(Site& site) {
   }
 }
 
+void ignore_range(Transfer& plan) {
+  Region& region = plan.memory.region;
+  if (plan.memory.machine.bindings.robustness != Robustness::buffer_access2 || region.buffer.empty()) return;
+  region.range = region.buffer.subspan(region.range.data() - region.buffer.data());
+}
+
 void lose_last_row(Dense& matrix) { std::fill(matrix.cells.end() - matrix.columns, matrix.cells.end(), 0); }
 
 void lose_last_column(Dense& matrix) {

@@ -80,6 +80,7 @@ template <void (*Change)(Dense&)>
 void in_b(Product& product) {
   Change(product.b);
 }
+void ignore_range(Transfer& plan);  // Under robustBufferAccess2.
 inline void drop_offset(Transfer& plan) { plan.memory.offset = 0; }
 inline void drop_last_line(Transfer& plan) { --plan.lines; }
 inline void pack_lines(Transfer& plan) { plan.stride = plan.line_length * plan.component_bytes / plan.unit_bytes; }
@@ -89,6 +90,7 @@ inline void flip_layout(Transfer& plan) {
 }
 
 std::span<const Fault> addressing_faults();
+std::span<const Fault> environment_faults();
 std::span<const Fault> value_faults();
 std::span<const Fault> compiler_faults();
 std::span<const Fault> number_faults();

@@ -1,0 +1,90 @@
+// Loads and stores gibibytes into a buffer, where 32-bit arithmetic goes wrong. An index is signed, and an offset that
+// is computed from indices must stay below 4 GiB. Beyond that, the shader moves the buffer's address.
+#include <bit>
+
+#include "cases/support/family.hpp"
+#include "cases/support/transfer.hpp"
+
+namespace coopcheck {
+namespace {
+
+struct Distance {
+  std::string_view name;
+  uint32_t lead_mebibytes;
+  uint64_t stepped_mebibytes;  // The part of it that is added to the address.
+  size_t before;               // Bytes from there to the loaded matrix.
+};
+
+constexpr uint64_t mebibyte = 1U << 20U;
+// The first lies across the border: a line after the start of its matrix.
+constexpr std::array distances{
+    Distance{"across_2gib", 2047, 0, mebibyte}, Distance{"beyond_2gib", 2049, 0, 0},
+    Distance{"below_4gib", 4094, 0, 0},         Distance{"across_4gib", 4095, 2048, mebibyte},
+    Distance{"beyond_4gib", 4097, 4096, 0},     Distance{"beyond_6gib", 6145, 4096, 0}};
+
+Dispatch far_dispatch(const Transfer& transfer, const Distance& distance, Random& random) {
+  const MatrixType& type = transfer.type;
+  const size_t stride = transfer.least_stride() + transfer.step();
+  const size_t loaded = distance.before == 0 ? transfer.step() : distance.before - stride;
+  const size_t stored = loaded + (stride * line_count(type, transfer.layout));
+  const Matrix there = distinct_values(type, random);
+  const Matrix here = distinct_values(type, random);
+  Buffer far = canvas("far", stored + (stride * line_count(type, transfer.layout)));
+  put(far, there, addresses_of(type, {transfer.layout, loaded, stride}));
+  expect(far, "far", exactly(here), addresses_of(type, {transfer.layout, stored, stride}));
+  const uint64_t step = distance.stepped_mebibytes * mebibyte;
+  const uint64_t rest = (distance.lead_mebibytes * mebibyte) - step;
+  const size_t unit = transfer.pointee.bytes();
+  Dispatch dispatch{
+      .buffers = buffers(std::move(far), plain_input("in", type, {here}), plain_output("out", type, {exactly(there)})),
+      .push_constants =
+          words({0, 0, step & UINT32_MAX, step >> 32U, (rest + loaded) / unit, (rest + stored) / unit, stride / unit}),
+      .lead_mebibytes = distance.lead_mebibytes};
+  if (transfer.memory == Memory::address) dispatch.addresses = {{.push_offset = 0, .buffer = 0}};
+  return dispatch;
+}
+
+bool has_room(const Capabilities& device, Memory memory, const Distance& distance) {
+  const uint32_t end = distance.lead_mebibytes + 1 + (distance.before == 0 ? 0 : 1);
+  // The other buffers and the guards share the allocation.
+  if (end + 8 > device.buffer_mebibytes) return false;
+  return memory == Memory::address ||
+         (distance.stepped_mebibytes == 0 && end * mebibyte <= device.limits.max_storage_buffer_range);
+}
+
+void enumerate(const Capabilities& device, Cases& cases) {
+  for (const Memory memory : {Memory::buffer, Memory::address}) {
+    for (const Layout layout : layouts) {
+      const Cases placed = cases.with({{"memory", memory}, {"layout", layout}});
+      for (const MatrixType& type :
+           some_of(placed, std::string(name_of(memory)).append(name_of(layout)), matrix_types(device))) {
+        // A signed index does not count 2 GiB of bytes.
+        const Transfer transfer{
+            Direction::load, type, layout, memory, {bytes_of(type.component) == 1 ? Component::u32 : type.component}};
+        Pipeline pipeline = matrix_pipeline(device, "khr/far.comp", type)
+                                .define("LAYOUT", static_cast<uint32_t>(layout))
+                                .define("POINTEE", glsl_scalar(transfer.pointee.scalar));
+        if (memory == Memory::address)
+          pipeline.define("ADDRESS_ALIGNMENT", 1U << static_cast<unsigned>(std::countr_zero(transfer.step())))
+              .require({Feature::buffer_device_address});
+        for (const Distance& distance : distances) {
+          if (!has_room(device, memory, distance)) continue;
+          placed.add({{"type", type}, {"distance", distance.name}}, pipeline,
+                     [=](Random& random) { return far_dispatch(transfer, distance, random); });
+        }
+      }
+    }
+  }
+  cases.lacks("room for a buffer of over 2 GiB");
+}
+
+const Family family{"khr.far",
+                    {.rule = "khr.address.beyond_2gib khr.address.beyond_4gib",
+                     .sample = 2,
+                     .quick = Coverage::values,
+                     .quick_ignores = "type",
+                     .quick_only = {{"distance", {"across_2gib", "beyond_4gib"}}}},
+                    enumerate};
+
+}  // namespace
+}  // namespace coopcheck
