@@ -1,0 +1,46 @@
+#include "framework/model/rules.hpp"
+
+#include <algorithm>
+
+#include "framework/model/rule_tables.hpp"
+
+namespace coopcheck {
+namespace {
+
+std::vector<Rule> joined_tables() {
+  std::vector<Rule> rules;
+  for (const auto& tables : {khr_rules(), nv2_rules(), other_rules()}) {
+    for (const RuleTable& table : tables) {
+      for (Rule rule : table.rules) {
+        rule.extension = table.extension;
+        rule.needs.add(table.needs);
+        rules.push_back(rule);
+      }
+    }
+  }
+  return rules;
+}
+
+}  // namespace
+
+std::span<const Rule> all_rules() {
+  static const std::vector<Rule> rules = joined_tables();
+  return rules;
+}
+
+const Rule* rule_named(std::string_view id) {
+  const std::span<const Rule> rules = all_rules();
+  const auto found = std::ranges::find(rules, id, &Rule::id);
+  return found == rules.end() ? nullptr : &*found;
+}
+
+bool applies_to(const Rule& rule, const Capabilities& device) {
+  if (!device.has_extension(rule.extension) || !device.features.has_all(rule.needs)) return false;
+  const auto is_concerned = [&](const Entry& entry) {
+    if (rule.multiplies == Multiplies::floats) return is_float(entry.result);
+    return is_integer(entry.result) && (entry.saturating || rule.multiplies == Multiplies::integers);
+  };
+  return rule.multiplies == Multiplies::anything || std::ranges::any_of(device.entries, is_concerned);
+}
+
+}  // namespace coopcheck

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "framework/model/device/capabilities.hpp"
+
+// What the specifications demand of a driver. Families cite these by id; see citation.hpp.
+namespace coopcheck {
+
+// What a device must multiply for a rule to concern it.
+enum class Multiplies : uint8_t { anything, floats, integers, saturating };
+
+struct Rule {
+  std::string_view id;
+  std::string_view place;  // The document, and the section or instruction in it.
+  std::string_view text;
+  FeatureSet needs;  // The rule binds only a device that has these, and the extension.
+  Multiplies multiplies = Multiplies::anything;
+  bool is_policy = false;      // coopcheck demands it, where `place` leaves the matter open.
+  std::string_view untested;   // Why no family cites it. Empty if one does.
+  std::string_view extension;  // The Vulkan extension that it belongs to.
+};
+
+// The rules of one extension stand together.
+std::span<const Rule> all_rules();
+// Null if there is no such rule.
+const Rule* rule_named(std::string_view id);
+bool applies_to(const Rule& rule, const Capabilities& device);
+
+}  // namespace coopcheck
