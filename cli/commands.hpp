@@ -6,7 +6,9 @@
 namespace coopcheck {
 
 int devices_command(const RunOptions& options, bool as_json);
-int list_command(const RunOptions& options);
+// With `is_long`, each name is followed by its rules, or by what the device lacks.
+int list_command(const RunOptions& options, bool is_long);
+int rules_command(bool as_json);
 int run_command(RunOptions options);
 // Times each tier on each device with the drivers' caches off, and prints the figures as Markdown tables.
 int benchmark_command(RunOptions options, const std::vector<Tier>& tiers);

@@ -7,6 +7,7 @@
 #include "cli/run/setup.hpp"
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
+#include "framework/model/citation.hpp"
 #include "framework/select/shard.hpp"
 
 namespace coopcheck {
@@ -45,6 +46,13 @@ void print_device(const Target& target) {
   for (const std::string& entry : device.unknown_entries) fmt::print("  unknown entry, not tested: {}\n", entry);
 }
 
+std::string details_of(const Case& test) {
+  if (!test.unsupported.empty()) return "\tunsupported: " + printable_line(test.unsupported);
+  std::string text;
+  for (const Rule* rule : rules_of(test)) text.append(text.empty() ? "\t" : " ").append(rule->id);
+  return text;
+}
+
 }  // namespace
 
 int devices_command(const RunOptions& options, bool as_json) {
@@ -61,7 +69,7 @@ int devices_command(const RunOptions& options, bool as_json) {
   return code;
 }
 
-int list_command(const RunOptions& options) {
+int list_command(const RunOptions& options, bool is_long) {
   std::vector<Target> targets = chosen_targets(options);
   const int code = drop_crashed(targets);
   Selection selection(options.tier, options.filters, options.caselist);
@@ -69,7 +77,8 @@ int list_command(const RunOptions& options) {
   std::string text;
   for (const Target& target : targets) {
     for (const Case& test : cases_of_shard(selection.cases_for(target.capabilities), options.shard)) {
-      if (targets.size() == 1 || listed.insert(test.name).second) text.append(test.name).push_back('\n');
+      if (targets.size() > 1 && !listed.insert(test.name).second) continue;
+      text.append(test.name).append(is_long ? details_of(test) : "").push_back('\n');
     }
   }
   if (code == exit_code::success) selection.require_matches();

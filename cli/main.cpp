@@ -27,6 +27,7 @@ struct Arguments {
   std::string name;
   std::string out;  // Of the commands that have no default for it.
   bool json = false;
+  bool is_long = false;
   double reduce_seconds = 600;
   FuzzOptions fuzz;
   CheckOptions check;
@@ -269,6 +270,9 @@ int run_command_line(int argc, char** argv) {
   devices->add_flag("--json", arguments.json, "Print JSON");
   CLI::App* const list = app.add_subcommand("list", "Print case names, one a line");
   add_selection(*list, arguments);
+  list->add_flag("--long", arguments.is_long, "Add each case's rules, and say which families are unsupported");
+  CLI::App* const rules = app.add_subcommand("rules", "Print each rule with its families, and the caps on cases");
+  rules->add_flag("--json", arguments.json, "Print JSON");
   CLI::App* const run = app.add_subcommand("run", "Run cases and write the reports");
   add_run_options(*run, arguments);
   CLI::App* const report = app.add_subcommand("report", "Merge the folders of shards and devices into one");
@@ -283,7 +287,7 @@ int run_command_line(int argc, char** argv) {
   add_replay_options(*replay, arguments);
   CLI::App* const check = app.add_subcommand("check", "Say whether your shader or the driver is at fault");
   add_check_options(*check, arguments);
-  CLI::App* const show = app.add_subcommand("show", "Print a case's parameters, rule and whole shader");
+  CLI::App* const show = app.add_subcommand("show", "Print a case's parameters, rules and whole shader");
   add_show_options(*show, arguments);
   CLI::App* const reduce = app.add_subcommand("reduce", "Shrink a failing case or bundle");
   add_reduce_options(*reduce, arguments);
@@ -313,7 +317,8 @@ int run_command_line(int argc, char** argv) {
   }
   if (run->parsed()) mark_earlier_run_stale(out_folder_of(*run));
   if (devices->parsed()) return devices_command(arguments.options(), arguments.json);
-  if (list->parsed()) return list_command(arguments.options());
+  if (list->parsed()) return list_command(arguments.options(), arguments.is_long);
+  if (rules->parsed()) return rules_command(arguments.json);
   if (run->parsed()) return run_command(arguments.options());
   if (benchmark->parsed()) {
     const RunOptions options = arguments.options();

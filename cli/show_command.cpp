@@ -5,6 +5,7 @@
 #include "framework/export/c_program.hpp"
 #include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
+#include "framework/model/citation.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/runner/bundler.hpp"
 #include "framework/shader/flat_source.hpp"
@@ -13,8 +14,10 @@ namespace coopcheck {
 namespace {
 
 std::string description_of(const Target& target, const Case& test) {
-  std::string text = fmt::format("{}\ndevice: {}\nrule: {}", test.name, target.slug, test.family->traits.rule);
+  std::string text = fmt::format("{}\ndevice: {}", test.name, target.slug);
+  for (const Rule* rule : rules_of(test)) text += fmt::format("\nrule: {}\n  {}", id_and_place(*rule), rule->text);
   if (!test.disputed.empty()) text += "\ndisputed: " + test.disputed;
+  if (!test.params.empty()) text += "\nparameters:";
   for (const Param& param : test.params) text += fmt::format("\n  {}: {}", param.key, param.text);
   if (!test.pipeline) return text + "\nIt asks the device a question, and has no shader.";
   const Pipeline& pipeline = *test.pipeline;

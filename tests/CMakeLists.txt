@@ -28,6 +28,8 @@ add_dependencies(reports_tests coopcheck)
 target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_XMLLINT}"
   COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/reports")
 coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_runner ${case_targets})
+set_property(SOURCE framework/rules_test.cpp PROPERTY COMPILE_DEFINITIONS
+  COOPCHECK_RICHEST_PROFILE="${PROJECT_SOURCE_DIR}/reference/driver/profiles/all.json")
 coopcheck_tests(generator coopcheck_generator coopcheck_judge coopcheck_shader)
 
 coopcheck_tests(protocol coopcheck_protocol rapidcheck)
@@ -47,7 +49,7 @@ add_dependencies(troubled_coopcheck troubled_agent)
 file(MAKE_DIRECTORY ${troubled_folder})
 file(CREATE_LINK ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} ${troubled_folder}/lib SYMBOLIC)
 
-coopcheck_tests(cli coopcheck_bundle rapidcheck)
+coopcheck_tests(cli coopcheck_bundle nlohmann_json::nlohmann_json rapidcheck)
 find_program(COOPCHECK_GLSLANG glslang REQUIRED)
 add_dependencies(cli_tests coopcheck troubled_coopcheck)
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"

@@ -77,13 +77,16 @@ void enumerate_usage(const Capabilities& device, Cases& cases) {
   add_tensor_accesses(device, cases, nv2_types(device, cases), forms, 8);
 }
 
-constexpr FamilyTraits traits{.rule = "SPV_NV_cooperative_matrix_decode_vector, DecodeVectorFunc",
-                              .needs = {Feature::cooperative_matrix, Feature::decode_vector},
-                              .quick = Coverage::values,
-                              .slow = true};
-const Family coordinates{"decode_vector.coordinates", traits, enumerate_coordinates};
-const Family packed{"decode_vector.packed", traits, enumerate_packed};
-const Family usage{"decode_vector.usage", traits, enumerate_usage};
+FamilyTraits traits(std::string_view rule) {
+  return {.rule = rule,
+          .needs = {Feature::cooperative_matrix, Feature::decode_vector},
+          .quick = Coverage::values,
+          .slow = true};
+}
+
+const Family coordinates{"decode_vector.coordinates", traits("decode_vector.group"), enumerate_coordinates};
+const Family packed{"decode_vector.packed", traits("decode_vector.group"), enumerate_packed};
+const Family usage{"decode_vector.usage", traits("decode_vector.either"), enumerate_usage};
 
 }  // namespace
 }  // namespace coopcheck

@@ -90,15 +90,15 @@ void enumerate_nv2(const Capabilities& device, Cases& cases) {
 }
 
 const Family khr{"kernel.attention",
-                 {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR and OpFMul, on operands staged in "
-                          "shared memory; the float bounds are coopcheck's policy",
+                 {.rule = "khr.mul_add.product khr.mul_add.float_bounds khr.memory.barrier "
+                          "khr.load.short_stride khr.arithmetic.float",
                   .quick = Coverage::values,
                   .slow = true},
                  enumerate_khr};
 
 const Family nv2{"kernel.attention_nv2",
-                 {.rule = "SPV_NV_cooperative_matrix2: row reductions, per-element operations and conversions between "
-                          "two multiplies; the float bounds are coopcheck's policy",
+                 {.rule = "nv2.reduce.lines nv2.per_element.arguments nv2.convert.use khr.mul_add.product "
+                          "khr.mul_add.float_bounds",
                   .needs = {Feature::cooperative_matrix, Feature::nv2_reductions, Feature::nv2_per_element_operations,
                             Feature::nv2_conversions},
                   .quick = Coverage::values,

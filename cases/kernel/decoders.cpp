@@ -154,17 +154,13 @@ void enumerate_vector(const Capabilities& device, Cases& cases) {
 }
 
 FamilyTraits traits_of(bool vector, std::string_view control = {}) {
-  FamilyTraits traits{.rule =
-                          "SPV_NV_cooperative_matrix2, OpCooperativeMatrixLoadTensorNV with a DecodeFunc; the float "
-                          "bounds are coopcheck's policy",
+  FamilyTraits traits{.rule = "nv2.block.decoder nv2.tensor.clamp khr.mul_add.product khr.mul_add.float_bounds",
                       .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing, Feature::nv2_block_loads},
                       .quick = Coverage::values,
                       .slow = true,
                       .control = control};
   if (vector) {
-    traits.rule =
-        "SPV_NV_cooperative_matrix_decode_vector, OpCooperativeMatrixLoadTensorNV with a DecodeVectorFunc; "
-        "the float bounds are coopcheck's policy";
+    traits.rule = "decode_vector.group nv2.block.decoder khr.mul_add.product khr.mul_add.float_bounds";
     traits.needs.add(Feature::decode_vector);
   }
   return traits;

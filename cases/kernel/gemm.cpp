@@ -5,6 +5,7 @@
 
 #include "cases/kernel/operands.hpp"
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 #include "reference/product.hpp"
 
 namespace coopcheck {
@@ -106,6 +107,12 @@ bool is_defined(const Entry& entry) {
          !(floats && entry.saturating);
 }
 
+const Cap problem_cap{"kernel.gemm",
+                      "If an entry's tiles do not fit in shared memory, it runs only whole, aligned tiles. A "
+                      "problem is left out if its K is so long that not every term could count.",
+                      {},
+                      "Ragged tiles are staged there, and structure data must keep its sums exact."};
+
 bool can_stage(const Capabilities& device, const Entry& entry) {
   const auto bytes = [](const MatrixType& type) { return round_up(plain_placement(type, 1).offset, 16); };
   const size_t c_bytes = entry.c == entry.result ? 0 : bytes(entry.c_type());
@@ -175,8 +182,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"kernel.gemm",
-                    {.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout and OpCooperativeMatrixMulAddKHR; "
-                             "the float bounds are coopcheck's policy",
+                    {.rule = "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*] "
+                             "khr.mul_add.saturate[sweep=saturate] khr.load.address khr.store.address",
                      .quick = Coverage::values,
                      .slow = true},
                     enumerate};

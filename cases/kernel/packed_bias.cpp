@@ -74,8 +74,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"kernel.packed_bias",
-                    {.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout (a stride of 0 repeats one row) "
-                             "and OpCooperativeMatrixMulAddKHR; the float bounds are coopcheck's policy",
+                    {.rule = "khr.mul_add.product khr.mul_add.float_bounds khr.load.short_stride "
+                             "khr.specialization.types khr.specialization.workgroup_size",
                      .quick = Coverage::values,
                      .slow = true},
                     enumerate};

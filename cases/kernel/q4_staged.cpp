@@ -46,8 +46,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"kernel.q4_staged",
-                    {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR, on operands staged in shared "
-                             "memory; the float bounds are coopcheck's policy",
+                    {.rule = "khr.mul_add.product khr.mul_add.float_bounds khr.memory.barrier",
                      .quick = Coverage::values,
                      .slow = true},
                     enumerate};

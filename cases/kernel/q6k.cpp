@@ -33,18 +33,14 @@ void enumerate_control(const Capabilities& device, Cases& cases) {
 }
 
 const Family staged{"kernel.q6k",
-                    {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR, on operands staged in shared "
-                             "memory; the float bounds are coopcheck's policy",
+                    {.rule = "khr.mul_add.product khr.mul_add.float_bounds khr.memory.barrier",
                      .quick = Coverage::values,
                      .slow = true,
                      .control = "kernel.q6k_control"},
                     enumerate_staged};
 
-const Family control{"kernel.q6k_control",
-                     {.rule = "Vulkan, Precision and Operation of SPIR-V Instructions; this kernel has no matrices",
-                      .quick = Coverage::values,
-                      .slow = true},
-                     enumerate_control};
+const Family control{
+    "kernel.q6k_control", {.rule = "khr.program.scalar", .quick = Coverage::values, .slow = true}, enumerate_control};
 
 }  // namespace
 }  // namespace coopcheck

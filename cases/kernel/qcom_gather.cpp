@@ -60,8 +60,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"kernel.qcom_gather",
-                    {.rule = "SPV_QCOM_cooperative_matrix_conversion: matrices made of arrays are operands like any "
-                             "other; the float bounds are coopcheck's policy",
+                    {.rule = "qcom.construct qcom.extract khr.mul_add.product "
+                             "khr.mul_add.float_bounds[entry!=s*|u*]",
                      .needs = {Feature::cooperative_matrix, Feature::qcom_conversion},
                      .quick = Coverage::values,
                      .slow = true},

@@ -108,8 +108,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"kernel.qcom_mlp",
-                    {.rule = "SPV_QCOM_cooperative_matrix_conversion: an accumulator becomes arrays, and their "
-                             "sub-arrays the next A; the float bounds are coopcheck's policy",
+                    {.rule = "qcom.sub_array qcom.construct qcom.extract khr.mul_add.product "
+                             "khr.mul_add.float_bounds[entry!=s*|u*]",
                      .needs = {Feature::cooperative_matrix, Feature::qcom_conversion},
                      .quick = Coverage::values,
                      .slow = true},

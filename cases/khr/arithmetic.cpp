@@ -55,9 +55,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{
-    "khr.arithmetic",
-    {.rule = "SPV_KHR_cooperative_matrix, Arithmetic Instructions; Vulkan, Precision of Individual Operations"},
-    enumerate};
+    "khr.arithmetic", {.rule = "khr.arithmetic.integer[type=s*|u*] khr.arithmetic.float[type!=s*|u*]"}, enumerate};
 
 }  // namespace
 

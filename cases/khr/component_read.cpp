@@ -85,9 +85,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.component_read",
-                    {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixLengthKHR and component access"},
-                    enumerate};
+const Family family{"khr.component_read", {.rule = "khr.composite.length khr.composite.component"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

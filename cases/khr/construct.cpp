@@ -22,9 +22,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.construct",
-                    {.rule = "SPV_KHR_cooperative_matrix, OpCompositeConstruct: one scalar fills the matrix"},
-                    enumerate};
+const Family family{"khr.construct", {.rule = "khr.composite.fill"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

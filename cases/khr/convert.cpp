@@ -3,11 +3,19 @@
 #include <cmath>
 
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 #include "reference/elementwise.hpp"
 #include "reference/precision.hpp"
 
 namespace coopcheck {
 namespace {
+
+constexpr int exact_bits = 53;
+const Cap value_cap{"*.convert|*_convert|*.convert_use|khr.signedness",
+                    "An integer that becomes a float has at most {} bits, and an f64 has only the range and "
+                    "precision of an f32.",
+                    {exact_bits},
+                    "The oracle cannot hold a wider integer exactly, and Vulkan promises no more of f64."};
 
 double least_magnitude(Component from, Component to) {
   if (is_integer(from)) return 1;
@@ -32,11 +40,11 @@ void enumerate(const Capabilities& device, Cases& cases) {
   cases.lacks("two suitable matrix types that differ only in their component type");
 }
 
-const Family convert{
-    "khr.convert",
-    {.rule = "SPV_KHR_cooperative_matrix, Conversion Instructions; Vulkan, Precision of Individual Operations"},
-    enumerate<false>};
-const Family bitcast{"khr.bitcast", {.rule = "SPV_KHR_cooperative_matrix, OpBitcast"}, enumerate<true>};
+const Family convert{"khr.convert",
+                     {.rule = "khr.convert.value bfloat16.convert[type=bf16*] bfloat16.convert[to=to_bf16] "
+                              "float8.matrix[type=e*] float8.matrix[to=to_e*]"},
+                     enumerate<false>};
+const Family bitcast{"khr.bitcast", {.rule = "khr.convert.bitcast"}, enumerate<true>};
 
 }  // namespace
 
@@ -55,9 +63,8 @@ std::vector<std::pair<MatrixType, MatrixType>> convertible_pairs(const std::vect
 Matrix convertible_values(const MatrixType& from, Component to, Random& random) {
   const Component source = promised_precision(from.component);
   if (is_integer(source) && is_integer(to)) return full_range_integers(source, from.rows, from.columns, random);
-  // Beyond 2^53 the oracle could not hold an integer exactly.
-  const double most =
-      std::min({largest(source), largest(promised_precision(to)), is_integer(source) ? 0x1p53 : 0x1p127});
+  const double most = std::min(
+      {largest(source), largest(promised_precision(to)), is_integer(source) ? std::ldexp(1.0, exact_bits) : 0x1p127});
   const int low = std::ilogb(least_magnitude(source, to));
   const bool negatives = lowest(source) < 0 && lowest(to) < 0;
   return encode(from.component, tabulate(from.rows, from.columns, [&](uint32_t, uint32_t) {

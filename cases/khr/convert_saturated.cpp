@@ -31,8 +31,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"khr.convert_saturated",
-                    {.rule = "SPV_EXT_float8, SaturatedToLargestFloat8NormalConversionEXT",
-                     .needs = {Feature::cooperative_matrix, Feature::float8_matrix}},
+                    {.rule = "float8.saturate", .needs = {Feature::cooperative_matrix, Feature::float8_matrix}},
                     enumerate};
 
 }  // namespace

@@ -70,10 +70,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "khr.fingerprint",
-    {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR; only the control tile is judged"},
-    enumerate};
+const Family family{"khr.fingerprint", {.rule = "khr.mul_add.product khr.mul_add.float_bounds"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

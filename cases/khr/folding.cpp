@@ -47,10 +47,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "khr.folding",
-    {.rule = "SPV_KHR_cooperative_matrix, Arithmetic Instructions: each result has its own type's width"},
-    enumerate};
+const Family family{"khr.folding",
+                    {.rule = "khr.arithmetic.integer[form=*_then_divide] "
+                             "khr.mul_add.operands[form=negated_constant] khr.mul_add.float_bounds[entry!=s*|u*]"},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

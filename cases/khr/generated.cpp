@@ -32,7 +32,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 
 const Family family{
     generator::family_name,
-    {.rule = "SPV_KHR_cooperative_matrix and, where the program uses it, SPV_NV_cooperative_matrix2",
+    {.rule = "khr.composite.value khr.program.control_flow khr.program.uniform_operands "
+             "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*]",
      .needs = {Feature::cooperative_matrix, Feature::vulkan_memory_model, Feature::compute_full_subgroups},
      .quick = Coverage::values,
      .slow = true},

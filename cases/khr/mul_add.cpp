@@ -16,7 +16,11 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.mul_add", {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR"}, enumerate};
+const Family family{"khr.mul_add",
+                    {.rule = "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*] "
+                             "khr.mul_add.wrap[data=full_range|extremes] bfloat16.matrix[entry=*bf16*] "
+                             "float8.matrix[entry=*e4m3*|*e5m2*]"},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -30,9 +30,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   cases.lacks("an integer entry");
 }
 
-const Family family{"khr.mul_add_flags",
-                    {.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Operands: the flags give the signedness"},
-                    enumerate};
+const Family family{"khr.mul_add_flags", {.rule = "khr.mul_add.signedness"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

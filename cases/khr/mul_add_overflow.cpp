@@ -66,10 +66,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
   cases.lacks("an integer entry");
 }
 
-const Family family{"khr.mul_add_overflow",
-                    {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR: integer sums wrap, or saturate "
-                             "once, as C is added"},
-                    enumerate};
+const Family family{
+    "khr.mul_add_overflow", {.rule = "khr.mul_add.saturate[entry=*_sat*] khr.mul_add.wrap[entry!=*_sat*]"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -1,8 +1,14 @@
 #include "cases/support/family.hpp"
 #include "cases/support/transfer.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
+
+const Cap store_cap{"khr.store_*",
+                    "A store's lines never overlap.",
+                    {},
+                    "Two elements would race for one address, so no result is promised."};
 
 // A load's stride may be shorter than a line. With zero, one line fills the matrix, as a bias vector does.
 void enumerate(const Capabilities& device, Cases& cases) {
@@ -17,9 +23,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.load_overlapped",
-                    {.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout: a load's stride is 0 or more"},
-                    enumerate};
+const Family family{"khr.load_overlapped", {.rule = "khr.load.short_stride"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -18,9 +18,16 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-constexpr FamilyTraits traits{.rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout"};
-const Family load{"khr.load_padded", traits, enumerate<Direction::load>};
-const Family store{"khr.store_padded", traits, enumerate<Direction::store>};
+const Family load{"khr.load_padded",
+                  {.rule = "khr.load.address khr.memory.buffer_address[memory=address] "
+                           "khr.memory.shared[memory=shared] khr.memory.barrier[memory=shared] "
+                           "bfloat16.matrix[type=*bf16*] float8.matrix[type=*e4m3*|*e5m2*]"},
+                  enumerate<Direction::load>};
+const Family store{"khr.store_padded",
+                   {.rule = "khr.store.address khr.store.only_elements khr.memory.buffer_address[memory=address] "
+                            "khr.memory.shared[memory=shared] khr.memory.barrier[memory=shared] "
+                            "bfloat16.matrix[type=*bf16*] float8.matrix[type=*e4m3*|*e5m2*]"},
+                   enumerate<Direction::store>};
 
 }  // namespace
 }  // namespace coopcheck

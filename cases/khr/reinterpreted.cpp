@@ -1,8 +1,16 @@
 #include "cases/support/family.hpp"
 #include "cases/support/transfer.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
+
+const Cap float_cap{"khr.*_reinterpreted",
+                    "An array of another float type holds only f16 and bf16 matrices, and is never in shared "
+                    "memory.",
+                    {},
+                    "A float that is copied need not keep the bits of a NaN, which other components could look "
+                    "like."};
 
 std::vector<Pointee> pointees_for(Component component, Memory memory) {
   using enum Component;
@@ -32,10 +40,11 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-constexpr FamilyTraits traits{
-    .rule = "SPV_KHR_cooperative_matrix, Cooperative Matrix Layout: the stride counts elements of the pointee type"};
-const Family load{"khr.load_reinterpreted", traits, enumerate<Direction::load>};
-const Family store{"khr.store_reinterpreted", traits, enumerate<Direction::store>};
+const Family load{
+    "khr.load_reinterpreted", {.rule = "khr.memory.pointee khr.load.address"}, enumerate<Direction::load>};
+const Family store{"khr.store_reinterpreted",
+                   {.rule = "khr.memory.pointee khr.store.address khr.store.only_elements"},
+                   enumerate<Direction::store>};
 
 }  // namespace
 }  // namespace coopcheck

@@ -140,10 +140,6 @@ void enumerate_by_pipeline(const Capabilities& device, Cases& cases) {
   }
 }
 
-constexpr FamilyTraits traits{.rule = "Vulkan, Robust Buffer Access, with cooperativeMatrixRobustBufferAccess",
-                              .needs = robustness};
-const Family load{"khr.load_robust", traits, enumerate<Direction::load>};
-const Family store{"khr.store_robust", traits, enumerate<Direction::store>};
 const Family by_pipeline{
     "khr.pipeline_robust",
     {.rule = "pipeline_robustness.buffers",
@@ -152,6 +148,14 @@ const Family by_pipeline{
      .quick_ignores = "type",
      .quick_only = {{"level", {"level2"}}}},
     enumerate_by_pipeline};
+
+const Family load{"khr.load_robust",
+                  {.rule = "khr.robust.level1[level=level1] khr.robust.level2_load[level=level2]", .needs = robustness},
+                  enumerate<Direction::load>};
+const Family store{
+    "khr.store_robust",
+    {.rule = "khr.robust.level1[level=level1] khr.robust.level2_store[level=level2]", .needs = robustness},
+    enumerate<Direction::store>};
 
 }  // namespace
 }  // namespace coopcheck

@@ -87,10 +87,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   cases.lacks("an integer entry");
 }
 
-const Family family{"khr.signedness",
-                    {.rule = "SPIR-V, Signed Versus Unsigned: the opcode gives the signedness, whatever the types say",
-                     .quick = Coverage::values},
-                    enumerate};
+const Family family{"khr.signedness", {.rule = "khr.arithmetic.signedness", .quick = Coverage::values}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

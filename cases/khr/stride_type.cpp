@@ -57,10 +57,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.stride_type",
-                    {.rule = "SPV_KHR_cooperative_matrix: the Stride of a load or store has any scalar integer type",
-                     .quick = Coverage::values},
-                    enumerate};
+const Family family{"khr.stride_type", {.rule = "khr.memory.stride_type", .quick = Coverage::values}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

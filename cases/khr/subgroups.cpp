@@ -92,9 +92,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.subgroups",
-                    {.rule = "Vulkan, Cooperative Matrices: an entry holds for every subgroup size and workgroup"},
-                    enumerate};
+const Family family{"khr.subgroups", {.rule = "khr.program.subgroups"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

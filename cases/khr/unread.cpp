@@ -34,10 +34,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "khr.unread",
-    {.rule = "SPV_KHR_cooperative_matrix, 2.16.1: types that contain matrices may be in Function storage"},
-    enumerate};
+const Family family{"khr.unread", {.rule = "khr.composite.value"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

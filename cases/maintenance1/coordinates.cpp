@@ -1,11 +1,18 @@
 #include "cases/support/family.hpp"
 
+#include "framework/model/cap.hpp"
+
 namespace coopcheck {
 namespace {
 
+const Cap type_cap{"maintenance1.coordinates|*.per_element",
+                   "They leave out bf16 and fp8.",
+                   {},
+                   "The specifications of those types list the instructions that may take them, and these are "
+                   "not named."};
+
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const MatrixType& type : matrix_types(device)) {
-    // The specifications of bf16 and fp8 list what their matrices allow, and predate this instruction.
     if (!has_arithmetic(type.component)) continue;
     cases.add({{"type", type}}, matrix_pipeline(device, "maintenance1/coordinates.comp", type), [=](Random& random) {
       const Matrix wanted = distinct_values(type, random);
@@ -16,10 +23,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"maintenance1.coordinates",
-                    {.rule = "GL_EXT_cooperative_matrix_maintenance1, coopMatGetCoordinateEXT",
-                     .needs = {Feature::cooperative_matrix, Feature::maintenance1_get_coordinate}},
-                    enumerate};
+const Family family{
+    "maintenance1.coordinates",
+    {.rule = "maintenance1.coordinates", .needs = {Feature::cooperative_matrix, Feature::maintenance1_get_coordinate}},
+    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -17,22 +17,16 @@ FamilyTraits traits(std::string_view rule, Feature feature) {
           .joined = "data"};
 }
 
-const Family reduce{
-    "maintenance1.reduce",
-    traits("GL_EXT_cooperative_matrix_maintenance1, coopMatReduceEXT", Feature::maintenance1_reductions),
-    enumerate<add_reductions>};
+const Family reduce{"maintenance1.reduce", traits("maintenance1.reduce", Feature::maintenance1_reductions),
+                    enumerate<add_reductions>};
 const Family per_element{"maintenance1.per_element",
-                         traits("GL_EXT_cooperative_matrix_maintenance1, coopMatPerElementEXT",
-                                Feature::maintenance1_per_element_operations),
+                         traits("maintenance1.per_element", Feature::maintenance1_per_element_operations),
                          enumerate<add_per_element_operations>};
 const Family convert_use{"maintenance1.convert_use",
-                         traits("GL_EXT_cooperative_matrix_maintenance1, constructors that change the use",
-                                Feature::maintenance1_conversions),
+                         traits("maintenance1.convert.use", Feature::maintenance1_conversions),
                          enumerate<add_use_conversions>};
-const Family transpose{
-    "maintenance1.transpose",
-    traits("GL_EXT_cooperative_matrix_maintenance1, coopMatTransposeEXT", Feature::maintenance1_conversions),
-    enumerate<add_transposes>};
+const Family transpose{"maintenance1.transpose", traits("maintenance1.transpose", Feature::maintenance1_conversions),
+                       enumerate<add_transposes>};
 
 }  // namespace
 }  // namespace coopcheck

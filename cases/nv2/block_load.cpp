@@ -44,7 +44,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"nv2.block_load",
-                    {.rule = "SPV_NV_cooperative_matrix2, Tensor Layout and View: blocks and decode functions",
+                    {.rule = "nv2.block.decoder[decoder=words*] nv2.block.address",
                      .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing, Feature::nv2_block_loads},
                      .quick = Coverage::values,
                      .slow = true},

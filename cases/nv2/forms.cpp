@@ -1,8 +1,17 @@
 #include "cases/khr/compiler/forms.hpp"
 
+#include "framework/model/cap.hpp"
+
 // The forms of `khr`, on a small multiple of each flexible entry of subgroup scope, and on each of workgroup scope.
 namespace coopcheck {
 namespace {
+
+const Cap shape_cap{"nv2.values|nv2.instructions|nv2.access|nv2.control_flow",
+                    "They run on one granule of workgroup scope, and on one of subgroup scope with a side "
+                    "doubled. The latter meets only a branch, a loop and a return. No larger multiple is tested "
+                    "for component access or construction.",
+                    {},
+                    "Large matrices are costly to compile."};
 
 // A driver may spell out a multiply for each granule, so only one dimension is doubled. The entries take turns.
 Subjects flexible_subjects(const Capabilities& device, const Cases& cases, Scope scope) {
@@ -44,8 +53,7 @@ FamilyTraits traits(std::string_view rule, Condition quick) {
           .slow = true};
 }
 
-constexpr std::string_view value_rule =
-    "VK_NV_cooperative_matrix2: a matrix of flexible dimensions or workgroup scope is a value like any other";
+constexpr std::string_view value_rule = "nv2.workgroup[type=*_wg*] nv2.flexible[type!=*_wg*]";
 
 const Family values{"nv2.values",
                     traits(value_rule, {"form",
@@ -58,11 +66,11 @@ const Family instructions{
     enumerate<add_instructions>};
 const Family access{"nv2.access", traits(value_rule, {"form", {"spec_layout", "ptr_access_chain"}}),
                     enumerate<add_access_forms>};
-const Family control_flow{
-    "nv2.control_flow",
-    traits("VK_NV_cooperative_matrix2: control flow need only be uniform within the matrix's scope",
-           {"operation", {"load_stride", "store_layout", "fill", "accumulate"}}),
-    enumerate<add_control_flow>};
+const Family control_flow{"nv2.control_flow",
+                          traits("nv2.workgroup[type=*_wg*] nv2.flexible[type!=*_wg*] nv2.workgroup[entry=*_wg*] "
+                                 "nv2.flexible[entry!=*_wg*]",
+                                 {"operation", {"load_stride", "store_layout", "fill", "accumulate"}}),
+                          enumerate<add_control_flow>};
 
 }  // namespace
 }  // namespace coopcheck

@@ -19,17 +19,15 @@ FamilyTraits traits(std::string_view rule, Feature feature) {
 }
 
 const Family reduce{"nv2.reduce",
-                    traits("SPV_NV_cooperative_matrix2, OpCooperativeMatrixReduceNV", Feature::nv2_reductions),
+                    traits("nv2.reduce.lines[reduction!=2x2] nv2.reduce.2x2[reduction=2x2]", Feature::nv2_reductions),
                     enumerate<add_reductions>};
-const Family per_element{
-    "nv2.per_element",
-    traits("SPV_NV_cooperative_matrix2, OpCooperativeMatrixPerElementOpNV", Feature::nv2_per_element_operations),
-    enumerate<add_per_element_operations>};
-const Family convert_use{"nv2.convert_use",
-                         traits("SPV_NV_cooperative_matrix2, OpCooperativeMatrixConvertNV", Feature::nv2_conversions),
+const Family per_element{"nv2.per_element",
+                         traits("nv2.per_element.arguments[form!=coordinates] nv2.per_element.coordinates",
+                                Feature::nv2_per_element_operations),
+                         enumerate<add_per_element_operations>};
+const Family convert_use{"nv2.convert_use", traits("nv2.convert.use", Feature::nv2_conversions),
                          enumerate<add_use_conversions>};
-const Family transpose{"nv2.transpose",
-                       traits("SPV_NV_cooperative_matrix2, OpCooperativeMatrixTransposeNV", Feature::nv2_conversions),
+const Family transpose{"nv2.transpose", traits("nv2.transpose.elements", Feature::nv2_conversions),
                        enumerate<add_transposes>};
 
 }  // namespace

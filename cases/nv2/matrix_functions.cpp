@@ -6,16 +6,24 @@
 
 #include "cases/khr/convert.hpp"
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 #include "reference/elementwise.hpp"
 #include "reference/reduction.hpp"
 
 namespace coopcheck {
 namespace {
 
+constexpr uint32_t most_elements = 16384;
+const Cap size_cap{"nv2.reduce|nv2.per_element|nv2.convert_use|nv2.transpose",
+                   "A multiple of a granularity has at most {} elements.",
+                   {most_elements},
+                   "Larger ones take a correct driver tens of seconds to compile, which must not become a "
+                   "timeout."};
+
 std::vector<SizedType> types_for(const Capabilities& device, const Cases& cases, Dialect dialect) {
   std::vector<SizedType> types = dialect == Dialect::nv2 ? nv2_types(device, cases) : listed_types(device);
-  // Larger ones take a correct driver tens of seconds to compile, which must not become a timeout.
-  std::erase_if(types, [](const SizedType& type) { return type.granules > 1 && type.shape.elements() > 16384; });
+  std::erase_if(types,
+                [](const SizedType& type) { return type.granules > 1 && type.shape.elements() > most_elements; });
   return types;
 }
 
@@ -151,7 +159,11 @@ Dispatch per_element_dispatch(const MatrixType& type, PerElementForm form, Rando
           .push_constants = words({scalar})};
 }
 
-// glslang reaches the other signedness by way of a matrix type that need not be advertised.
+const Cap signedness_cap{"nv2.convert_use|maintenance1.convert_use|maintenance1.transpose",
+                         "An integer keeps its signedness as it changes its use.",
+                         {},
+                         "glslang reaches the other signedness by way of a matrix type that need not be advertised."};
+
 bool converts_in_one_step(Component from, Component to) {
   return is_float(from) || is_float(to) || is_signed_integer(from) == is_signed_integer(to);
 }

@@ -4,9 +4,16 @@
 #include "cases/support/multiply.hpp"
 #include "cases/support/sampler.hpp"
 #include "cases/support/transfer.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
+
+constexpr size_t largest_stride = UINT16_MAX;
+const Cap stride_cap{"nv2.flexible_load|nv2.flexible_store|nv2.workgroup_load|nv2.workgroup_store",
+                     "A stride is at most {} bytes.",
+                     {largest_stride},
+                     "Larger ones would make buffers of many megabytes, and the khr group has them."};
 
 // The KHR operations again, on multiples of the granularities: in subgroup scope, and at each workgroup size.
 
@@ -18,8 +25,7 @@ void enumerate_transfers(const Capabilities& device, Cases& cases) {
       for (const Memory memory : one_of(of_type, type.params, name_of(direction), memories)) {
         const Transfer transfer{direction, type.shape, layout, memory};
         std::vector<NamedPlacement> placements = padded_placements(transfer, device.limits);
-        // Very large strides would make buffers of many megabytes here, and the khr group has them.
-        std::erase_if(placements, [](const NamedPlacement& placement) { return placement.stride > UINT16_MAX; });
+        std::erase_if(placements, [](const NamedPlacement& placement) { return placement.stride > largest_stride; });
         if (direction == Direction::load) placements.push_back(overlapped_placements(transfer).front());
         add_transfers(device, of_type.with({{"layout", layout}, {"memory", memory}}), transfer, placements);
       }
@@ -66,12 +72,12 @@ void enumerate_conversions(const Capabilities& device, Cases& cases) {
   }
 }
 
-const FamilyTraits flexible{.rule = "VK_NV_cooperative_matrix2: any multiple of a granularity behaves as a KHR matrix",
+const FamilyTraits flexible{.rule = "nv2.flexible",
                             .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
                             .quick = Coverage::values,
                             .slow = true};
 const FamilyTraits workgroup{
-    .rule = "VK_NV_cooperative_matrix2: a matrix of workgroup scope behaves as a KHR matrix",
+    .rule = "nv2.workgroup",
     .needs = {Feature::cooperative_matrix, Feature::nv2_workgroup_scope, Feature::nv2_flexible_dimensions},
     .quick = Coverage::values,
     .slow = true};
@@ -83,14 +89,23 @@ const FamilyTraits flexible_with_witness = [] {
   return traits;
 }();
 
+FamilyTraits citing(FamilyTraits traits, std::string_view rule) {
+  traits.rule = rule;
+  return traits;
+}
+
 const Family flexible_load{"nv2.flexible_load", flexible, enumerate_transfers<Scope::subgroup, Direction::load>};
 const Family flexible_store{"nv2.flexible_store", flexible, enumerate_transfers<Scope::subgroup, Direction::store>};
-const Family flexible_mul_add{"nv2.flexible_mul_add", flexible, enumerate_multiplies<Scope::subgroup>};
+const Family flexible_mul_add{"nv2.flexible_mul_add",
+                              citing(flexible, "nv2.flexible khr.mul_add.float_bounds[entry!=s*|u*]"),
+                              enumerate_multiplies<Scope::subgroup>};
 const Family flexible_arithmetic{"nv2.flexible_arithmetic", flexible, enumerate_arithmetic<Scope::subgroup>};
 const Family flexible_convert{"nv2.flexible_convert", flexible_with_witness, enumerate_conversions<Scope::subgroup>};
 const Family workgroup_load{"nv2.workgroup_load", workgroup, enumerate_transfers<Scope::workgroup, Direction::load>};
 const Family workgroup_store{"nv2.workgroup_store", workgroup, enumerate_transfers<Scope::workgroup, Direction::store>};
-const Family workgroup_mul_add{"nv2.workgroup_mul_add", workgroup, enumerate_multiplies<Scope::workgroup>};
+const Family workgroup_mul_add{"nv2.workgroup_mul_add",
+                               citing(workgroup, "nv2.workgroup khr.mul_add.float_bounds[entry!=s*|u*]"),
+                               enumerate_multiplies<Scope::workgroup>};
 const Family workgroup_arithmetic{"nv2.workgroup_arithmetic", workgroup, enumerate_arithmetic<Scope::workgroup>};
 const Family workgroup_convert{"nv2.workgroup_convert", workgroup, enumerate_conversions<Scope::workgroup>};
 

@@ -1,8 +1,16 @@
 #include "cases/nv2/tensor_access.hpp"
 #include "cases/support/sampler.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
+
+constexpr uint32_t usual_rank = 2;
+const Cap memory_cap{"nv2.tensor_*",
+                     "Only a tensor of rank {} lies behind a buffer address, or in shared memory if it fits "
+                     "there.",
+                     {usual_rank},
+                     "That rank is what applications use, and higher ones would not fit in shared memory."};
 
 NamedForm layout_form(const TensorForm& form) {
   return {
@@ -17,8 +25,8 @@ void enumerate_layouts(const Capabilities& device, Cases& cases) {
     for (const ClampMode mode : all_clamp_modes) {
       for (const Strides strides : {Strides::implied, Strides::given, Strides::aligned}) {
         for (const Memory memory : memories) {
-          // Rank 2 is what applications use. The others' tensors would not fit in shared memory.
-          if (memory != Memory::buffer && (rank != 2 || (memory == Memory::shared && strides == Strides::aligned)))
+          if (memory != Memory::buffer &&
+              (rank != usual_rank || (memory == Memory::shared && strides == Strides::aligned)))
             continue;
           forms.push_back(layout_form({direction, rank, mode, strides, memory}));
         }
@@ -62,14 +70,25 @@ void enumerate_views(const Capabilities& device, Cases& cases) {
   add_tensor_accesses(device, cases, nv2_types(device, cases), forms, 3);
 }
 
-constexpr FamilyTraits traits{.rule = "SPV_NV_cooperative_matrix2, Tensor Layout and View",
-                              .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing},
-                              .quick = Coverage::values,
-                              .slow = true};
-const Family tensor_load{"nv2.tensor_load", traits, enumerate_layouts<Direction::load>};
-const Family tensor_store{"nv2.tensor_store", traits, enumerate_layouts<Direction::store>};
-const Family view_load{"nv2.view_load", traits, enumerate_views<Direction::load>};
-const Family view_store{"nv2.view_store", traits, enumerate_views<Direction::store>};
+FamilyTraits traits(std::string_view rule) {
+  return {.rule = rule,
+          .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing},
+          .quick = Coverage::values,
+          .slow = true};
+}
+
+const Family tensor_load{"nv2.tensor_load",
+                         traits("nv2.tensor.address nv2.tensor.layout "
+                                "nv2.tensor.clamp[geometry=before|beyond|around|outside]"),
+                         enumerate_layouts<Direction::load>};
+const Family tensor_store{"nv2.tensor_store",
+                          traits("nv2.tensor.address nv2.tensor.layout "
+                                 "nv2.tensor.dropped_store[geometry=before|beyond|around|outside]"),
+                          enumerate_layouts<Direction::store>};
+const Family view_load{"nv2.view_load", traits("nv2.tensor.view nv2.tensor.clip[clip=clipped]"),
+                       enumerate_views<Direction::load>};
+const Family view_store{"nv2.view_store", traits("nv2.tensor.view nv2.tensor.clip[clip=clipped]"),
+                        enumerate_views<Direction::store>};
 
 }  // namespace
 }  // namespace coopcheck

@@ -5,12 +5,27 @@
 #include <numeric>
 
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 #include "framework/model/errors.hpp"
 
 namespace coopcheck {
 namespace {
 
 constexpr uint32_t max_rank = 5;
+
+constexpr std::string_view tensor_families = "nv2.tensor_*|nv2.view_*|nv2.block_load|decode_vector.*";
+constexpr size_t largest_tensor = size_t{4} << 20U;
+const Cap size_cap{tensor_families,
+                   "A matrix has at most {} elements, except in the plain form of rank 2, and a tensor at most "
+                   "{} MiB.",
+                   {most_elements_for_any_form, largest_tensor >> 20U},
+                   "A driver may spell out a general form's addressing for every element, which has taken a "
+                   "correct one a minute to compile. The host makes and judges every byte of a tensor."};
+
+const Cap clamp_cap{tensor_families,
+                    "No load of 64-bit elements has a constant clamp value.",
+                    {},
+                    "That value has 32 bits, and nothing says what the rest of a wider element becomes."};
 
 // What the shader and the host both know of a pipeline.
 struct Access {
@@ -165,7 +180,7 @@ Dispatch store_dispatch(const Access& access, const Tensor& tensor, Random& rand
 
 Dispatch access_dispatch(const Access& access, Overhang overhang, Random& random) {
   const bool is_load = access.form.direction == Direction::load;
-  const size_t room = access.form.memory == Memory::shared ? access.shared_bytes : size_t{4} << 20U;
+  const size_t room = access.form.memory == Memory::shared ? access.shared_bytes : largest_tensor;
   Tensor tensor{.base = 16 * size_t{random.below(4)}};
   Geometry geometry;
   for (int tries = 0; tensor.size == 0 || tensor.size > room; ++tries) {
@@ -199,7 +214,6 @@ Dispatch access_dispatch(const Access& access, Overhang overhang, Random& random
 
 void add_tensor_access(const Capabilities& device, const Cases& cases, const SizedType& type, const NamedForm& named) {
   const TensorForm& form = named.form;
-  // The clamp value has 32 bits, and nothing says what the rest of a wider element becomes.
   if (bytes_of(type.shape.component) == 8 && form.mode == ClampMode::constant && form.direction == Direction::load)
     return;
   const Access access{type.shape, form, (4 * size_t{type.shape.bytes()}) + 4096};

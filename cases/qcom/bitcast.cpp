@@ -2,8 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "framework/model/cap.hpp"
+
 namespace coopcheck {
 namespace {
+
+constexpr uint32_t fewest_bytes = 32;
+constexpr uint32_t most_elements = 64;
+const Cap size_cap{"qcom.bitcast|qcom.packing_order",
+                   "A bitcast's size is a power of two of at least {} bytes, and neither array has over {} "
+                   "elements.",
+                   {fewest_bytes, most_elements},
+                   "The SPIR-V and GLSL specifications differ about the others."};
 
 Pipeline pipeline_of(const Capabilities& device, const ArrayBitcast& bitcast, Spelling spelling) {
   Pipeline pipeline = compute_pipeline(device, "qcom/bitcast.comp");
@@ -30,10 +40,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "qcom.bitcast",
-    {.rule = "SPV_QCOM_cooperative_matrix_conversion, OpBitCastArrayQCOM: the bits are kept", .needs = qcom_features},
-    enumerate};
+const Family family{"qcom.bitcast", {.rule = "qcom.bitcast", .needs = qcom_features}, enumerate};
 
 }  // namespace
 
@@ -41,8 +48,9 @@ std::vector<ArrayBitcast> array_bitcasts() {
   std::vector<ArrayBitcast> bitcasts;
   for (const Component from : array_elements) {
     for (const Component to : array_elements) {
-      const uint32_t most = 64 * std::min(bytes_of(from), bytes_of(to));
-      for (uint32_t bytes = 32; from != to && bytes <= most; bytes *= 2) bitcasts.push_back({from, to, bytes});
+      const uint32_t most = most_elements * std::min(bytes_of(from), bytes_of(to));
+      for (uint32_t bytes = fewest_bytes; from != to && bytes <= most; bytes *= 2)
+        bitcasts.push_back({from, to, bytes});
     }
   }
   return bitcasts;

@@ -64,23 +64,13 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family to_matrix{"qcom.to_matrix",
-                       {.rule = "SPV_QCOM_cooperative_matrix_conversion, OpCompositeConstructCoopMatQCOM: invocation "
-                                "i gives row i, or column i of a B matrix",
-                        .needs = qcom_features},
-                       enumerate<Trip::to_matrix>};
+const Family to_matrix{
+    "qcom.to_matrix", {.rule = "qcom.construct", .needs = qcom_features}, enumerate<Trip::to_matrix>};
 
-const Family to_array{"qcom.to_array",
-                      {.rule = "SPV_QCOM_cooperative_matrix_conversion, OpCompositeExtractCoopMatQCOM: invocation i "
-                               "gets row i, or column i of a B matrix",
-                       .needs = qcom_features},
-                      enumerate<Trip::to_array>};
+const Family to_array{"qcom.to_array", {.rule = "qcom.extract", .needs = qcom_features}, enumerate<Trip::to_array>};
 
-const Family round_trip{"qcom.round_trip",
-                        {.rule = "SPV_QCOM_cooperative_matrix_conversion: OpCompositeExtractCoopMatQCOM undoes "
-                                 "OpCompositeConstructCoopMatQCOM",
-                         .needs = qcom_features},
-                        enumerate<Trip::round_trip>};
+const Family round_trip{
+    "qcom.round_trip", {.rule = "qcom.construct qcom.extract", .needs = qcom_features}, enumerate<Trip::round_trip>};
 
 }  // namespace
 

@@ -19,11 +19,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"qcom.packing_order",
-                    {.rule = "coopcheck's policy, since SPV_QCOM_cooperative_matrix_conversion states no order: as in "
-                             "OpBitcast, the first value of a word is in its lowest bits",
-                     .needs = qcom_features},
-                    enumerate};
+const Family family{"qcom.packing_order", {.rule = "qcom.packing_order", .needs = qcom_features}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

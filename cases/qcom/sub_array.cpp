@@ -75,11 +75,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"qcom.sub_array",
-                    {.rule = "SPV_QCOM_cooperative_matrix_conversion, OpExtractSubArrayQCOM: element i of the result "
-                             "is element start + i of the source",
-                     .needs = qcom_features},
-                    enumerate};
+const Family family{"qcom.sub_array", {.rule = "qcom.sub_array", .needs = qcom_features}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -74,16 +74,13 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family khr{"query.enumerate",
-                 {.rule = "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", .needs = {}},
-                 enumerate<EntryList::khr>};
-const Family flexible{"query.enumerate_flexible",
-                      {.rule = "vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV", .needs = {}},
-                      enumerate<EntryList::flexible>};
-const Family properties2{"query.enumerate_properties2",
-                         {.rule = "vkGetPhysicalDeviceCooperativeMatrixProperties2EXT",
-                          .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2}},
-                         enumerate<EntryList::properties2>};
+const Family khr{"query.enumerate", {.rule = "khr.query.enumerate", .needs = {}}, enumerate<EntryList::khr>};
+const Family flexible{
+    "query.enumerate_flexible", {.rule = "nv2.query.enumerate", .needs = {}}, enumerate<EntryList::flexible>};
+const Family properties2{
+    "query.enumerate_properties2",
+    {.rule = "maintenance1.query.enumerate", .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2}},
+    enumerate<EntryList::properties2>};
 
 }  // namespace
 }  // namespace coopcheck

@@ -216,12 +216,26 @@ void enumerate_entries(const Capabilities& device, Cases& cases) {
 }
 
 const Family required_features{
-    "query.features", {.rule = "Vulkan, Feature Requirements", .needs = {}}, enumerate_features};
-const Family required_limits{"query.limits", {.rule = "Vulkan, Limit Requirements", .needs = {}}, enumerate_limits};
+    "query.features",
+    {.rule = "khr.query.feature[requirement=khr] "
+             "khr.query.other_features[requirement=vulkan1_3|shader_object|long_vector] "
+             "nv2.query.feature[requirement=nv2] bfloat16.feature[requirement=bfloat16] "
+             "float8.feature[requirement=float8] decode_vector.feature[requirement=decode_vector] "
+             "qcom.feature[requirement=qcom] maintenance1.query.feature[requirement=maintenance1]",
+     .needs = {}},
+    enumerate_features};
+const Family required_limits{
+    "query.limits",
+    {.rule = "khr.query.stages[requirement=stages] khr.query.core_limits[requirement=vulkan1_3] "
+             "nv2.query.limits[requirement=workgroup_size|reserved_shared_memory|max_dimension]",
+     .needs = {}},
+    enumerate_limits};
 const Family required_entries{
     "query.entries",
-    {.rule = "VkCooperativeMatrixPropertiesKHR and VkCooperativeMatrixFlexibleDimensionsPropertiesNV; that every "
-             "entry is usable is coopcheck's policy",
+    {.rule = "khr.query.power_of_two[requirement=power_of_two] khr.query.scope[requirement=scope] "
+             "khr.query.usable[requirement=features|usable] "
+             "nv2.query.granularity[requirement=granularity] "
+             "nv2.query.enumerate[requirement=flexible_feature]",
      .needs = {}},
     enumerate_entries};
 

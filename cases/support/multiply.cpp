@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 #include "reference/product.hpp"
 
 namespace coopcheck {
@@ -36,6 +37,11 @@ Multiply single_term_multiply(const Entry& entry, Random& random) {
   data.result = precision_bound(multiply_add(data.a, data.b, data.c), entry, entry.result);
   return data;
 }
+
+const Cap dense_cap{"*mul_add|kernel.gemm|kernel.packed_bias",
+                    "An entry whose K is long for its accumulator gets no dense precision case.",
+                    {},
+                    "Its error bound would be so wide that zeros could pass."};
 
 // The outer bound is 3·K·2^-p·S, and the largest of a tile's sums is at least about 2·S/√K. Beyond that, zero would
 // pass.

@@ -4,6 +4,7 @@
 
 #include "cases/support/pipelines.hpp"
 #include "cases/support/sampler.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -34,10 +35,49 @@ constexpr std::array<Multiple, 14> entry_multiples{{{1, 1, 1},
                                                     {1, 1, 16},
                                                     {8, 4, 2}}};
 
-// Beyond this the registers of any GPU spill, which the `pressure` families test at less cost.
+constexpr std::string_view on_multiples =
+    "nv2.flexible_*|nv2.workgroup_*|nv2.reduce|nv2.per_element|nv2.convert_use|"
+    "nv2.transpose|nv2.tensor_*|nv2.view_*|nv2.block_load|decode_vector.*";
+
+uint32_t largest_factor() {
+  uint32_t largest = 0;
+  const auto note = [&](const Multiple& x) { largest = std::max({largest, x.m, x.n, x.k}); };
+  std::ranges::for_each(type_multiples, note);
+  std::ranges::for_each(entry_multiples, note);
+  return largest;
+}
+const Cap multiple_cap{on_multiples,
+                       "A side is at most {} times its granularity.",
+                       {largest_factor()},
+                       "A driver spells out each granule, and its compile time grows faster than their number."};
+
+constexpr uint32_t multiplies_divisor = 8;
+constexpr uint32_t fewest_multiplies = 4;
+constexpr uint32_t most_multiplies = 64;
+constexpr uint32_t granules_per_multiply = 2;
+const Cap granule_cap{on_multiples,
+                      "A multiply or a per-element operation spans at most S * S / {} granules at a subgroup size "
+                      "of S, but no fewer than {} and no more than {}. Any other matrix has up to {} times as "
+                      "many.",
+                      {multiplies_divisor, fewest_multiplies, most_multiplies, granules_per_multiply},
+                      "Compile time grows with the work of each invocation, and a narrow subgroup has the most."};
+
+const Cap version_cap{
+    "nv2.reduce|nv2.per_element|nv2.convert_use|nv2.transpose|nv2.tensor_*|nv2.view_*|"
+    "nv2.block_load|decode_vector.*|kernel.*decoder|kernel.attention_nv2",
+    "They do not run on a device that has several subgroup sizes and cannot require one.",
+    {},
+    "NV2's instructions need SPIR-V 1.6, in which the size would vary."};
+
+constexpr uint32_t most_elements_each = 256;
+const Cap register_cap{on_multiples,
+                       "A multiple has at most {} elements for each invocation.",
+                       {most_elements_each},
+                       "Beyond that the registers of any GPU spill, which khr.pressure tests at less cost."};
+
 bool fits_registers(const Capabilities& device, const MatrixType& type) {
   const uint32_t invocations = type.scope == Scope::workgroup ? type.invocations : device.limits.subgroup_size;
-  return type.elements() <= 256 * invocations &&
+  return type.elements() <= most_elements_each * invocations &&
          std::max(type.rows, type.columns) <= device.limits.flexible_dimensions_max_dimension;
 }
 
@@ -64,7 +104,8 @@ constexpr FeatureSet flexible{Feature::nv2_flexible_dimensions};
 }  // namespace
 
 uint32_t affordable_multiplies(const Capabilities& device) {
-  return std::clamp(device.limits.subgroup_size * device.limits.subgroup_size / 8, 4U, 64U);
+  return std::clamp(device.limits.subgroup_size * device.limits.subgroup_size / multiplies_divisor, fewest_multiplies,
+                    most_multiplies);
 }
 
 bool can_use_nv2_instructions(const Capabilities& device, const Cases& cases) {
@@ -90,7 +131,8 @@ std::vector<SizedType> flexible_types(const Capabilities& device, const Cases& c
       type.rows *= multiple.m;
       type.columns *= multiple.n;
       const Params params = params_of(granule, multiple);
-      if (multiple.granules() > 2 * affordable_multiplies(device) || !fits_registers(device, type)) continue;
+      if (multiple.granules() > granules_per_multiply * affordable_multiplies(device) || !fits_registers(device, type))
+        continue;
       if (!is_sampled(cases, scope, params, multiple) || !sampled(cases, seen.insert(type).second)) continue;
       types.push_back(
           {type, params, flexible, multiple.granules() <= 6 ? Tier::quick : Tier::full, multiple.granules()});

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -11,6 +12,15 @@ namespace {
 constexpr const char* realigned_readings =
     "VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986 asks for an aligned pointer, which may mean the final address, "
     "as here; or it may also mean the offset within the descriptor's range, which here is not aligned";
+
+constexpr size_t largest_buffer = size_t{16} << 20U;
+const Cap buffer_cap{
+    "khr.*_padded|khr.*_reinterpreted|khr.load_overlapped|nv2.flexible_load|"
+    "nv2.flexible_store|nv2.workgroup_load|nv2.workgroup_store",
+    "A placement is left out if it needs a buffer of over {} MiB, or more shared memory than "
+    "its array has.",
+    {largest_buffer >> 20U},
+    "The host makes and judges every byte of a buffer."};
 
 // Room for wide strides, while a shader that fills it stays quick.
 size_t shared_bytes(const Capabilities& device, const Transfer& transfer) {
@@ -144,7 +154,6 @@ std::vector<NamedPlacement> overlapped_placements(const Transfer& transfer) {
 
 void add_transfers(const Capabilities& device, const Cases& cases, const Transfer& transfer,
                    const std::vector<NamedPlacement>& placements) {
-  constexpr size_t largest_buffer = size_t{16} << 20U;
   const bool shared = transfer.memory == Memory::shared;
   const size_t room = shared ? shared_bytes(device, transfer) : largest_buffer;
   const Pipeline pipeline = transfer_pipeline(device, transfer);

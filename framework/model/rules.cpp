@@ -1,6 +1,7 @@
 #include "framework/model/rules.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "framework/model/rule_tables.hpp"
 
@@ -22,6 +23,11 @@ std::vector<Rule> joined_tables() {
 }
 
 }  // namespace
+
+std::string_view name_of(Multiplies multiplies) {
+  constexpr std::array<std::string_view, 4> names{"anything", "floats", "integers", "saturating"};
+  return names.at(static_cast<size_t>(multiplies));
+}
 
 std::span<const Rule> all_rules() {
   static const std::vector<Rule> rules = joined_tables();

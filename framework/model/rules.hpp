@@ -11,6 +11,7 @@ namespace coopcheck {
 
 // What a device must multiply for a rule to concern it.
 enum class Multiplies : uint8_t { anything, floats, integers, saturating };
+std::string_view name_of(Multiplies multiplies);
 
 struct Rule {
   std::string_view id;

@@ -71,7 +71,8 @@ constexpr std::array nv2{
               "Robust buffer access may cover tensor loads and stores.",
               {F::nv2_tensor_addressing, F::matrix_robust_buffer_access}},
              "Vulkan says when the plain loads and stores are checked, and is silent about these."),
-    Rule{"nv2.block.address", addressing, "With block sizes, strides count blocks, and a block has one address.", blocks},
+    Rule{"nv2.block.address", addressing,
+         "With block sizes, strides count blocks, and a block has one address.", blocks},
     Rule{"nv2.block.decoder", addressing,
          "A decoder gets the block's pointer, its coordinates and those within it, and returns the element.", blocks},
 };
@@ -80,9 +81,10 @@ constexpr std::array decode_vector{
     Rule{"decode_vector.feature", "Vulkan, Feature Requirements",
          "A device with the extension has cooperativeMatrixDecodeVector and cooperativeMatrixBlockLoads."},
     Rule{"decode_vector.group", vector_decoder,
-         "A vector decoder is called for the first of an aligned group on the last axis, and its values fill the group.",
+         "A vector decoder gets the first of an aligned group on the last axis, and its values fill the group.",
          {F::decode_vector}},
-    Rule{"decode_vector.either", vector_decoder, "Every element comes from one of the two decoders.", {F::decode_vector}},
+    Rule{"decode_vector.either", vector_decoder,
+         "Every element comes from one of the two decoders.", {F::decode_vector}},
 };
 // clang-format on
 

@@ -2,12 +2,18 @@
 
 #include <bit>
 
+#include "framework/model/cap.hpp"
+
 namespace coopcheck {
 namespace {
 
-// These two are coopcheck's policy. No device comes near them, and a case's buffers grow with both.
 constexpr uint32_t largest_side = 256;
 constexpr uint32_t most_invocations = 4096;
+
+const Cap size_cap{"*",
+                   "An entry has no side over {}, and a workgroup at most {} invocations.",
+                   {largest_side, most_invocations},
+                   "No device comes near either, and a case's buffers grow with both."};
 
 struct Limit {
   const char* name;

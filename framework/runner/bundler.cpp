@@ -6,6 +6,7 @@
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/judge/explain.hpp"
+#include "framework/model/citation.hpp"
 #include "framework/os/os.hpp"
 #include "framework/shader/flat_source.hpp"
 #include "framework/shader/sources.hpp"
@@ -76,7 +77,7 @@ Bundle bundle_of(const Target& target, const Case& test, const Spirv& module, co
   const Limits& limits = target.capabilities.limits;
   Random random(test.name, options.seed);
   Bundle bundle{.name = test.name,
-                .rule = std::string(test.family->traits.rule),
+                .rule = cited(rules_of(test)),
                 .seed = options.seed,
                 .strict = options.strict,
                 .subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size},

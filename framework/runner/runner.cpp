@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/model/citation.hpp"
 #include "framework/os/os.hpp"
 #include "framework/os/parallel.hpp"
 #include "framework/runner/schedule.hpp"
@@ -29,7 +30,7 @@ Verdict as_reported(const Case& test, Verdict verdict, bool strict) {
     verdict.message +=
         "\nthat breaks no rule, but it stayed so with the device otherwise idle, so the case is untested";
   } else if (test.family != nullptr && verdict.status == Status::fail) {
-    verdict.message += fmt::format("\nrule: {}", test.family->traits.rule);
+    verdict.message += "\nrule: " + cited(rules_of(test));
   }
   return verdict;
 }

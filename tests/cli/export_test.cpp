@@ -94,7 +94,7 @@ using Show = Export;
 TEST_F(Show, ItPrintsOneShaderWithNoOtherForm) {
   const Finished shown =
       coopcheck({"show", "khr.mul_add_operands/negated_a/f16_f16_f16_f16_8x8x8", "--device=reference:lavapipe"});
-  EXPECT_THAT(shown.out, AllOf(HasSubstr("//   form: negated_a\n"), HasSubstr("// rule: SPV_KHR"),
+  EXPECT_THAT(shown.out, AllOf(HasSubstr("//   form: negated_a\n"), HasSubstr("// rule: khr.mul_add.operands (SPV_KHR"),
                                HasSubstr("\n  a = - a;\n"), Not(HasSubstr("#if")), Not(HasSubstr("#define"))));
   expect_ending(run_program({COOPCHECK_GLSLANG, "--target-env", "vulkan1.3", file_with(shown.out, "a.comp")}, folder),
                 0, "");

@@ -78,7 +78,7 @@ TEST_F(Misbehaving, ACrashAtShutdownFailsTheRunAndNoCase) {
 TEST_F(Misbehaving, ACrashingPipelineSettlesAllOfItsCasesAndCitesItsRule) {
   const Finished finished =
       run("vkCreateComputePipelines:crash", {"--filter", "khr.load_padded/f16_a*", "--jobs", "1"});
-  expect_ending(finished, 1, "rule: ");
+  expect_ending(finished, 1, "rule: khr.load.address (SPV_KHR_cooperative_matrix, Cooperative Matrix Layout)");
   EXPECT_THAT(finished.err, HasSubstr("while the driver was creating the pipeline; trying khr.load_padded/"));
   EXPECT_LT(calls("vkCreateComputePipelines.crash"), endings()["crash"]);
 }

@@ -29,7 +29,7 @@ void among_innocents(const Capabilities& /*device*/, Cases& cases) {
   cases.add_query({{"turn", "after"}}, pass);
 }
 
-constexpr FamilyTraits traits{.rule = "a rule"};
+constexpr FamilyTraits traits{.rule = "khr.query.enumerate"};
 const Family crashing{"trouble.crash", traits, among_innocents<cause<Trouble::crash>>};
 const Family killed{"trouble.killed", traits, among_innocents<cause<Trouble::get_killed>>};
 const Family hanging{"trouble.hang", traits, among_innocents<cause<Trouble::hang>>};

@@ -3,6 +3,7 @@
 
 #include "cases/khr/compiler/forms.hpp"
 #include "cases/support/workload.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -194,6 +195,11 @@ std::vector<uint32_t> after_company(const Company& company, const std::vector<ui
   return values;
 }
 
+const Cap wide_cap{"khr.company",
+                   "An entry of 64-bit components meets no form that needs a feature of its own.",
+                   {},
+                   "Such a shader is compiled with a spare type standing in, which the form might take."};
+
 void add_company(const Capabilities& device, const Cases& cases, const Company& company, const Entry& entry,
                  Work work) {
   Pipeline pipeline = workload_pipeline(device, "khr/company.comp", entry, work)
@@ -219,7 +225,6 @@ void enumerate(const Capabilities& device, Cases& cases) {
     if ((operations & ~device.limits.subgroup_supported_operations) != 0) continue;
     if (operations != 0 && device.limits.subgroup_size < 4) continue;
     std::vector<Entry> entries = distinct_entries(device);
-    // A shader with 64-bit matrices is compiled with a spare type standing in, which these might take.
     std::erase_if(entries, [&](const Entry& entry) {
       return !company.features.empty() &&
              std::ranges::count(std::array{entry.a, entry.b, entry.c, entry.result}, 8U, bytes_of) > 0;
@@ -233,11 +238,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.company",
-                    {.rule = "SPV_KHR_cooperative_matrix: matrices may share a shader with any other compute feature",
-                     .sample = 2,
-                     .quick = Coverage::values},
-                    enumerate};
+const Family family{
+    "khr.company", {.rule = "khr.program.other_features", .sample = 2, .quick = Coverage::values}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -60,9 +60,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{
-    "khr.component_write",
-    {.rule = "GL_KHR_cooperative_matrix: changing every component in every invocation changes the whole matrix"},
-    enumerate};
+    "khr.component_write", {.rule = "khr.composite.divergent[form=divergent] khr.composite.component"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

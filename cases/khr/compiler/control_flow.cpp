@@ -240,9 +240,9 @@ void add_construct(const Capabilities& device, const Cases& cases, const Subject
 }
 
 const Family family{
-    "khr.control_flow",
-    {.rule = "SPV_KHR_cooperative_matrix: control flow need only be uniform within the matrix's scope"},
-    [](const Capabilities& device, Cases& cases) { add_control_flow(device, cases, advertised_subjects(device)); }};
+    "khr.control_flow", {.rule = "khr.program.control_flow"}, [](const Capabilities& device, Cases& cases) {
+      add_control_flow(device, cases, advertised_subjects(device));
+    }};
 
 }  // namespace
 

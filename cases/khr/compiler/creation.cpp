@@ -70,15 +70,14 @@ void enumerate_optimized(const Capabilities& device, Cases& cases) {
 }
 
 const Family creation{"khr.creation",
-                      {.rule = "Vulkan: a shader means the same in every SPIR-V version, however its pipeline is made",
-                       .quick_only = {{"form", {"specialized_shape", "mul_add"}}}},
+                      {.rule = "khr.program.creation", .quick_only = {{"form", {"specialized_shape", "mul_add"}}}},
                       enumerate_ways};
 
 const Family queues{
     "khr.queues", {.rule = "khr.program.queues", .quick_only = {{"form", {"mul_add"}}}}, enumerate_queues};
 const Family optimized{
     "khr.optimized",
-    {.rule = "SPV_KHR_cooperative_matrix: a matrix is a composite, also in optimized modules",
+    {.rule = "khr.program.control_flow[construct=*] khr.composite.instructions",
      .quick_only = {{"form", {"loop_rotate", "loop_previous", "component_swap", "struct_loop_swap", "return_early"}}}},
     enumerate_optimized};
 

@@ -1,6 +1,7 @@
 #include "cases/khr/compiler/form_file.hpp"
 #include "cases/khr/compiler/forms.hpp"
 #include "cases/support/assembly.hpp"
+#include "framework/model/cap.hpp"
 #include "framework/model/errors.hpp"
 
 // Form files in SPIR-V assembly. Besides its results, one may list what it `Needs:`, from those below, and the
@@ -23,6 +24,13 @@ bool fit_shared_tiles(Pipeline& pipeline, const MatrixType& type, const Limits& 
   return plain_placement(type).stride % 16 == 0 &&
          (4 * bytes) + limits.workgroup_scope_reserved_shared_memory <= limits.max_compute_shared_memory_size;
 }
+
+const Cap word_cap{"*.instructions|*.access|khr.stride_type|khr.mul_add_flags",
+                   "They take only matrices whose rows are whole words, and specialize no scalar that is "
+                   "narrower or wider than a word.",
+                   {},
+                   "Their assembly addresses memory as 32-bit words, and a pipeline's specialization values "
+                   "are words too."};
 
 // Returns false if the type cannot meet the need.
 bool meet(std::string_view need, Pipeline& pipeline, const MatrixType& type, const Limits& limits) {
@@ -133,14 +141,19 @@ void add_folder(const Capabilities& device, const Cases& cases, const Subjects& 
 
 const Family instructions{
     "khr.instructions",
-    {.rule = "SPV_KHR_cooperative_matrix: a matrix is a composite, in Function and Private storage",
+    {.rule = "khr.composite.instructions "
+             "khr.composite.fill[form=constant|constant_array|constant_struct|spec_constant] "
+             "khr.specialization.types[form=spec_type]",
      .sample = 3,
      .quick = Coverage::values},
     [](const Capabilities& device, Cases& cases) { add_instructions(device, cases, advertised_subjects(device)); }};
 
 const Family access{
     "khr.access",
-    {.rule = "SPV_KHR_cooperative_matrix: the Pointer, MemoryLayout and Memory Operand of a load or store",
+    {.rule = "khr.memory.operands[form=volatile|aligned|nontemporal|non_private|many_operands] "
+             "khr.memory.barrier[form=available_visible] "
+             "khr.memory.variable_pointer[form=pointer_*|ptr_access_chain*] "
+             "khr.specialization.operands[form=spec_layout] khr.load.address khr.store.address",
      .sample = 4,
      .quick = Coverage::values},
     [](const Capabilities& device, Cases& cases) { add_access_forms(device, cases, advertised_subjects(device)); }};

@@ -141,11 +141,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.mul_add_operands",
-                    {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixMulAddKHR: an operand is any matrix value",
-                     .sample = 8,
-                     .quick = Coverage::values},
-                    enumerate};
+const Family family{
+    "khr.mul_add_operands",
+    {.rule = "khr.mul_add.operands khr.mul_add.float_bounds[entry!=s*|u*]", .sample = 8, .quick = Coverage::values},
+    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -170,10 +170,12 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "khr.operand_source",
-    {.rule = "SPV_KHR_cooperative_matrix: an operand need only be dynamically uniform within the scope", .sample = 3},
-    enumerate};
+const Family family{"khr.operand_source",
+                    {.rule = "khr.specialization.operands[source=spec_*,operand!=*_count] "
+                             "khr.specialization.control_flow[source=spec_*,operand=*_count] "
+                             "khr.program.uniform_operands",
+                     .sample = 3},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

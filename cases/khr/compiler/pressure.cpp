@@ -2,6 +2,7 @@
 
 #include "cases/support/chain.hpp"
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 #include "reference/elementwise.hpp"
 
 // A software driver's compile time grows steeply with the multiplies that a shader spells out. So the forms that run
@@ -60,6 +61,14 @@ Dispatch grid_dispatch(const Entry& entry, uint32_t rows, uint32_t columns, Rand
   }
   return {.buffers = operands.buffers_with(std::move(results)), .push_constants = words({grid_turns})};
 }
+
+constexpr uint32_t short_run = 200;
+constexpr uint32_t long_run = 2500;
+const Cap chain_cap{"khr.pressure",
+                    "A chain runs at most {} multiplies, or {} on integers, and fewer if its accumulator is "
+                    "narrow.",
+                    {short_run, long_run},
+                    "Only integer sums stay exact for so long."};
 
 // As many turns as the accumulator can take, up to `most` multiplies.
 template <uint32_t most>
@@ -135,10 +144,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add_grid(device, cases, 4, {4, 1, Tier::full});
   for (const Size size : {Size{1, 8}, Size{2, 6}, Size{4, 1, Tier::full}}) {
     add_form(device, cases, "chain", "khr/pressure/chain.comp", size, chainable(entries, size.count),
-             chain_dispatch<200>);
+             chain_dispatch<short_run>);
   }
-  // Only integers stay exact for so long.
-  constexpr uint32_t long_run = 2500;
   std::vector<Entry> enduring = chainable(entries, long_run);
   std::erase_if(enduring, [](const Entry& entry) { return longest_chain(entry) < long_run; });
   add_form(device, cases, "long_chain", "khr/pressure/chain.comp", {1, 2}, enduring, chain_dispatch<long_run>);
@@ -146,10 +153,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add_form(device, cases, "element_chain", "khr/pressure/element_chain.comp", {16, 4}, types, element_chain_dispatch);
 }
 
-const Family family{
-    "khr.pressure",
-    {.rule = "SPV_KHR_cooperative_matrix: no rule limits how many matrices are live, or their reuse", .slow = true},
-    enumerate};
+const Family family{"khr.pressure",
+                    {.rule = "khr.program.live_matrices khr.mul_add.float_bounds[entry!=s*|u*]", .slow = true},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -101,7 +101,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 
 // The witness is the undisputed twin of what a real driver gets wrong.
 const Family family{"khr.shared_neighbors",
-                    {.rule = "SPV_KHR_cooperative_matrix: a load or store may use any array in Workgroup storage",
+                    {.rule = "khr.memory.shared",
                      .quick = Coverage::values,
                      .witness = {{"neighbor", {"1_of_u32x1"}}, {"form", {"uvec4_arrays"}}}},
                     enumerate};

@@ -18,7 +18,8 @@ namespace {
 
 const Family family{
     "khr.values",
-    {.rule = "GL_KHR_cooperative_matrix: a matrix is a value, in variables, aggregates and functions",
+    {.rule = "khr.specialization.types[form=specialized_shape] "
+             "khr.specialization.arrays[form=array_specialized_length] khr.composite.value",
      .sample = 3,
      .quick = Coverage::values},
     [](const Capabilities& device, Cases& cases) { add_values(device, cases, advertised_subjects(device)); }};

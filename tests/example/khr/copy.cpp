@@ -26,7 +26,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"khr.copy",
-                    {.rule = "SPV_KHR_cooperative_matrix, OpCooperativeMatrixLoadKHR",
+                    {.rule = "khr.load.address",
                      .sample = 3,
                      .quick = Coverage::values,
                      .quick_only = {{"stride", {"lines1", "lines2"}}}},
