@@ -103,8 +103,8 @@ constexpr std::array shaders{
          integers},
     Rule{"khr.convert.value", conversion, "Each element is converted as a scalar would be, and keeps its place."},
     Rule{"khr.convert.overflow", precision,
-         "Where infinities are heeded, a value too large for a float type becomes one, or the largest finite value.", {},
-         floats},
+         "Where infinities are heeded, a value too large for a float type becomes one, or the largest finite value.",
+         {}, floats},
     Rule{"khr.convert.bitcast", conversion, "A bitcast between integers of one width keeps each element's bits.", {},
          integers},
 
@@ -161,7 +161,8 @@ constexpr std::array shaders{
          "An entry holds at every subgroup size, and in every shape of workgroup."},
     Rule{"khr.program.creation", "Vulkan, Pipeline Cache and Shader Objects",
          "A shader means the same in each SPIR-V version, from a cache, as a shader object, and with robustness on."},
-    Rule{"khr.program.queues", "Vulkan, Queue Family Properties", "Matrices work in each queue family that has compute."},
+    Rule{"khr.program.queues", "Vulkan, Queue Family Properties",
+         "Matrices work in each queue family that has compute."},
 };
 // clang-format on
 
