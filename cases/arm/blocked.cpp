@@ -1,12 +1,18 @@
 // ARM's layouts. A block has 4 rows of 16 bytes, and the words of a group of 1, 2 or 4 blocks take turns.
 #include "cases/support/family.hpp"
 #include "cases/support/transfer.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
 
-// More than any rule for a pointer's alignment could ask.
 constexpr size_t offset_step = 256;
+
+const Cap blocked_cap{"arm.*",
+                      "Offsets are multiples of {} bytes, and blocks of 64-bit components are not interleaved.",
+                      {offset_step},
+                      "Vulkan's rule for their alignment was not at hand, and the specification does not mention "
+                      "components that are cut in two."};
 
 struct Blocked {
   Direction direction;
@@ -20,7 +26,6 @@ struct Blocked {
   [[nodiscard]] size_t size() const { return type.bytes() + (2 * offset_step); }
   [[nodiscard]] bool is_valid() const {
     const bool has_whole_blocks = type.bytes() == 64 * across() * down();
-    // Interleaving would cut a 64-bit component in two, which the specification does not mention.
     const bool has_whole_components = group == 1 || bytes_of(type.component) <= 4;
     return has_whole_blocks && has_whole_components && (order == Layout::row_major ? across() : down()) % group == 0;
   }
@@ -83,7 +88,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   cases.lacks("a matrix type that is made of whole blocks");
 }
 
-constexpr FamilyTraits traits{.rule = "arm.row_blocked arm.column_blocked",
+constexpr FamilyTraits traits{.rule = "arm.row_blocked[layout=row] arm.column_blocked[layout=col]",
                               .needs = {Feature::cooperative_matrix, Feature::arm_layouts},
                               .quick = Coverage::values};
 const Family load{"arm.load", traits, enumerate<Direction::load>};

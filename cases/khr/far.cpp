@@ -4,6 +4,7 @@
 
 #include "cases/support/family.hpp"
 #include "cases/support/transfer.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -44,6 +45,11 @@ Dispatch far_dispatch(const Transfer& transfer, const Distance& distance, Random
   return dispatch;
 }
 
+const Cap room_cap{"khr.far",
+                   "A buffer takes at most a quarter of the device's memory, and a matrix lies within 2 MiB.",
+                   {},
+                   "Others may be using the device, and only that part of the buffer is filled and judged."};
+
 bool has_room(const Capabilities& device, Memory memory, const Distance& distance) {
   const uint32_t end = distance.lead_mebibytes + 1 + (distance.before == 0 ? 0 : 1);
   // The other buffers and the guards share the allocation.
@@ -79,7 +85,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{"khr.far",
-                    {.rule = "khr.address.beyond_2gib khr.address.beyond_4gib",
+                    {.rule = "khr.address.beyond_2gib[distance=*_2gib|below_4gib] "
+                             "khr.address.beyond_4gib[distance=across_4gib|beyond_4gib|beyond_6gib]",
                      .sample = 2,
                      .quick = Coverage::values,
                      .quick_ignores = "type",

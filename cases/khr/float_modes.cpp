@@ -1,5 +1,4 @@
-// What the float execution modes promise for arithmetic and conversions, and what loads and stores must keep. Vulkan
-// promises f64 only the precision of f32, so it is only moved.
+// What the float execution modes promise for arithmetic and conversions, and what loads and stores must keep.
 #include "reference/float_modes.hpp"
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 
 #include "cases/khr/convert.hpp"
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -59,6 +59,16 @@ Reals one_of_each(const MatrixType& type, const std::vector<double>& magnitudes,
 
 Reals special_numbers(const MatrixType& type, Random& random) {
   return one_of_each(type, {0, infinity, std::nan(""), 1.5, 3}, random);
+}
+
+// Subnormals, unless they are to be special.
+Matrix unusual_values(const MatrixType& type, bool special, Random& random) {
+  if (special) return encode(type.component, special_numbers(type, random));
+  const uint64_t fractions = (uint64_t{1} << static_cast<uint32_t>(fraction_bits(type.component))) - 1;
+  const uint64_t sign = (bit_mask(type.component) / 2) + 1;
+  return {type.component, tabulate(type.rows, type.columns, [&](uint32_t, uint32_t) {
+            return (random.coin() ? sign : 0) | (1 + (random.bits() % fractions));
+          })};
 }
 
 struct Operands {
@@ -151,6 +161,10 @@ Reals around_subnormals(const MatrixType& from, Component /*to*/, Random& random
   return near_subnormals(from, Component::f16, 0, 2, random);
 }
 
+Reals subnormals(const MatrixType& from, Component /*to*/, Random& random) {
+  return decode(unusual_values(from, false, random));
+}
+
 // Half are in range. Of the others, none is so close to the end of the range that rounding could bring it back.
 Reals overflowing(const MatrixType& from, Component to, Random& random) {
   const double least = 2 * largest(to);
@@ -183,6 +197,7 @@ bool must_round(Component from, Component to) {
          (narrows(from, to) || (is_integer(from) && bytes_of(from) >= bytes_of(to) && bytes_of(from) < 8));
 }
 bool can_overflow(Component from, Component to) { return must_round(from, to) && largest(from) > 4 * largest(to); }
+bool widens_float8(Component from, Component to) { return is_float8(from) && to == Component::f16; }
 bool leaves_float8(Component from, Component to) {
   return is_governed(from) && is_float8(to) && largest(from) > 4 * largest(to);
 }
@@ -196,7 +211,8 @@ void enumerate_conversions(const Capabilities& device, Cases& cases) {
                                  Conversion{"special", {special_values}, special_or_overflowing, is_between_governed},
                                  Conversion{"overflow_rte", {special_values, round_to_even}, overflowing, narrows},
                                  Conversion{"overflow_rtz", {round_to_zero}, overflowing, can_overflow},
-                                 Conversion{"overflow_fp8", {special_values}, overflowing, leaves_float8}}) {
+                                 Conversion{"overflow_fp8", {special_values}, overflowing, leaves_float8},
+                                 Conversion{"subnormal_fp8", {}, subnormals, widens_float8}}) {
     for (const auto& [from, to] : convertible_pairs(matrix_types(device))) {
       if (!mode.suits(from.component, to.component)) continue;
       Pipeline pipeline = matrix_pipeline(device, "khr/convert.comp", from)
@@ -206,10 +222,12 @@ void enumerate_conversions(const Capabilities& device, Cases& cases) {
       cases.add({{"mode", mode.name}, {"type", from}, {"to", fmt::format("to_{}", name_of(to.component))}}, pipeline,
                 [mode, source = from, target = to](Random& random) {
                   const Matrix values = encode(source.component, mode.values(source, target.component, random));
-                  return Dispatch{.buffers = buffers(
-                                      plain_input("in", source, {values}),
-                                      plain_output("out", target,
-                                                   {rounded_under(mode.controls, target.component, decode(values))}))};
+                  // An 8-bit subnormal is kept without a mode.
+                  const Controls promised = is_float8(source.component) ? Controls{denorm_preserve} : mode.controls;
+                  return Dispatch{
+                      .buffers = buffers(
+                          plain_input("in", source, {values}),
+                          plain_output("out", target, {rounded_under(promised, target.component, decode(values))}))};
                 });
     }
   }
@@ -221,15 +239,6 @@ Expected moved(const Matrix& values) {
   Expected expected{.ideal = values, .alternative = values.bits};
   expected.allowed = map_grid(decode(values), [](double x) { return x == 0 ? Interval{1, 0} : point(x); });
   return expected;
-}
-
-Matrix unusual_values(const MatrixType& type, bool special, Random& random) {
-  if (special) return encode(type.component, special_numbers(type, random));
-  const uint64_t fractions = (uint64_t{1} << static_cast<uint32_t>(fraction_bits(type.component))) - 1;
-  const uint64_t sign = (bit_mask(type.component) / 2) + 1;
-  return {type.component, tabulate(type.rows, type.columns, [&](uint32_t, uint32_t) {
-            return (random.coin() ? sign : 0) | (1 + (random.bits() % fractions));
-          })};
 }
 
 void enumerate_moves(const Capabilities& device, Cases& cases) {
@@ -262,15 +271,25 @@ FamilyTraits traits(std::string_view rules) {
   return {.rule = rules, .sample = 3, .quick = Coverage::values, .quick_ignores = "type"};
 }
 
+const Cap precision_cap{"khr.float_arithmetic|khr.float_convert",
+                        "They leave out f64, 64-bit integers and division.",
+                        {},
+                        "Vulkan promises f64 only the precision of f32, and a quotient need not be correctly rounded."};
+
 const Family arithmetic{
     "khr.float_arithmetic",
-    traits("khr.float.rte khr.float.rtz khr.float.denorm_preserve khr.float.denorm_flush khr.float.special_values"),
+    traits("khr.float.rte[mode=rte*] khr.float.rtz[mode=rtz*] khr.float.denorm_preserve[mode=preserve*] "
+           "khr.float.denorm_flush[mode=flush*] khr.float.special_values[mode=special*]"),
     enumerate_arithmetic};
-const Family conversions{"khr.float_convert",
-                         traits("khr.float.rte khr.float.rtz khr.float.denorm_preserve khr.float.denorm_flush "
-                                "khr.float.special_values khr.convert.overflow float8.overflow"),
-                         enumerate_conversions};
-const Family moves{"khr.float_move", traits("khr.float.move_subnormals khr.float.move_special_values"),
+const Family conversions{
+    "khr.float_convert",
+    traits("khr.float.rte[mode=rte*] khr.float.rtz[mode=rtz*] khr.float.denorm_preserve[mode=preserve*] "
+           "khr.float.denorm_flush[mode=flush*] khr.float.special_values[mode=special*] "
+           "khr.convert.overflow[mode=special|overflow_rt*] float8.overflow[mode=overflow_fp8] "
+           "float8.subnormals[mode=subnormal_fp8]"),
+    enumerate_conversions};
+const Family moves{"khr.float_move",
+                   traits("khr.float.move_subnormals[values=subnormal*] khr.float.move_special_values[values=special]"),
                    enumerate_moves};
 
 }  // namespace

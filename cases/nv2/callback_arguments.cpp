@@ -3,6 +3,7 @@
 
 #include "cases/nv2/matrix_functions.hpp"
 #include "cases/support/family.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -55,6 +56,12 @@ constexpr auto kinds = std::to_array<Kind>({
      "p, q, p + 1, q + 2, p + 3, 4u", "(a + c - e) + (b + d) + (f - 4)", mixed},
 });
 
+const Cap type_cap{
+    "*.callback_arguments",
+    "They leave out 8-bit floats and 64-bit components.",
+    {},
+    "The first hold too few whole numbers, and glslang has no matrices of the others beside arguments of every width."};
+
 // Every sum is a whole number that each type holds.
 Dispatch callback_dispatch(const MatrixType& type, const Kind& kind, Random& random) {
   const auto small = [&](uint32_t /*row*/, uint32_t /*column*/) { return 1.0 + static_cast<double>(random.below(15)); };
@@ -82,7 +89,6 @@ Dispatch callback_dispatch(const MatrixType& type, const Kind& kind, Random& ran
 void add_callback_arguments(const Capabilities& device, Cases& cases, Dialect dialect) {
   if (dialect == Dialect::nv2 && !can_use_nv2_instructions(device, cases)) return;
   std::vector<MatrixType> types = matrix_types(device);
-  // An 8-bit float holds too few whole numbers, and beside a 64-bit matrix glslang has no room for these arguments.
   std::erase_if(types,
                 [](const MatrixType& type) { return is_float8(type.component) || bytes_of(type.component) == 8; });
   for (const Kind& kind : kinds) {

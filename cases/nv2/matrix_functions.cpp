@@ -27,6 +27,12 @@ std::vector<SizedType> types_for(const Capabilities& device, const Cases& cases,
   return types;
 }
 
+constexpr uint32_t most_granules_for_other_types = 4;
+const Cap other_types_cap{"nv2.reduce_integers|nv2.transpose_convert",
+                          "A matrix has at most {} granules.",
+                          {most_granules_for_other_types},
+                          "nv2.reduce and nv2.transpose try the large shapes, which are slow to compile."};
+
 Pipeline function_pipeline(const Capabilities& device, Dialect dialect, const char* shader, const SizedType& source,
                            const MatrixType& result, FeatureSet features) {
   Pipeline pipeline = matrix_pipeline(device, shader, source.shape).require(features);
@@ -159,11 +165,7 @@ Dispatch per_element_dispatch(const MatrixType& type, PerElementForm form, Rando
           .push_constants = words({scalar})};
 }
 
-const Cap signedness_cap{"nv2.convert_use|maintenance1.convert_use|maintenance1.transpose",
-                         "An integer keeps its signedness as it changes its use.",
-                         {},
-                         "glslang reaches the other signedness by way of a matrix type that need not be advertised."};
-
+// A constructor reaches the other signedness by way of a matrix type that need not be advertised.
 bool converts_in_one_step(Component from, Component to) {
   return is_float(from) || is_float(to) || is_signed_integer(from) == is_signed_integer(to);
 }
@@ -223,8 +225,9 @@ void add_reductions(const Capabilities& device, Cases& cases, Dialect dialect) {
 }
 
 void add_integer_reductions(const Capabilities& device, Cases& cases, Dialect dialect) {
-  add_reductions_of(device, cases, dialect,
-                    [](const SizedType& source) { return is_integer(source.shape.component) && source.granules <= 4; });
+  add_reductions_of(device, cases, dialect, [](const SizedType& source) {
+    return is_integer(source.shape.component) && source.granules <= most_granules_for_other_types;
+  });
   cases.lacks("an integer entry");
 }
 
@@ -232,7 +235,8 @@ void add_converting_transposes(const Capabilities& device, Cases& cases, Dialect
   const TypeSupport support(device, true);
   for (const SizedType& source : types_for(device, cases, dialect)) {
     const MatrixType& from = source.shape;
-    if (from.use != Use::accumulator || !is_float(from.component) || source.granules > 4) continue;
+    if (from.use != Use::accumulator || !is_float(from.component) || source.granules > most_granules_for_other_types)
+      continue;
     for (const Component component : all_components) {
       const MatrixType to{component, Use::b, from.columns, from.rows, from.scope, from.invocations};
       const std::optional<FeatureSet> needs = support.needs(to);

@@ -95,7 +95,7 @@ class Cases {
 enum class Coverage : uint8_t { pairs, values };
 
 struct FamilyTraits {
-  std::string_view rule;  // What a failure cites: a rule of the specifications, or that it is policy.
+  std::string_view rule;  // The ids of the rules that it checks; see citation.hpp.
   FeatureSet needs{Feature::cooperative_matrix};
 
   // The rule for the tiers.

@@ -75,30 +75,32 @@ constexpr std::array float8{
     Rule{"float8.overflow", "SPV_EXT_float8, Conversion Instructions",
          "Without saturation, a value that is too large becomes NaN in E4M3, and an infinity in E5M2.",
          {F::float8_matrix}},
-    untested({"float8.subnormals", "Vulkan, Precision and Operation of SPIR-V Instructions",
-              "A conversion to f16 keeps an fp8 subnormal.", {F::float8_matrix}},
-             "No case converts a subnormal of these types."),
+    Rule{"float8.subnormals", "Vulkan, Precision and Operation of SPIR-V Instructions",
+         "A conversion to f16 keeps an fp8 subnormal.", {F::float8_matrix}},
 };
 
 constexpr std::array untyped{
     Rule{"untyped.access", "SPV_KHR_untyped_pointers, Modifications to SPV_KHR_cooperative_matrix",
-         "A matrix is loaded and stored through an untyped pointer, and its stride then counts bytes."},
+         "A matrix is loaded and stored through an untyped pointer, and its stride then counts bytes.",
+         {F::untyped_pointers}},
 };
 
 constexpr std::array explicit_layout{
     Rule{"explicit_layout.alias", "SPV_KHR_workgroup_memory_explicit_layout",
-         "Shared blocks lie at the offsets that they declare and alias one another, also for matrix loads and stores."},
+         "Shared blocks lie at the offsets that they declare and alias one another, also for matrix loads and stores.",
+         {F::explicit_shared_layout}},
 };
 
 constexpr std::array replicated{
     Rule{"replicated.fill", "SPV_EXT_replicated_composites, Instructions",
-         "A replicated constant, specialization constant or value fills a matrix, or an array of matrices."},
+         "A replicated constant, specialization constant or value fills a matrix, or an array of matrices.",
+         {F::replicated_composites}},
 };
 
 constexpr std::array pipeline_robustness{
     Rule{"pipeline_robustness.buffers", "Vulkan, VkPipelineRobustnessCreateInfo",
-         "Robustness that a pipeline or its stage asks for covers matrices as the device's does.",
-         {F::matrix_robust_buffer_access}},
+         "Robustness that a pipeline asks for covers matrices as the device's does.",
+         {F::matrix_robust_buffer_access, F::pipeline_robustness}},
 };
 
 constexpr std::array arm_layouts{
@@ -147,7 +149,7 @@ std::vector<RuleTable> other_rules() {
           {"VK_KHR_workgroup_memory_explicit_layout", matrices, explicit_layout},
           {"VK_EXT_shader_replicated_composites", matrices, replicated},
           {"VK_EXT_pipeline_robustness", matrices, pipeline_robustness},
-          {"VK_ARM_cooperative_matrix_layouts", matrices, arm_layouts},
+          {"VK_ARM_cooperative_matrix_layouts", {F::cooperative_matrix, F::arm_layouts}, arm_layouts},
           {"VK_EXT_shader_64bit_indexing", matrices, indexing},
           {"VK_KHR_shader_float_controls2", matrices, float_controls2},
           {"VK_EXT_shader_ocp_microscaling_types", matrices, microscaling},

@@ -14,7 +14,11 @@ void declare(Pipeline& pipeline, Feature feature, const std::string& capability,
   if (!extension.empty()) pipeline.defines["EXTENSIONS"] += "OpExtension \"" + extension + "\"\n";
 }
 
-// Defines the sizes of a tile in shared memory, which is an array of vectors so that its alignment is beyond dispute.
+const Cap vector_cap{"khr.*_pointers|khr.explicit_layout",
+                     "A matrix in shared memory has rows of whole 16-byte vectors.",
+                     {},
+                     "Only for an array of those is the alignment beyond dispute."};
+
 bool fit_shared_tiles(Pipeline& pipeline, const MatrixType& type, const Limits& limits) {
   const size_t bytes = plain_placement(type, 1).offset;
   pipeline.define("ROW_VECTORS", static_cast<uint32_t>(plain_placement(type).stride / 16))
@@ -25,12 +29,13 @@ bool fit_shared_tiles(Pipeline& pipeline, const MatrixType& type, const Limits& 
          (4 * bytes) + limits.workgroup_scope_reserved_shared_memory <= limits.max_compute_shared_memory_size;
 }
 
-const Cap word_cap{"*.instructions|*.access|khr.stride_type|khr.mul_add_flags",
-                   "They take only matrices whose rows are whole words, and specialize no scalar that is "
-                   "narrower or wider than a word.",
-                   {},
-                   "Their assembly addresses memory as 32-bit words, and a pipeline's specialization values "
-                   "are words too."};
+const Cap word_cap{
+    "*.instructions|*.access|khr.stride_type|khr.mul_add_flags|khr.*_pointers|khr.explicit_layout|khr.replicated",
+    "They take only matrices whose rows are whole words, and specialize no scalar that is "
+    "narrower or wider than a word.",
+    {},
+    "Their assembly addresses memory as 32-bit words, and a pipeline's specialization values "
+    "are words too."};
 
 // Returns false if the type cannot meet the need.
 bool meet(std::string_view need, Pipeline& pipeline, const MatrixType& type, const Limits& limits) {
@@ -150,7 +155,8 @@ const Family instructions{
 
 const Family access{
     "khr.access",
-    {.rule = "khr.memory.operands[form=volatile|aligned|nontemporal|non_private|many_operands] "
+    {.rule = "khr.memory.array_stride[form=pointer_array_stride] "
+             "khr.memory.operands[form=volatile|aligned|nontemporal|non_private|many_operands] "
              "khr.memory.barrier[form=available_visible] "
              "khr.memory.variable_pointer[form=pointer_*|ptr_access_chain*] "
              "khr.specialization.operands[form=spec_layout] khr.load.address khr.store.address",

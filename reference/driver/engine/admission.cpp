@@ -1,5 +1,7 @@
 #include "reference/driver/engine/admission.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
