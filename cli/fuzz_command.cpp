@@ -7,6 +7,7 @@
 #include "cases/generated/campaign.hpp"
 #include "cases/generated/contents.hpp"
 #include "cases/generated/generate.hpp"
+#include "cases/generated/recipe.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/files/list_file.hpp"
 #include "framework/files/text.hpp"
@@ -89,6 +90,7 @@ class Fuzzer {
     const generator::CampaignResult found = generator::explore(
         target_->capabilities, {.given = specimens_named(fuzz.reduce),
                                 .known = *known_,
+                                .kinds = generator::kinds_named(fuzz.recipes),
                                 .first_seed = fuzz.first_seed,
                                 .count = fuzz.count.value_or(fuzz.seconds ? UINT64_MAX : 0),
                                 .seconds = fuzz.seconds.value_or(std::numeric_limits<double>::infinity()),
@@ -205,6 +207,7 @@ int fuzz_device(const Target& target, const RunOptions& options, const FuzzOptio
 int fuzz_command(RunOptions options, const FuzzOptions& fuzz) {
   if (!fuzz.seconds && !fuzz.count && fuzz.reduce.empty())
     throw UsageError("fuzz needs --seconds, --count or --reduce");
+  generator::kinds_named(fuzz.recipes);  // Refuses a wrong name before any driver starts.
   // Its time bounds a campaign, and reducing a crash takes many.
   options.max_losses = 0;
   os::catch_interruptions();

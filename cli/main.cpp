@@ -192,6 +192,8 @@ void add_fuzz_options(CLI::App& command, Arguments& arguments) {
   add_compile_only(command, run);
   command.add_option("--seconds", fuzz.seconds, "How long to start new programs")->check(CLI::Range(0.001, 1e9));
   command.add_option("--count", fuzz.count, "How many programs to run")->check(CLI::Range(1, INT32_MAX));
+  add_list(command, "--recipe", fuzz.recipes,
+           "Draw only programs of this recipe: plain, shaped, staged, array or chain");
   add_list(command, "--reduce", fuzz.reduce, "A khr.generated case to run first, and to reduce if it fails");
   add_list(command, "--known", fuzz.known, "An earlier findings.txt, whose causes do not count as failures");
   command.add_option("--grace", fuzz.grace_seconds, "Seconds beyond --seconds for reducing failures")

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "cases/generated/generate.hpp"
+#include "cases/generated/recipe.hpp"
 #include "framework/model/symptom.hpp"
 
 namespace coopcheck::generator {
@@ -65,6 +66,12 @@ class Explorer {
     return std::ranges::any_of(campaign_->known, [&](const Cause& known) { return covers(known, cause); });
   }
 
+  [[nodiscard]] Specimen drawn(uint64_t seed) const {
+    const Entry& entry = entries_[seed % entries_.size()];
+    const Specimen specimen = specimen_of(*device_, entry, seed, drawn_recipe(*device_, entry, seed, campaign_->kinds));
+    return is_sound(specimen.program, *device_) ? specimen : specimen_of(*device_, entry, seed, {Kind::shaped});
+  }
+
   void work(const RunOne& run_one) {
     while (true) {
       std::unique_lock lock(mutex_);
@@ -73,8 +80,7 @@ class Explorer {
       if (!is_given && (drawn_ == campaign_->count || past(campaign_->seconds))) return;
       const uint64_t seed = is_given ? 0 : campaign_->first_seed + drawn_++;
       lock.unlock();
-      const Specimen specimen =
-          is_given ? campaign_->given[given] : specimen_of(*device_, entries_[seed % entries_.size()], seed);
+      const Specimen specimen = is_given ? campaign_->given[given] : drawn(seed);
       const Case test = case_of(*device_, specimen);
       const std::optional<Verdict> verdict = run_one(test);
       if (!verdict) return;

@@ -28,6 +28,7 @@ using Worker = std::function<void(const RunOne&)>;
 struct Campaign {
   std::vector<Specimen> given;  // They run first, and each that fails is reduced.
   std::vector<Cause> known;
+  std::vector<Kind> kinds;  // None means all.
   uint64_t first_seed = 0;
   uint64_t count = UINT64_MAX;
   double seconds = 0;        // No program starts after this.

@@ -10,12 +10,18 @@ namespace {
 
 // Each is in the order of its enumeration.
 using Words = std::string_view;
-constexpr std::array<Words, 5> source_words{"", "specialization constant", "push constant", "uniform buffer",
-                                            "storage buffer"};
-constexpr std::array<Words, 4> form_words{"", "array", "array in a struct", "array of structs"};
+constexpr std::array<Words, 8> source_words{"",
+                                            "specialization constant",
+                                            "push constant",
+                                            "uniform buffer",
+                                            "storage buffer",
+                                            "constant select",
+                                            "constant arithmetic",
+                                            "constant comparison"};
+constexpr std::array<Words, 5> form_words{"", "array", "array in a struct", "array of structs", "array of arrays"};
 constexpr std::array<Words, 11> operator_words{"",       "",       "",      "add",          "subtract",  "multiply",
                                                "divide", "negate", "scale", "multiply-add", "conversion"};
-constexpr std::array<Words, 17> action_words{"",
+constexpr std::array<Words, 24> action_words{"",
                                              "",
                                              "",
                                              "swap",
@@ -31,9 +37,20 @@ constexpr std::array<Words, 17> action_words{"",
                                              "loop",
                                              "break",
                                              "continue",
-                                             "early return"};
-constexpr std::array<Words, 8> option_words{
-    "", "unroll", "dont_unroll", "do-while", "fall-through", "", "workgroup barrier", ""};
+                                             "early return",
+                                             "",
+                                             "",
+                                             "staged load",
+                                             "staged load",
+                                             "prefetch",
+                                             "staged store",
+                                             ""};
+constexpr std::array<Words, 10> option_words{
+    "", "unroll",        "dont_unroll",      "do-while", "fall-through", "", "workgroup barrier",
+    "", "indexed lines", "workgroup barrier"};
+
+// Beyond so many, the number of matrices in a variable, or of multiplies, is a construct of its own.
+constexpr uint32_t few = 4;
 
 struct Context {
   uint32_t function = main_function;
@@ -50,8 +67,15 @@ class Walker {
     function({});
     for (const uint32_t type : found_.exchanged_types) {
       found_.shared_bytes += program_->subgroups * room_for(program_->types[type].matrix);
+      length(program_->types[type].length_source, "specialized shared length");
     }
+    for (const uint32_t index : found_.tiles) tile(program_->tiles[index]);
     if (program_->subgroups > 1) note("several subgroups");
+    if (found_.multiplies > few) note("many multiplies");
+    if (program_->specializes_workgroup) {
+      note("specialized workgroup size");
+      found_.features.add(Feature::maintenance4);
+    }
     return std::move(found_);
   }
 
@@ -64,7 +88,32 @@ class Walker {
   void scalar(const Scalar& x, const Context& context) {
     note(words_for(x.source));
     if (x.per_subgroup != 0) note("subgroup ID");
-    if (x.per_turn != 0 && context.in_loop) note("loop counter");
+    if ((x.per_turn != 0 || x.per_outer_turn != 0) && context.in_loop) note("loop counter");
+  }
+
+  void length(Source source, Words construct) {
+    if (source != Source::literal) note(construct);
+    note(words_for(source));
+  }
+
+  void tile(const Tile& x) {
+    found_.types.insert(x.type);
+    found_.shared_bytes += x.slots * slot_bytes(*program_, x);
+    note("shared memory");
+    length(x.length_source, "specialized shared length");
+    if (x.unit > bytes_of(program_->types[x.type].matrix.component) || x.packed) {
+      note(x.packed ? "packed copy" : "vector copy");
+    }
+  }
+
+  void staging(const Statement& x, const Context& context) {
+    found_.tiles.insert(x.tile);
+    if (x.access.layout == Layout::column_major) note("column-major");
+    if (x.scalar.per_turn != 0 && context.in_loop) note("double buffering");
+    if (!x.guard) return;
+    note("guard");
+    scalar(x.guard->lines, context);
+    scalar(x.guard->bytes, context);
   }
 
   void variable(uint32_t index, const Context& context) {
@@ -75,15 +124,24 @@ class Walker {
     note(form_words.at(static_cast<size_t>(declared.form)));
     if (!declared.owner) note("global");
     if (declared.initial) note("initializer");
+    if (declared.length > few) note("large array");
+    length(declared.length_source, "specialized array length");
   }
 
   void place(const Place& x, const Context& context) {
     variable(x.variable, context);
-    if (program_->variables[x.variable].form != Form::plain) scalar(x.index, context);
+    const Variable& declared = program_->variables[x.variable];
+    if (declared.form == Form::plain) return;
+    scalar(x.index, context);
+    // Even where it never runs, a constant index must be in range.
+    require(x.index.base < (declared.form == Form::grid ? declared.columns : declared.length));
+    if (declared.form == Form::grid) scalar(x.row, context);
   }
 
   void require_same_form(uint32_t one, uint32_t other) {
     require(program_->variables[one].form == program_->variables[other].form);
+    require(!is_derived(program_->variables[one].length_source) &&
+            !is_derived(program_->variables[other].length_source));
   }
 
   void expression(const Expression& x, const Context& context) {
@@ -101,9 +159,10 @@ class Walker {
   }
 
   void access(const Statement& x, const Context& context) {
-    const uint32_t type = x.action == Action::load ? program_->variables[x.target.variable].type : x.operands[0].type;
     scalar(x.access.offset, context);
     scalar(x.access.stride, context);
+    if (has_tile(x.action)) return;
+    const uint32_t type = x.action == Action::load ? program_->variables[x.target.variable].type : x.operands[0].type;
     if (x.access.layout == Layout::column_major || x.transposes) note("column-major");
     if (program_->types[type].pointee_words != 0) note("reinterpreted array");
     if (x.action == Action::exchange) found_.exchanged_types.insert(type);
@@ -127,6 +186,7 @@ class Walker {
     scalar(x.scalar, context);
     if (has_target(x.action)) place(x.target, context);
     if (has_access(x.action)) access(x, context);
+    if (has_tile(x.action)) staging(x, context);
     for (const Expression& operand : x.operands) expression(operand, context);
     switch (x.action) {
       case Action::copy: require_same_form(x.target.variable, x.operands[0].place.variable); break;
@@ -144,7 +204,7 @@ class Walker {
       }
       case Action::loop:
         context.in_loop = true;
-        if (x.scalar.source <= Source::specialization) context.copies *= std::max(x.scalar.base, 1U);
+        if (is_constant(x.scalar.source)) context.copies *= std::max(x.scalar.base, 1U);
         break;
       default: break;
     }

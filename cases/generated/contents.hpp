@@ -15,6 +15,7 @@ struct Contents {
   std::set<uint32_t> variables;
   std::set<uint32_t> types;
   std::set<uint32_t> exchanged_types;
+  std::set<uint32_t> tiles;
   uint32_t statements = 0;
   uint32_t shared_bytes = 0;
   uint32_t multiplies = 0;  // As a driver sees them once it has inlined and unrolled.

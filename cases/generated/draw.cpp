@@ -22,16 +22,21 @@ bool reduces_to(const MatrixType& from, const MatrixType& to, Reduction reductio
   }
 }
 
+Expression alias_of(uint32_t type, const Place& place) { return {.op = Operator::alias, .type = type, .place = place}; }
+
+}  // namespace
+
 Scalar times(Scalar x, uint32_t unit) {
   x.base *= unit;
   x.per_subgroup *= unit;
   x.per_turn *= unit;
+  x.per_outer_turn *= unit;
   return x;
 }
 
-Expression alias_of(uint32_t type, const Place& place) { return {.op = Operator::alias, .type = type, .place = place}; }
-
-}  // namespace
+Source length_source(Random& random) {
+  return pick(random, std::vector{Source::literal, Source::selected, Source::calculated, Source::compared});
+}
 
 Drawer::Drawer(const Program& program, const Capabilities& device, Random& random)
     : program_(&program), features_(device.features), random_(&random), output_end_(first_output_offset) {
@@ -43,6 +48,14 @@ Drawer::Drawer(const Program& program, const Capabilities& device, Random& rando
   for (const Operator op : {fill, subtract, multiply, divide, negate, scale, convert, convert}) {
     if (random.coin()) operators_.push_back(op);
   }
+  const Kind kind = program.recipe.kind;
+  if (kind == Kind::shaped || (is_large(kind) && random.coin()))
+    sources_.insert(sources_.end(), {selected, calculated, compared});
+  if (kind != Kind::staged) return;
+  // A kernel takes its sizes from outside, and some take them all from one block.
+  const Source outside = pick(random, std::vector{push_constant, uniform_buffer, storage_buffer});
+  if (random.coin()) sources_.clear();
+  sources_.push_back(outside);
 }
 
 template <class Test>
@@ -54,8 +67,7 @@ std::optional<uint32_t> Drawer::type_where(Test test) {
   return fitting.empty() ? std::nullopt : std::optional(pick(*random_, fitting));
 }
 
-template <class Test>
-std::optional<Place> Drawer::place_where(const Context& context, Test test) {
+std::optional<Place> Drawer::place_where(const Context& context, const std::function<bool(const Variable&)>& test) {
   std::vector<uint32_t> fitting;
   for (uint32_t index = 0; index < program_->variables.size(); ++index) {
     const Variable& variable = program_->variables[index];
@@ -91,9 +103,12 @@ Scalar Drawer::below(const Context& context, uint32_t count) {
   return x;
 }
 
-// It stays within the type's room.
 Access Drawer::access(uint32_t type, const Context& context) {
-  const Layout layout = random_->coin() ? Layout::row_major : Layout::column_major;
+  return access(type, context, random_->coin() ? Layout::row_major : Layout::column_major);
+}
+
+// It stays within the type's room.
+Access Drawer::access(uint32_t type, const Context& context, Layout layout) {
   const uint32_t unit = granule(program_->types[type], layout);
   const auto line = static_cast<uint32_t>(ceil_divide(line_bytes(matrix(type), layout), unit));
   const Scalar offset = varying(context, 0, 7, 2);
@@ -109,14 +124,18 @@ Statement Drawer::load(const Place& target, const Context& context) {
   return x;
 }
 
-Statement Drawer::store(Expression value, const Context& context) {
-  Statement x{.action = Action::store, .access = access(value.type, context)};
-  const uint32_t room = room_for(matrix(value.type));
-  Scalar& offset = x.access.offset;
+void Drawer::place_in_output(Access& x, uint32_t type, const Context& context) {
+  const uint32_t room = room_for(matrix(type));
+  Scalar& offset = x.offset;
   offset.base += output_end_;
   offset.per_subgroup = program_->subgroups > 1 ? room : 0;
   offset.per_turn = context.in_loop ? room * program_->subgroups : 0;
   output_end_ += room * program_->subgroups * (context.in_loop ? most_turns : 1);
+}
+
+Statement Drawer::store(Expression value, const Context& context) {
+  Statement x{.action = Action::store, .access = access(value.type, context)};
+  place_in_output(x.access, value.type, context);
   x.operands.push_back(std::move(value));
   return x;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "cases/generated/program.hpp"
 #include "framework/model/device/capabilities.hpp"
 #include "framework/model/device/random.hpp"
@@ -10,6 +12,11 @@ template <class T>
 T pick(Random& random, const std::vector<T>& choices) {
   return choices[random.below(choices.size())];
 }
+
+// In multiples of `unit`.
+Scalar times(Scalar x, uint32_t unit);
+// A literal, or more often an expression on specialization constants.
+Source length_source(Random& random);
 
 // Where a statement is to stand.
 struct Context {
@@ -34,20 +41,37 @@ class Drawer {
   Statement store(Expression value, const Context& context);
   Expression expression(uint32_t type, const Context& context, uint32_t depth);
 
+  Scalar fixed(uint32_t value);
+  Scalar below(const Context& context, uint32_t count);
+  Access access(uint32_t type, const Context& context);
+
+  // These need the program's tiles. Each gives a few statements with their barriers, or none.
+  Block staged_load(const Place& target, const Context& context);
+  Block staged_load(const Context& context);
+  Block staged_store(const Context& context);
+  // A loop over K with the first entry, as a kernel has it: plain, prefetching or double-buffered.
+  Block staged_product(const Context& context);
+
  private:
+  struct Route;
+
   [[nodiscard]] const MatrixType& matrix(uint32_t type) const { return program_->types[type].matrix; }
   [[nodiscard]] uint32_t type_at(const Place& place) const { return program_->variables[place.variable].type; }
   template <class Test>
   std::optional<uint32_t> type_where(Test test);
-  template <class Test>
-  std::optional<Place> place_where(const Context& context, Test test);
+  std::optional<Place> place_where(const Context& context, const std::function<bool(const Variable&)>& test);
   std::optional<Place> place_like(const Context& context, uint32_t variable);
 
-  Scalar fixed(uint32_t value);
   // From `low` to `high`, plus up to `step` for each subgroup and each turn.
   Scalar varying(const Context& context, uint32_t low, uint32_t high, uint32_t step = 1);
-  Scalar below(const Context& context, uint32_t count);
-  Access access(uint32_t type, const Context& context);
+  Access access(uint32_t type, const Context& context, Layout layout);
+  // Moves the access to room in the output that no other has.
+  void place_in_output(Access& x, uint32_t type, const Context& context);
+
+  Route route(uint32_t type, bool by_workgroup);
+  Statement step(Action action, const Route& route, const Context& context, uint32_t turns_ahead = 0);
+  Statement step_in(Layout layout, Action action, const Route& route, const Context& context, uint32_t turns_ahead);
+  Statement barrier(bool needs_workgroup);
 
   std::optional<Expression> mul_add(uint32_t index, uint32_t type, const Context& context, uint32_t depth);
   std::optional<Expression> conversion(uint32_t type, const Context& context, uint32_t depth);
@@ -66,5 +90,8 @@ class Drawer {
   std::vector<Operator> operators_{Operator::read, Operator::add, Operator::mul_add, Operator::mul_add};
   uint32_t output_end_;
 };
+
+// Gives each type two tiles: one that each subgroup fills for itself, and then one that the workgroup fills.
+void declare_tiles(Program& program, Random& random);
 
 }  // namespace coopcheck::generator

@@ -10,7 +10,11 @@ namespace {
 
 using Edit = std::function<void()>;
 
-// Lists edits that point into the program, so only one of them may be applied.
+// Only the large recipes have a count or a length beyond this, which is worth halving.
+constexpr uint32_t few = 3;
+
+// Lists edits that point into the program, so only one of them may be applied. Names hold positions in this list, so
+// a new edit may be offered only for a construct that no older recipe has.
 class Editor {
  public:
   explicit Editor(Program& program) : program_(&program) {
@@ -26,6 +30,9 @@ class Editor {
       }
     }
     for (const uint32_t index : used.variables) variable(program.variables[index]);
+    for (const uint32_t index : used.exchanged_types) length(program.types[index].length_source);
+    for (const uint32_t index : used.tiles) tile(program.tiles[index]);
+    if (program.specializes_workgroup) details_.emplace_back([&] { program.specializes_workgroup = false; });
     sweeps();
   }
   Editor(const Editor&) = delete;
@@ -102,6 +109,13 @@ class Editor {
     if (x.transposes && is_square(x.operands[0].type)) details_.emplace_back([&] { x.transposes = false; });
     scalar(x.scalar);
     scalar(x.target.index);
+    scalar(x.target.row);
+    if (x.guard) {
+      details_.emplace_back([&] { x.guard.reset(); });
+      scalar(x.guard->lines);
+      scalar(x.guard->bytes);
+    }
+    if (x.action == Action::loop && x.scalar.base > few) details_.emplace_back([&] { x.scalar.base /= 2; });
     if (x.action == Action::loop && x.scalar.base > 1) details_.emplace_back([&] { --x.scalar.base; });
     for (Expression& operand : x.operands) expression(operand);
     for (Block& inner : x.blocks) block(inner);
@@ -127,6 +141,7 @@ class Editor {
     if (x.op != Operator::fill && x.op != Operator::alias) details_.emplace_back([&] { x = filled(x.type, {1}); });
     scalar(x.scalar);
     scalar(x.place.index);
+    scalar(x.place.row);
     for (Expression& operand : x.operands) expression(operand);
   }
 
@@ -135,6 +150,22 @@ class Editor {
     if (x.source != Source::literal) details_.emplace_back([&] { x.source = Source::literal; });
     if (x.per_subgroup != 0) details_.emplace_back([&] { x.per_subgroup = 0; });
     if (x.per_turn != 0) details_.emplace_back([&] { x.per_turn = 0; });
+    if (x.per_outer_turn != 0) details_.emplace_back([&] { x.per_outer_turn = 0; });
+  }
+
+  void length(Source& source) {
+    if (source != Source::literal) details_.emplace_back([&] { source = Source::literal; });
+  }
+
+  void tile(Tile& x) {
+    length(x.length_source);
+    if (x.padding != 0) details_.emplace_back([&] { x.padding = 0; });
+    const Component component = program_->types[x.type].matrix.component;
+    if (!has_arithmetic(component) || (!x.packed && x.unit == bytes_of(component))) return;
+    details_.emplace_back([&x, component] {
+      x.packed = false;
+      x.unit = bytes_of(component);
+    });
   }
 
   void variable(Variable& x) {
@@ -142,6 +173,14 @@ class Editor {
     if (x.form > Form::array) details_.emplace_back([&] { x.form = Form::array; });
     if (!x.owner) details_.emplace_back([&] { x.owner = main_function; });
     if (x.initial) details_.emplace_back([&] { x.initial.reset(); });
+    length(x.length_source);
+    if (x.length > few && x.length > x.columns) details_.emplace_back([&] { x.length /= 2; });
+    if (x.columns > 1) {
+      details_.emplace_back([&] {
+        x.length /= 2;
+        x.columns /= 2;
+      });
+    }
   }
 
   // It becomes a local variable, which has no value: so this is valid only if the function does not read it.

@@ -2,26 +2,30 @@
 
 #include <algorithm>
 
-#include "cases/generated/memory.hpp"
+#include "cases/generated/recipe.hpp"
+#include "cases/generated/tiles.hpp"
 
 namespace coopcheck::generator {
 namespace {
 
-// Keeps a program brief on any device.
-constexpr uint32_t most_steps = 400;
-
 using Contents = std::vector<std::optional<Value>>;
+
+// The counters of the innermost loop, and of the one around it.
+struct Turn {
+  uint32_t inner = 0;
+  uint32_t outer = 0;
+};
 
 // Nothing recurses, so a subgroup has each variable once.
 struct Subgroup {
   uint32_t id = 0;
-  uint32_t turn = 0;
+  Turn turn;
   std::vector<Contents> variables;
   std::optional<Action> jump;  // Set from a jump until the statement that it leaves.
   Value returned;
 
   [[nodiscard]] uint32_t number(const Scalar& x) const {
-    const uint32_t sum = x.base + (x.per_subgroup * id) + (x.per_turn * turn);
+    const uint32_t sum = x.base + (x.per_subgroup * id) + (x.per_turn * turn.inner) + (x.per_outer_turn * turn.outer);
     return x.modulus == 0 ? sum : sum % x.modulus;
   }
 };
@@ -85,7 +89,12 @@ class Evaluator {
 
   std::optional<Value>& at(Subgroup& self, const Place& place) const {
     Contents& contents = self.variables[place.variable];
-    const uint32_t index = is_plain(place.variable) ? 0 : self.number(place.index);
+    const Variable& declared = program_->variables[place.variable];
+    uint32_t index = is_plain(place.variable) ? 0 : self.number(place.index);
+    if (declared.form == Form::grid) {
+      require(index < declared.columns, "a column is out of range");
+      index += self.number(place.row) * declared.columns;
+    }
     require(index < contents.size(), "an index is out of range");
     return contents[index];
   }
@@ -109,7 +118,8 @@ class Evaluator {
     switch (x.op) {
       case Operator::convert: return converted_to(matrix(x.type), first);
       case Operator::mul_add:
-        return multiplied(program_->entries[x.entry], first, value(self, x.operands[1]), value(self, x.operands[2]));
+        return multiplied(program_->entries[x.entry], first, value(self, x.operands[1]), value(self, x.operands[2]),
+                          program_->recipe.kind != Kind::plain);
       case Operator::negate: return combined(x.op, first, first);
       case Operator::divide:
       case Operator::scale: return combined(x.op, first, fill(x.type, self.number(x.scalar)));
@@ -121,34 +131,45 @@ class Evaluator {
     const Placement place{x.access.layout, self.number(x.access.offset), self.number(x.access.stride)};
     const uint32_t step = granule(program_->types[type], place.layout);
     require(place.offset % step == 0 && place.stride % step == 0, "an access is misaligned");
-    require(x.action == Action::load || place.stride >= line_bytes(matrix(type), place.layout), "stored lines overlap");
+    require(reads_input(x.action) || place.stride >= line_bytes(matrix(type), place.layout), "stored lines overlap");
     return place;
   }
 
-  [[nodiscard]] Value load(const Subgroup& self, const Statement& x) const {
-    const uint32_t index = type_at(x.target);
+  static Window window(const Subgroup& self, const Statement& x, const MatrixType& type) {
+    const bool indexed = x.option == Option::indexed;
+    if (!x.guard) return {type.rows, type.columns, indexed};
+    uint32_t rows = self.number(x.guard->lines);
+    uint32_t columns = self.number(x.guard->bytes) / bytes_of(type.component);
+    require(rows > 0 && columns > 0, "a guard lets nothing through");
+    if (x.access.layout != Layout::row_major) std::swap(rows, columns);
+    return {std::min(rows, type.rows), std::min(columns, type.columns), indexed};
+  }
+
+  [[nodiscard]] Value load(const Subgroup& self, const Statement& x, uint32_t index) const {
     const MatrixType& type = matrix(index);
     const Placement place = placement(self, x, index);
     const size_t start = input_offset(*program_, index);
     require(place.offset >= start && end_of_matrix(type, place) <= start + room_for(type), "a load leaves its input");
+    const Window moved = window(self, x, type);
     Value loaded{type, input_peak(type)};
     if (input_ == nullptr) return loaded;
-    loaded.elements = {type.component, map_grid(addresses_of(type, place), [&](size_t address) {
-                         return read_bits(*input_, address, bytes_of(type.component));
+    const Addresses addresses = addresses_in(type, place, moved);
+    loaded.elements = {type.component, tabulate(type.rows, type.columns, [&](uint32_t row, uint32_t column) {
+                         const bool inside = row < moved.rows && column < moved.columns;
+                         return inside ? read_bits(*input_, addresses(row, column), bytes_of(type.component)) : 0;
                        })};
     return loaded;
   }
 
   // No barrier orders the stores, so no two may meet, even within a subgroup.
-  void store(Subgroup& self, const Statement& x) {
-    const uint32_t type = x.operands[0].type;
+  void store(const Subgroup& self, const Statement& x, uint32_t type, Value stored) {
     const Placement place = placement(self, x, type);
     const size_t end = end_of_matrix(matrix(type), place);
     const auto apart = [&](const Stored& other) {
       return end <= other.place.offset || end_of_matrix(other.value.type, other.place) <= place.offset;
     };
     require(place.offset >= first_output_offset && std::ranges::all_of(outcome_.stores, apart), "two stores race");
-    outcome_.stores.push_back({place, value(self, x.operands[0]), self.id});
+    outcome_.stores.push_back({place, std::move(stored), self.id, window(self, x, matrix(type))});
   }
 
   [[nodiscard]] Value per_element(Subgroup& self, const Statement& x) const {
@@ -160,7 +181,7 @@ class Evaluator {
 
   // Of a statement that does nothing but write its target.
   [[nodiscard]] Value result(Subgroup& self, const Statement& x) const {
-    if (x.action == Action::load) return load(self, x);
+    if (x.action == Action::load) return load(self, x, type_at(x.target));
     if (x.action == Action::per_element) return per_element(self, x);
     const MatrixType& type = matrix(type_at(x.target));
     const Value operand = value(self, x.operands[0]);
@@ -171,7 +192,7 @@ class Evaluator {
 
   void alone(Subgroup& self, const Statement& x) {
     switch (x.action) {
-      case Action::store: store(self, x); break;
+      case Action::store: store(self, x, x.operands[0].type, value(self, x.operands[0])); break;
       case Action::copy: self.variables[x.target.variable] = whole(self, x.operands[0].place.variable); break;
       case Action::swap: {
         const Value saved = read(self, x.target);
@@ -183,9 +204,36 @@ class Evaluator {
     }
   }
 
+  [[nodiscard]] bool is_whole(const Crowd& crowd) const { return crowd.size() == program_->subgroups && !parted_; }
+
+  void use_tile(Subgroup& self, const Statement& x, Members members) {
+    const uint32_t type = program_->tiles[x.tile].type;
+    const SlotAccess slot{x.tile, self.number(x.scalar), x.access.layout, members};
+    require(slot.slot < program_->tiles[x.tile].slots, "a slot is out of range");
+    switch (x.action) {
+      case Action::take: at(self, x.target) = tiles_.read(slot); break;
+      case Action::put: tiles_.write(slot, value(self, x.operands[0])); break;
+      case Action::stage: tiles_.write(slot, load(self, x, type)); break;
+      case Action::fetch: tiles_.hold(slot, load(self, x, type)); break;
+      case Action::commit: tiles_.commit(slot); break;
+      default: store(self, x, type, tiles_.read(slot));
+    }
+  }
+
+  void staging(const Statement& x, const Crowd& crowd) {
+    Members members = 0;
+    for (const Subgroup* each : crowd) members |= 1U << each->id;
+    // A copy parts the invocations of a subgroup, and only in uniform control flow must they meet again.
+    require(is_whole(crowd) || !(copies_units(x.action) || x.option == Option::workgroup),
+            "not all subgroups take part");
+    if (x.action == Action::barrier) return tiles_.barrier(members, x.option == Option::workgroup);
+    if (copies_units(x.action) && program_->tiles[x.tile].by_workgroup) return use_tile(*crowd[0], x, members);
+    for (Subgroup* each : crowd) use_tile(*each, x, 1U << each->id);
+  }
+
   void exchange(const Statement& x, const Crowd& crowd) {
     const bool from_next = x.option == Option::from_next;
-    require(!from_next || (crowd.size() == program_->subgroups && !parted_), "not all subgroups reach a barrier");
+    require(!from_next || is_whole(crowd), "not all subgroups reach a barrier");
     const uint32_t type = x.operands[0].type;
     std::vector<Value> sent;
     for (Subgroup* each : crowd) {
@@ -201,7 +249,7 @@ class Evaluator {
 
   void call(const Statement& x, const Crowd& crowd) {
     const Function& callee = program_->functions[x.function];
-    const uint32_t turn = crowd[0]->turn;
+    const Turn turn = crowd[0]->turn;
     for (Subgroup* each : crowd) {
       declare(*each, x.function);
       for (size_t i = 0; i < x.operands.size(); ++i) {
@@ -209,7 +257,7 @@ class Evaluator {
         each->variables[parameter] =
             is_plain(parameter) ? Contents{value(*each, x.operands[i])} : whole(*each, x.operands[i].place.variable);
       }
-      each->turn = 0;
+      each->turn = {};
     }
     block(callee.body, crowd);
     for (Subgroup* each : crowd) {
@@ -242,12 +290,12 @@ class Evaluator {
   }
 
   void loop(const Statement& x, const Crowd& crowd) {
-    const uint32_t outer_turn = crowd[0]->turn;
+    const Turn outer_turn = crowd[0]->turn;
     Crowd looping = crowd;
     for (uint32_t turn = 0; !looping.empty(); ++turn) {
       const bool untested = turn == 0 && x.option == Option::tested_last;
       looping = those(looping, [&](const Subgroup& s) { return !s.jump && (untested || turn < s.number(x.scalar)); });
-      for (Subgroup* each : looping) each->turn = turn;
+      for (Subgroup* each : looping) each->turn = {turn, outer_turn.inner};
       block(x.blocks[0], looping);
       for (Subgroup* each : looping) each->turn = outer_turn;
       land(looping, Action::skip);
@@ -266,7 +314,8 @@ class Evaluator {
 
   void statement(const Statement& x, const Crowd& crowd) {
     outcome_.steps += static_cast<uint32_t>(crowd.size());
-    require(outcome_.steps <= most_steps, "the program runs too long");
+    require(outcome_.steps <= most_steps(program_->recipe), "the program runs too long");
+    if (x.action >= Action::take) return staging(x, crowd);
     switch (x.action) {
       case Action::exchange: exchange(x, crowd); break;
       case Action::call: call(x, crowd); break;
@@ -295,6 +344,7 @@ class Evaluator {
   const Program* program_;
   const Bytes* input_;
   Outcome outcome_;
+  Tiles tiles_;
   // Some subgroups have jumped without the others. After that, nothing relies on their meeting again.
   bool parted_ = false;
 };

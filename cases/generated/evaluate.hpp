@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cases/generated/memory.hpp"
 #include "cases/generated/value.hpp"
-#include "cases/support/placement.hpp"
 
 namespace coopcheck::generator {
 
@@ -9,6 +9,7 @@ struct Stored {
   Placement place;
   Value value;
   uint32_t subgroup = 0;
+  Window window;
 };
 
 struct Outcome {

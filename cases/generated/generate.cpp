@@ -6,19 +6,18 @@
 #include "cases/generated/contents.hpp"
 #include "cases/generated/draw.hpp"
 #include "cases/generated/evaluate.hpp"
+#include "cases/generated/large.hpp"
+#include "cases/generated/recipe.hpp"
 #include "cases/support/pipelines.hpp"
 #include "framework/model/testable.hpp"
 
 namespace coopcheck::generator {
 namespace {
 
-// A software driver's compile time grows steeply with these.
-constexpr uint32_t most_multiplies = 3;
-
 std::optional<Outcome> checked_outcome(const Program& program, const Capabilities& device) {
   const Contents found = contents_of(program);
-  const bool fits =
-      found.multiplies <= most_multiplies && found.shared_bytes <= shared_memory_for(device, Scope::subgroup);
+  const bool fits = found.multiplies <= most_multiplies(program.recipe) &&
+                    found.shared_bytes <= shared_memory_for(device, Scope::subgroup);
   if (!found.well_formed || !fits) return std::nullopt;
   try {
     return evaluate(program);
@@ -61,6 +60,20 @@ Program declarations(const Capabilities& device, const Entry& entry, const std::
   return program;
 }
 
+// Hands the program's lengths, and often its workgroup's size, to specialization constants.
+void specialize(Program& program, Random& random) {
+  program.specializes_workgroup = random.coin();
+  for (Type& type : program.types) type.length_source = length_source(random);
+  for (Tile& tile : program.tiles) tile.length_source = length_source(random);
+  for (Variable& variable : program.variables) {
+    if (variable.form == Form::array_in_struct || random.coin()) continue;
+    if (variable.form == Form::plain) variable.form = Form::array;
+    variable.length = 2 + (variable.type % 2);
+    variable.length_source = length_source(random);
+    variable.initial.reset();
+  }
+}
+
 // Its parameters copy the types of main's variables, so that there is something to pass.
 void declare_function(Program& program, size_t models, Random& random) {
   const auto index = static_cast<uint32_t>(program.functions.size());
@@ -96,12 +109,15 @@ class Grower {
     }
     if (random.coin()) actions_.insert(actions_.end(), {leave, skip, finish});
     if (program.functions.size() > 1) actions_.insert(actions_.end(), {call, call});
+    if (program.recipe.kind == Kind::shaped) actions_.insert(actions_.end(), {branch, branch, loop, exchange});
+    if (program.recipe.kind == Kind::staged) actions_.insert(actions_.end(), {stage, drain, drain, store});
     actions_.insert(actions_.end(), 2 + (actions_.size() / 3), assign);
   }
 
   void grow() {
     constexpr uint32_t attempts_for_each = 8;
-    const uint32_t wanted = 6 + random_->below(12);
+    // Staging adds several statements at once.
+    const uint32_t wanted = program_->tiles.empty() ? 6 + random_->below(12) : 4 + random_->below(6);
     // The loads are there at first, so that every variable can be read. Those of unused variables go again.
     for (const Place& place : places_of_main()) {
       if (!program_->variables[place.variable].initial) main().push_back(drawer_.load(place, {}));
@@ -144,25 +160,32 @@ class Grower {
     }
   }
 
+  Block drawn(Action action, bool multiply, const Context& context) {
+    if (multiply && !program_->tiles.empty() && random_->below(4) != 0) return drawer_.staged_product(context);
+    if (!multiply && action == Action::stage) return drawer_.staged_load(context);
+    if (!multiply && action == Action::drain) return drawer_.staged_store(context);
+    std::optional<Statement> x = multiply ? drawer_.multiply(context) : drawer_.statement(action, context);
+    return x ? Block{std::move(*x)} : Block{};
+  }
+
   bool add_statement(bool multiply) {
     std::vector<Opening> openings;
     for (const uint32_t function : called_) collect(program_->functions[function].body, {function}, openings);
     const auto [block, context] = pick(*random_, openings);
     const Action action = pick(*random_, actions_);
-    std::optional<Statement> x = multiply ? drawer_.multiply(context) : drawer_.statement(action, context);
-    if (!x) return false;
-    const uint32_t callee = x->function;
+    const Block more = drawn(action, multiply, context);
+    if (more.empty()) return false;
     const size_t first = block == &main() ? first_free_ : 0;
     const size_t position = first + random_->below(block->size() - first + 1);
-    const auto added = block->insert(block->begin() + static_cast<ptrdiff_t>(position), std::move(*x));
+    const auto added = block->insert(block->begin() + static_cast<ptrdiff_t>(position), more.begin(), more.end());
     const std::optional<Outcome> outcome = checked_outcome(*program_, *device_);
     // A jump may not cut off much of what ran before.
     if (!outcome || outcome->finishers == 0 || 4 * outcome->steps < 3 * steps_) {
-      block->erase(added);
+      block->erase(added, added + std::ssize(more));
       return false;
     }
     steps_ = outcome->steps;
-    called_.insert(callee);
+    called_.insert(more.front().function);
     return true;
   }
 
@@ -186,7 +209,7 @@ class Grower {
     for (const Place& place : places_of_main()) {
       if (!written.contains(place.variable)) continue;
       const uint32_t type = program_->variables[place.variable].type;
-      main().push_back(drawer_.store({.op = Operator::read, .type = type, .place = place}, {}));
+      main().push_back(drawer_.store(read_of(type, place), {}));
     }
   }
 
@@ -201,23 +224,34 @@ class Grower {
 };
 
 // Rarely, the last stores make a program too long, or there are none.
-bool grow(Program& program, const Capabilities& device, Random& random) {
-  const size_t models = program.variables.size();
-  for (uint32_t count = random.below(3); count > 0; --count) declare_function(program, models, random);
-  Grower(program, device, random).grow();
+bool grow(Program& program, const Recipe& recipe, const Capabilities& device, Random& random) {
+  program.recipe = recipe;
+  if (recipe.kind != Kind::plain && (recipe.kind != Kind::shaped || random.coin())) declare_tiles(program, random);
+  if (recipe.kind == Kind::shaped) specialize(program, random);
+  if (is_large(recipe.kind)) {
+    write_large(program, device, random);
+  } else {
+    const size_t models = program.variables.size();
+    for (uint32_t count = random.below(3); count > 0; --count) declare_function(program, models, random);
+    Grower(program, device, random).grow();
+  }
   const std::optional<Outcome> outcome = checked_outcome(program, device);
   return outcome && !outcome->stores.empty();
 }
 
+Random first_draws(const Entry& entry, uint64_t seed, const Recipe& recipe) {
+  return {name_of(entry) + (recipe.kind == Kind::plain ? "" : prefix_of(recipe)), seed};
+}
+
 // Follows `generate` with each relative in place of the one that it draws.
-bool search_relatives(const Capabilities& device, const Entry& entry, Random start,
+bool search_relatives(const Capabilities& device, const Entry& entry, const Recipe& recipe, Random start,
                       const std::function<bool(const Program&)>& accept, uint32_t tries_left = 4) {
   for (const Entry& relative : relatives_of(device, entry)) {
     Random random = start;
     Program program = declarations(device, entry, {relative}, random);
-    if (grow(program, device, random)
+    if (grow(program, recipe, device, random)
             ? accept(program)
-            : tries_left > 1 && search_relatives(device, entry, random, accept, tries_left - 1)) {
+            : tries_left > 1 && search_relatives(device, entry, recipe, random, accept, tries_left - 1)) {
       return true;
     }
     if (relative != entry && program.entries.size() == 1) break;  // It draws none.
@@ -247,15 +281,20 @@ bool is_valid(const Program& program, const Capabilities& device) {
   return checked_outcome(program, device).has_value();
 }
 
-Program generate(const Capabilities& device, const Entry& entry, uint64_t seed) {
-  Random random(name_of(entry), seed);
+bool is_sound(Program program, const Capabilities& device) {
+  if (program.recipe.kind == Kind::plain) program.recipe.kind = Kind::shaped;
+  return is_valid(program, device);
+}
+
+Program generate(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe) {
+  Random random = first_draws(entry, seed, recipe);
   while (true) {
     Program program = declarations(device, entry, relatives_of(device, entry), random);
-    if (grow(program, device, random)) return program;
+    if (grow(program, recipe, device, random)) return program;
   }
 }
 
-void search_programs(const Capabilities& device, const Entry& entry, uint64_t seed,
+void search_programs(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe,
                      const std::function<bool(const Program&)>& accept) {
   std::vector<FeatureSet> feature_sets{device.features};
   for (const Feature feature :
@@ -274,7 +313,7 @@ void search_programs(const Capabilities& device, const Entry& entry, uint64_t se
     for (const FeatureSet features : feature_sets) {
       other.limits.max_compute_shared_memory_size = shared_size;
       other.features = features;
-      if (search_relatives(other, entry, Random(name_of(entry), seed), accept)) return;
+      if (search_relatives(other, entry, recipe, first_draws(entry, seed, recipe), accept)) return;
     }
   }
 }

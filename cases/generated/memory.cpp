@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cases/support/placement.hpp"
-
 namespace coopcheck::generator {
 
 uint32_t pointee_bytes(const Type& type) {
@@ -28,6 +26,27 @@ uint32_t input_offset(const Program& program, size_t type) {
   uint32_t offset = 0;
   for (size_t i = 0; i < type; ++i) offset += room_for(program.types[i].matrix);
   return offset;
+}
+
+uint32_t tile_stride(const Program& program, const Tile& tile, Layout layout) {
+  return static_cast<uint32_t>(round_up(line_bytes(program.types[tile.type].matrix, layout), 16)) + tile.padding;
+}
+
+uint32_t slot_bytes(const Program& program, const Tile& tile) {
+  uint32_t bytes = 0;
+  for (const Layout layout : layouts) {
+    bytes = std::max(bytes, line_count(program.types[tile.type].matrix, layout) * tile_stride(program, tile, layout));
+  }
+  return bytes;
+}
+
+Addresses addresses_in(const MatrixType& type, const Placement& place, const Window& window) {
+  const Addresses all = addresses_of(type, place);
+  return tabulate(window.rows, window.columns, [&](uint32_t row, uint32_t column) {
+    if (!window.indexed) return all(row, column);
+    return place.layout == Layout::row_major ? all(indexed_line(row) % type.rows, column)
+                                             : all(row, indexed_line(column) % type.columns);
+  });
 }
 
 }  // namespace coopcheck::generator

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cases/generated/program.hpp"
+#include "cases/support/placement.hpp"
 
 // Where a program's matrices lie. All sizes are in bytes.
 namespace coopcheck::generator {
@@ -16,5 +17,20 @@ uint32_t granule(const Type& type, Layout layout);
 uint32_t room_for(const MatrixType& type);
 // Where a type's part of the input starts; for the number of types, where the input ends.
 uint32_t input_offset(const Program& program, size_t type);
+
+uint32_t tile_stride(const Program& program, const Tile& tile, Layout layout);
+// Enough for either layout.
+uint32_t slot_bytes(const Program& program, const Tile& tile);
+
+// The corner of a matrix that an access moves.
+struct Window {
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  bool indexed = false;  // Line i lies where line indexed_line(i) would, modulo the number of lines.
+};
+
+// It permutes the numbers below any power of two.
+inline uint32_t indexed_line(uint32_t line) { return (2 * line * line) + (5 * line) + 3; }
+Addresses addresses_in(const MatrixType& type, const Placement& place, const Window& window);
 
 }  // namespace coopcheck::generator

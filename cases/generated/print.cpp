@@ -7,6 +7,7 @@
 
 #include "cases/generated/contents.hpp"
 #include "cases/generated/memory.hpp"
+#include "cases/generated/print_staging.hpp"
 #include "cases/support/pipelines.hpp"
 
 namespace coopcheck::generator {
@@ -14,45 +15,15 @@ namespace {
 
 using fmt::format;
 
-// A value from outside is named for its source and for itself, so that a shader can be read without its inputs.
-std::string value_name(Source source, uint32_t value) {
-  constexpr std::array<std::string_view, 5> prefixes{"", "spec", "push", "uniform", "storage"};
-  return format("{}_{}", prefixes.at(static_cast<size_t>(source)), value);
-}
-
-std::string value_declarations(Source source, const std::set<uint32_t>& values) {
-  std::string text;
-  uint32_t id = 0;
-  for (const uint32_t value : values) {
-    text += source == Source::specialization
-                ? format("layout(constant_id = {}) const uint {} = 1;\n", id++, value_name(source, value))
-                : format(" uint {};", value_name(source, value));
-  }
-  switch (source) {
-    case Source::push_constant: return format("layout(push_constant) uniform Push {{{} }};\n", text);
-    case Source::uniform_buffer:
-      return format("layout(binding = {}) uniform Uniform {{{} }};\n", uniform_binding, text);
-    case Source::storage_buffer:
-      return format("layout(binding = {}) readonly buffer Storage {{{} }};\n", storage_binding, text);
-    default: return text;
-  }
-}
-
-std::string_view layout_name(Layout layout) {
-  return layout == Layout::row_major ? "gl_CooperativeMatrixLayoutRowMajor" : "gl_CooperativeMatrixLayoutColumnMajor";
-}
-
-class Printer {
+class Printer : Writer {
  public:
   explicit Printer(const Program& program) : program_(&program), used_(contents_of(program)) {}
 
   Listing run() && {
+    if (program_->specializes_workgroup) declare(format("layout(local_size_x_id = {}) in;", workgroup_size_id));
     declare_variables(std::nullopt, {});
     for (const uint32_t index : std::views::reverse(used_.functions)) function(index);
-    std::string head;
-    for (const auto& [source, values] : values_) head += value_declarations(source, values);
-    for (const std::string& declaration : declarations_) head += declaration + "\n";
-    return {head + text_, std::move(values_)};
+    return listing();
   }
 
  private:
@@ -60,36 +31,6 @@ class Printer {
   [[nodiscard]] std::string type_name(uint32_t type) const { return name_of(matrix(type)); }
   [[nodiscard]] std::string component_name(uint32_t type) const { return glsl_scalar(matrix(type).component); }
   [[nodiscard]] uint32_t type_at(const Place& place) const { return program_->variables[place.variable].type; }
-
-  void line(std::string_view code) { text_.append(2 * indent_, ' ').append(code).push_back('\n'); }
-  // Puts it at the top of the shader, once.
-  void declare(const std::string& declaration) { add_distinct(declarations_, declaration); }
-
-  // Every device has 128 bytes of push constants, and need have no more.
-  bool has_room(Source source, uint32_t value) {
-    return source != Source::push_constant || values_[source].size() < 32 || values_[source].contains(value);
-  }
-
-  // Offsets and strides are printed in multiples of `unit` bytes.
-  std::string scalar(const Scalar& x, uint32_t unit = 1, std::string_view subgroup = "gl_SubgroupID") {
-    const uint32_t base = x.base / unit;
-    std::vector<std::string> terms;
-    if (x.source != Source::literal) {
-      const Source source = has_room(x.source, base) ? x.source : Source::storage_buffer;
-      values_[source].insert(base);
-      terms.push_back(value_name(source, base));
-    }
-    const auto add_term = [&](uint32_t factor, std::string_view name) {
-      if (factor != 0) terms.push_back(factor == 1 ? std::string(name) : format("{}u * {}", factor, name));
-    };
-    add_term(x.per_subgroup / unit, subgroup);
-    if (loops_ > 0) add_term(x.per_turn / unit, format("i{}", loops_));
-    if (terms.empty()) return format("{}u", x.modulus == 0 ? base : base % x.modulus);
-    if (x.source == Source::literal && base != 0) terms.push_back(format("{}u", base));
-    std::string sum = format("{}", fmt::join(terms, " + "));
-    if (x.modulus == 0) return sum;
-    return terms.size() == 1 ? format("{} % {}u", sum, x.modulus) : format("({}) % {}u", sum, x.modulus);
-  }
 
   [[nodiscard]] std::string component(uint32_t type, const std::string& number) const {
     return format("{}({})", component_name(type),
@@ -103,11 +44,15 @@ class Printer {
   std::string declared_type(const Variable& x) {
     const std::string element = type_name(x.type);
     if (x.form == Form::plain) return type_name(x.type);
-    if (x.form == Form::array) return format("{}[{}]", element, x.length);
+    if (x.form == Form::grid) {
+      const std::string rows = length(x.length / x.columns, x.length_source);
+      return format("{}[{}][{}]", element, rows, length(x.columns, x.length_source));
+    }
+    if (x.form == Form::array) return format("{}[{}]", element, length(x.length, x.length_source));
     const bool inside = x.form == Form::array_in_struct;
     const std::string name = inside ? format("Box{}_{}", x.length, element) : "Box_" + element;
     declare(format("struct {} {{ uint tag; {} m{}; }};", name, element, inside ? format("[{}]", x.length) : ""));
-    return inside ? name : format("{}[{}]", name, x.length);
+    return inside ? name : format("{}[{}]", name, length(x.length, x.length_source));
   }
 
   // In braces, since glslang has no constructor for an array of matrices.
@@ -136,6 +81,10 @@ class Printer {
       case Form::plain: return format("v{}", x.variable);
       case Form::array: return format("v{}[{}]", x.variable, scalar(x.index));
       case Form::array_in_struct: return format("v{}.m[{}]", x.variable, scalar(x.index));
+      case Form::grid: {
+        const std::string row = scalar(x.row);
+        return format("v{}[{}][{}]", x.variable, row, scalar(x.index));
+      }
       default: return format("v{}[{}].m", x.variable, scalar(x.index));
     }
   }
@@ -184,13 +133,13 @@ class Printer {
     const std::string stride = scalar(x.access.stride, unit, subgroup);
     if (x.action == Action::exchange) {
       const uint32_t room = room_for(matrix(type)) / unit;
-      declare(format("shared {} stage{}[{}];", pointee(type), type, room * program_->subgroups));
+      declare(format("shared {} stage{}[{}];", pointee(type), type,
+                     length(room * program_->subgroups, program_->types[type].length_source)));
       return format("stage{}, {}u * {} + {}, {}", type, room, subgroup, offset, stride);
     }
     const bool loads = x.action == Action::load;
     const std::string array = format("{}{}", loads ? "in" : "out", type);
-    declare(format("layout(binding = {}) {}buffer Buffer_{} {{ {} {}[]; }};", loads ? input_binding : output_binding,
-                   loads ? "readonly " : "", array, pointee(type), array));
+    declare_buffer(loads ? input_binding : output_binding, pointee(type), array);
     return format("{}, {}, {}", array, offset, stride);
   }
 
@@ -207,9 +156,7 @@ class Printer {
 
   void exchange(const Statement& x) {
     const bool from_next = x.option == Option::from_next;
-    const std::string_view barrier = from_next ? "barrier();"
-                                               : "controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, "
-                                                 "gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);";
+    const std::string_view barrier = barrier_of(from_next);
     store(x);
     line(barrier);
     const std::string writer =
@@ -255,9 +202,9 @@ class Printer {
   }
 
   void block(const Block& statements) {
-    ++indent_;
+    ++indent;
     for (const Statement& each : statements) statement(each);
-    --indent_;
+    --indent;
   }
 
   void branch(const Statement& x) {
@@ -281,7 +228,7 @@ class Printer {
 
   void loop(const Statement& x) {
     const std::string count = scalar(x.scalar);
-    const std::string counter = format("i{}", ++loops_);
+    const std::string counter = format("i{}", ++loops);
     const bool tested_last = x.option == Option::tested_last;
     const std::string_view hint =
         x.option == Option::unrolled ? "[[unroll]] " : (x.option == Option::not_unrolled ? "[[dont_unroll]] " : "");
@@ -289,7 +236,7 @@ class Printer {
                      : format("{0}for (uint {1} = 0u; {1} < {2}; ++{1}) {{", hint, counter, count));
     block(x.blocks[0]);
     line(tested_last ? format("}} while (++{} < {}); }}", counter, count) : "}");
-    --loops_;
+    --loops;
   }
 
   void components(const Statement& x) {
@@ -322,6 +269,13 @@ class Printer {
       case Action::leave: return jump("break");
       case Action::skip: return jump("continue");
       case Action::finish: return jump(x.operands.empty() ? "return" : "return " + expression(x.operands[0]));
+      case Action::take: return print_tile_access(*this, *program_, x, place(x.target));
+      case Action::put: return print_tile_access(*this, *program_, x, expression(x.operands[0]));
+      case Action::stage:
+      case Action::fetch:
+      case Action::commit:
+      case Action::drain: return print_copy(*this, *program_, x);
+      case Action::barrier: return line(barrier_of(x.option == Option::workgroup));
     }
   }
 
@@ -336,21 +290,16 @@ class Printer {
     line("");
     line(x.result ? format("{} f{}({}) {{", type_name(x.result->type), index, fmt::join(parameters, ", "))
                   : "void main() {\n  if (gl_LocalInvocationIndex == 0u) started = 1u;");
-    ++indent_;
+    ++indent;
     declare_variables(index, x.parameters);
     for (const Statement& each : x.body) statement(each);
     if (x.result) line(format("return {};", expression(*x.result)));
-    --indent_;
+    --indent;
     line("}");
   }
 
   const Program* program_;
   Contents used_;
-  std::map<Source, std::set<uint32_t>> values_;
-  std::vector<std::string> declarations_;
-  std::string text_;
-  size_t indent_ = 0;
-  uint32_t loops_ = 0;
 };
 
 }  // namespace

@@ -8,7 +8,36 @@
 // A generated program as plain data. Types, variables and functions are named by their index in the Program.
 namespace coopcheck::generator {
 
-enum class Source : uint8_t { literal, specialization, push_constant, uniform_buffer, storage_buffer };
+// How a program is drawn. A recipe's programs never change, so a new construct needs a new kind.
+enum class Kind : uint8_t {
+  plain,
+  shaped,  // Specialization constants give lengths, the workgroup's size, loop bounds and paths.
+  staged,  // Matrices go through shared memory as they do in kernels.
+  array,   // One variable holds `size` accumulators.
+  chain,   // `size` multiplies are spelled out or unrolled.
+};
+
+struct Recipe {
+  Kind kind = Kind::plain;
+  uint32_t size = 0;
+};
+
+inline bool is_large(Kind kind) { return kind >= Kind::array; }
+
+enum class Source : uint8_t {
+  literal,
+  specialization,
+  push_constant,
+  uniform_buffer,
+  storage_buffer,
+  // Expressions on specialization constants.
+  selected,
+  calculated,
+  compared,
+};
+
+inline bool is_derived(Source source) { return source >= Source::selected; }
+inline bool is_constant(Source source) { return source <= Source::specialization || is_derived(source); }
 
 // (base + per_subgroup·gl_SubgroupID + per_turn·turn) % modulus, where the turn is the innermost loop's counter, or 0
 // outside loops. No scalar depends on a matrix, so control flow and addresses are known without any data.
@@ -17,23 +46,27 @@ struct Scalar {
   Source source = Source::literal;  // Where the shader gets the base from.
   uint32_t per_subgroup = 0;
   uint32_t per_turn = 0;
-  uint32_t modulus = 0;  // 0 is none.
+  uint32_t modulus = 0;         // 0 is none.
+  uint32_t per_outer_turn = 0;  // One more term, for the counter of the loop around the innermost.
 };
 
-enum class Form : uint8_t { plain, array, array_in_struct, array_of_structs };
+enum class Form : uint8_t { plain, array, array_in_struct, array_of_structs, grid };
 
 struct Variable {
   uint32_t type = 0;
   Form form = Form::plain;
   uint32_t length = 1;
-  std::optional<uint32_t> owner;    // A function; a global has none.
-  std::optional<uint32_t> initial;  // The initializer fills matrix i with this plus i.
+  std::optional<uint32_t> owner;           // A function; a global has none.
+  std::optional<uint32_t> initial;         // The initializer fills matrix i with this plus i.
+  Source length_source = Source::literal;  // If it is derived, GLSL lets no statement take the variable as a whole.
+  uint32_t columns = 1;                    // Of a grid, which is an array of rows.
 };
 
 // One matrix of a variable.
 struct Place {
   uint32_t variable = 0;
   Scalar index;
+  Scalar row;  // Of a grid.
 };
 
 enum class Operator : uint8_t {
@@ -66,6 +99,23 @@ struct Access {
   Scalar stride;
 };
 
+// An array in shared memory with room for some matrices of one type, and registers for one more.
+struct Tile {
+  uint32_t type = 0;
+  uint32_t unit = 0;          // The bytes that an invocation copies at once.
+  bool packed = false;        // A unit is made of uints, not of components.
+  bool by_workgroup = false;  // The whole workgroup shares each copy. Otherwise each subgroup makes its own.
+  uint32_t slots = 1;
+  uint32_t padding = 0;  // Bytes after each line.
+  Source length_source = Source::literal;
+};
+
+// A copy moves only so many lines, and so many bytes of each. Beyond them it reads zeros, and writes nothing.
+struct Guard {
+  Scalar lines;
+  Scalar bytes;
+};
+
 enum class Action : uint8_t {
   assign,       // target = operand
   load,         // target = input at `access`
@@ -84,6 +134,14 @@ enum class Action : uint8_t {
   leave,        // if (scalar == 0) break
   skip,         // if (scalar == 0) continue
   finish,       // if (scalar == 0) return, with the operand unless this is main
+  // These use slot number `scalar` of `tile`, in the layout of `access`. From `stage` on, invocations copy units.
+  take,     // target = slot
+  put,      // slot = operand
+  stage,    // slot = input at `access`
+  fetch,    // registers = input at `access`
+  commit,   // slot = registers
+  drain,    // output at `access` = slot
+  barrier,  // Of the subgroup.
 };
 
 // What varies within one action.
@@ -96,6 +154,8 @@ enum class Option : uint8_t {
   adds,           // components: += in place of =
   from_next,      // exchange: each subgroup reads what the next one wrote
   maximum,        // reduce, which otherwise sums
+  indexed,        // stage, fetch and drain: a table in a buffer gathers or scatters the lines
+  workgroup,      // barrier
 };
 
 // The values are SPIR-V's.
@@ -115,6 +175,8 @@ struct Statement {
   Reduction reduction = Reduction::row;
   uint32_t function = 0;
   std::vector<Block> blocks;
+  uint32_t tile = 0;
+  std::optional<Guard> guard;
 };
 
 struct Function {
@@ -127,6 +189,7 @@ struct Function {
 struct Type {
   MatrixType matrix;
   uint32_t pointee_words = 0;  // Loads and stores go through arrays of so many uints; with 0, of the component type.
+  Source length_source = Source::literal;  // Of the shared array that it is exchanged through.
 };
 
 struct Program {
@@ -135,15 +198,28 @@ struct Program {
   std::vector<Entry> entries;
   std::vector<Variable> variables;
   std::vector<Function> functions;  // A function calls only later ones.
+  std::vector<Tile> tiles;
+  bool specializes_workgroup = false;
+  Recipe recipe;
 };
 
 inline constexpr uint32_t main_function = 0;
 
-inline bool has_target(Action action) { return action != Action::store && action <= Action::call; }
+inline bool has_target(Action action) {
+  return (action != Action::store && action <= Action::call) || action == Action::take;
+}
+inline bool has_tile(Action action) { return action >= Action::take && action <= Action::drain; }
+inline bool copies_units(Action action) { return action >= Action::stage && action <= Action::drain; }
+inline bool reads_input(Action action) {
+  return action == Action::load || action == Action::stage || action == Action::fetch;
+}
 inline bool has_access(Action action) {
-  return action == Action::load || action == Action::store || action == Action::exchange;
+  return reads_input(action) || action == Action::store || action == Action::exchange || action == Action::drain;
 }
 
+inline Expression read_of(uint32_t type, const Place& place) {
+  return {.op = Operator::read, .type = type, .place = place};
+}
 inline Expression filled(uint32_t type, Scalar value) { return {.op = Operator::fill, .type = type, .scalar = value}; }
 
 }  // namespace coopcheck::generator

@@ -9,7 +9,7 @@ Shrunk shrink(const Capabilities& device, Specimen failing, const StillFails& st
   std::set<uint64_t> tried{hash_of(failing.program)};
   for (size_t distance = 0; distance < edit_count(failing.program);) {
     Specimen candidate = edited(failing, distance++);
-    if (!is_valid(candidate.program, device) || !tried.insert(hash_of(candidate.program)).second) continue;
+    if (!is_sound(candidate.program, device) || !tried.insert(hash_of(candidate.program)).second) continue;
     const std::optional<bool> fails = still_fails(candidate);
     if (!fails) return {std::move(failing), false};
     if (!*fails) continue;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <ranges>
 
 #include "cases/generated/contents.hpp"
@@ -10,6 +9,7 @@
 #include "cases/generated/evaluate.hpp"
 #include "cases/generated/generate.hpp"
 #include "cases/generated/memory.hpp"
+#include "cases/generated/recipe.hpp"
 #include "cases/support/family.hpp"
 
 namespace coopcheck::generator {
@@ -17,7 +17,6 @@ namespace {
 
 // A distance is a digit, after a z for each 35 that it has beyond that.
 constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxy";
-constexpr std::string_view seed_prefix = "seed";
 
 Buffer random_input(const Program& program, Random& random) {
   Buffer buffer{.name = "in", .bytes = Bytes(input_offset(program, program.types.size()))};
@@ -42,6 +41,17 @@ std::vector<uint64_t> values_from(const Listing& listing, Source source) {
   return {found->second.begin(), found->second.end()};
 }
 
+// What gathers and scatters lines.
+Buffer line_table(const Program& program) {
+  std::vector<uint64_t> lines;
+  for (const Type& type : program.types) {
+    while (lines.size() < std::max(type.matrix.rows, type.matrix.columns)) {
+      lines.push_back(indexed_line(static_cast<uint32_t>(lines.size())));
+    }
+  }
+  return uniform_buffer("table", lines);
+}
+
 Dispatch dispatch_of(const Program& program, Random& random) {
   Buffer in = random_input(program, random);
   Buffer out = canvas("out", first_output_offset);
@@ -49,20 +59,24 @@ Dispatch dispatch_of(const Program& program, Random& random) {
   for (const Stored& stored : evaluate(program, &in.bytes).stores) {
     const MatrixType& type = stored.value.type;
     const std::string label = fmt::format("subgroup{}_out{}", stored.subgroup, stored.place.offset);
-    expect(out, label, expectation(stored.value), addresses_of(type, stored.place));
+    expect(out, label, expectation(corner_of(stored.value, stored.window.rows, stored.window.columns)),
+           addresses_in(type, stored.place, stored.window));
   }
   // Every array that the shader sees in this buffer ends with a whole element.
   out.bytes.resize(round_up(out.bytes.size(), 16), out.bytes.back());
   const Listing listing = print(program);
-  return {.buffers = buffers(std::move(in), std::move(out),
-                             uniform_buffer("storage", values_from(listing, Source::storage_buffer)),
-                             uniform_buffer("uniform", values_from(listing, Source::uniform_buffer))),
-          .push_constants = words(values_from(listing, Source::push_constant))};
+  Dispatch dispatch{.buffers = buffers(std::move(in), std::move(out),
+                                       uniform_buffer("storage", values_from(listing, Source::storage_buffer)),
+                                       uniform_buffer("uniform", values_from(listing, Source::uniform_buffer))),
+                    .push_constants = words(values_from(listing, Source::push_constant))};
+  if (!program.tiles.empty()) dispatch.buffers.push_back(line_table(program));
+  return dispatch;
 }
 
 std::map<std::string, std::string> macros_of(const Capabilities& device, const Program& program) {
-  std::map<std::string, std::string> macros{
-      {"WORKGROUP_SIZE", std::to_string(program.subgroups * device.limits.subgroup_size)}};
+  // If the size is specialized, this is its default.
+  const uint32_t subgroup_size = program.specializes_workgroup ? 1 : device.limits.subgroup_size;
+  std::map<std::string, std::string> macros{{"WORKGROUP_SIZE", std::to_string(program.subgroups * subgroup_size)}};
   for (const uint32_t index : contents_of(program).types) {
     constexpr std::array<std::string_view, 3> uses{"A", "B", "Accumulator"};
     const MatrixType& type = program.types[index].matrix;
@@ -96,8 +110,8 @@ uint64_t hash_of(const Program& program, const Listing& listing) {
 
 uint64_t hash_of(const Program& program) { return hash_of(program, print(program)); }
 
-Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed) {
-  return {.entry = entry, .seed = seed, .program = generate(device, entry, seed)};
+Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe) {
+  return {.entry = entry, .seed = seed, .program = generate(device, entry, seed, recipe)};
 }
 
 Specimen edited(const Specimen& specimen, size_t distance) {
@@ -109,20 +123,21 @@ Specimen edited(const Specimen& specimen, size_t distance) {
 std::optional<Specimen> specimen_named(const Capabilities& device, std::string_view name) {
   std::vector<std::string_view> parts;
   for (const auto part : std::views::split(name, '/')) parts.emplace_back(part.begin(), part.end());
-  if (parts.size() < 4 || !parts[2].starts_with(seed_prefix)) return std::nullopt;
+  if (parts.size() < 4) return std::nullopt;
   const std::vector<Entry> entries = usable_entries(device);
   const auto entry = std::ranges::find(entries, parts[1], [](const Entry& each) { return name_of(each); });
   if (entry == entries.end()) return std::nullopt;
-  // Whatever else is wrong with the name, it will differ from the one that the recipe gives.
+  // Whatever else is wrong with the name, it will differ from the one that it gives.
   uint64_t seed = 0;
-  std::from_chars(std::to_address(parts[2].begin() + seed_prefix.size()), std::to_address(parts[2].end()), seed);
+  const std::optional<Recipe> recipe = recipe_in(parts[2], seed);
+  if (!recipe || !suits(*recipe, *entry)) return std::nullopt;
   std::optional<Specimen> found;
   const auto is_named = [&](const Program& program) {
     found = replayed({.entry = *entry, .seed = seed, .program = program}, parts.size() > 4 ? parts[3] : "");
     if (found && case_of(device, *found).name != name) found.reset();
     return found.has_value();
   };
-  if (!is_named(generate(device, *entry, seed))) search_programs(device, *entry, seed, is_named);
+  if (!is_named(generate(device, *entry, seed, *recipe))) search_programs(device, *entry, seed, *recipe, is_named);
   if (found && !(is_valid(found->program, device) && device.features.has_all(contents_of(found->program).features))) {
     return std::nullopt;
   }
@@ -141,7 +156,10 @@ Case case_of(const Capabilities& device, const Specimen& specimen) {
     uint32_t id = 0;
     for (const uint32_t value : listing.values.at(Source::specialization)) pipeline.specialize(id++, value);
   }
-  Params params{{"entry", specimen.entry}, {"seed", numbered(seed_prefix, specimen.seed)}};
+  for (const auto& [id, value] : listing.constants) pipeline.specialize(id, value);
+  if (program.specializes_workgroup)
+    pipeline.specialize(workgroup_size_id, program.subgroups * device.limits.subgroup_size);
+  Params params{{"entry", specimen.entry}, {"seed", numbered(prefix_of(program.recipe), specimen.seed)}};
   if (!specimen.edits.empty()) params.emplace_back("edits", specimen.edits);
   params.emplace_back("hash", fmt::format("{:08x}", hash_of(program, listing) >> 32U));
   std::string name(family_name);

@@ -3,8 +3,8 @@
 #include "cases/generated/print.hpp"
 #include "framework/model/family.hpp"
 
-// A program together with the recipe that makes it, which is its name:
-//   khr.generated/<entry>/seed<number>[/<edits>]/<hash of the shader>
+// A program together with all that makes it, which is its name:
+//   khr.generated/<entry>/<recipe><seed>[/<edits>]/<hash of the shader>
 // An entry and a seed give a few programs, as devices differ. The hash says which of them is meant.
 namespace coopcheck::generator {
 
@@ -21,10 +21,10 @@ struct Specimen {
 // Of its text and its number of subgroups. The subgroup size is left out, since a program means the same with any.
 uint64_t hash_of(const Program& program);
 
-Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed);
+Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe = {});
 // After the edit that lies `distance` beyond the cursor, going round. The program may be invalid.
 Specimen edited(const Specimen& specimen, size_t distance);
-// Nothing unless the name's recipe gives a program with the name's hash, and the device can run it.
+// Nothing unless the name gives a program with its hash, and the device can run it.
 std::optional<Specimen> specimen_named(const Capabilities& device, std::string_view name);
 
 Case case_of(const Capabilities& device, const Specimen& specimen);

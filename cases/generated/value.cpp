@@ -96,13 +96,14 @@ Value combined(Operator op, const Value& x, const Value& y) {
   return result;
 }
 
-Value multiplied(const Entry& entry, const Value& a, const Value& b, const Value& c) {
+Value multiplied(const Entry& entry, const Value& a, const Value& b, const Value& c, bool heeds_wrap) {
   const double products = entry.k * a.peak * b.peak;
   const double peak = products + c.peak;
   const bool with_elements = a.elements && b.elements && c.elements;
   if (is_integer(entry.result)) {
     require(!entry.saturating || products <= largest(entry.result), "a saturating product may overflow");
-    Value result = bounded(c.type, peak, 0);
+    const bool wraps = !is_signed_integer(entry.result) && (is_signed_integer(entry.a) || is_signed_integer(entry.b));
+    Value result = bounded(c.type, wraps && heeds_wrap ? widest(entry.result) : peak, 0);
     if (with_elements) result.elements = integer_multiply_add(entry, *a.elements, *b.elements, *c.elements);
     return result;
   }
@@ -145,6 +146,14 @@ Value reduced(const MatrixType& type, const Value& x, Reduction reduction, bool 
                              return blocks(i % blocks.rows, j % blocks.columns);
                            }));
   return result;
+}
+
+Value corner_of(const Value& x, uint32_t rows, uint32_t columns) {
+  Value corner = x;
+  if (!x.elements) return corner;
+  const Matrix& all = *x.elements;
+  corner.elements = {all.type, tabulate(rows, columns, [&](uint32_t i, uint32_t j) { return all.bits(i, j); })};
+  return corner;
 }
 
 Value position_pattern(const MatrixType& type, uint32_t shift, bool with_elements) {

@@ -29,11 +29,14 @@ double input_peak(const MatrixType& type);
 Value constant(const MatrixType& type, uint32_t number, bool with_elements);
 // Of `add` to `scale`. `negate` ignores y, and `divide` and `scale` take a constant.
 Value combined(Operator op, const Value& x, const Value& y);
-Value multiplied(const Entry& entry, const Value& a, const Value& b, const Value& c);
+// A negative product wraps to the top of an unsigned sum. The plain recipe draws as if it did not; see `is_sound`.
+Value multiplied(const Entry& entry, const Value& a, const Value& b, const Value& c, bool heeds_wrap = true);
 Value converted_to(const MatrixType& type, const Value& x);
 // The same elements, or their transpose, as another type.
 Value moved_to(const MatrixType& type, const Value& x, bool transposes);
 Value reduced(const MatrixType& type, const Value& x, Reduction reduction, bool maximum);
+// The first rows and columns of the elements.
+Value corner_of(const Value& x, uint32_t rows, uint32_t columns);
 // What Action::per_element adds.
 Value position_pattern(const MatrixType& type, uint32_t shift, bool with_elements);
 

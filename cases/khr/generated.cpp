@@ -1,13 +1,28 @@
 #include "cases/generated/generate.hpp"
+#include "cases/generated/recipe.hpp"
 #include "cases/generated/specimen.hpp"
 #include "cases/support/placement.hpp"
 
 namespace coopcheck {
 namespace {
 
-// The programs of each tier are shared among the entries, so that a device with many takes no longer.
+// The plain programs of each tier are shared among the entries, so that a device with many takes no longer.
 constexpr size_t quick_programs = 20;
 constexpr size_t full_programs = 200;
+
+using generator::Kind;
+
+// So many programs of each of a kind's sizes. The entries take turns.
+struct Share {
+  Kind kind;
+  uint32_t quick;
+  uint32_t full;
+};
+using Shares = std::array<Share, 4>;
+constexpr Shares hardware_shares{
+    {{Kind::shaped, 3, 90}, {Kind::staged, 4, 110}, {Kind::array, 1, 8}, {Kind::chain, 1, 6}}};
+constexpr Shares software_shares{
+    {{Kind::shaped, 1, 12}, {Kind::staged, 1, 15}, {Kind::array, 1, 3}, {Kind::chain, 0, 2}}};
 
 void enumerate(const Capabilities& device, Cases& cases) {
   const auto add = [&](const generator::Specimen& specimen, Tier tier) {
@@ -24,8 +39,23 @@ void enumerate(const Capabilities& device, Cases& cases) {
   const std::vector<Entry> entries = generator::usable_entries(device);
   for (const Entry& entry : entries) {
     for (uint64_t seed = 0; seed < ceil_divide(full_programs, entries.size()); ++seed) {
-      add(generator::specimen_of(device, entry, seed),
-          seed < ceil_divide(quick_programs, entries.size()) ? Tier::quick : Tier::full);
+      const generator::Specimen specimen = generator::specimen_of(device, entry, seed);
+      if (!is_sound(specimen.program, device)) continue;
+      add(specimen, seed < ceil_divide(quick_programs, entries.size()) ? Tier::quick : Tier::full);
+    }
+  }
+  for (const Share& share : generator::is_software(device) ? software_shares : hardware_shares) {
+    for (const uint32_t size : generator::sizes_for(device, share.kind)) {
+      const generator::Recipe recipe{share.kind, size};
+      std::vector<Entry> suited = entries;
+      std::erase_if(suited, [&](const Entry& entry) { return !suits(recipe, entry); });
+      Random(prefix_of(recipe), 0).shuffle(suited);
+      // The longest chains take a compiler too long for the quick tier.
+      const bool is_costly = share.kind == Kind::chain && size > 64;
+      for (uint64_t seed = 0; seed < share.full && !suited.empty(); ++seed) {
+        add(generator::specimen_of(device, suited[seed % suited.size()], seed, recipe),
+            seed < share.quick && !is_costly ? Tier::quick : Tier::full);
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 #version 460
-// A generated program. A name such as push_48 says where a value comes from, and what it is.
+// A generated program. A name such as push_48 says where a value comes from, and what it is; given_48 is a
+// specialization constant. A workgroup size that is specialized is given as its default times the subgroup size.
 #pragma use_vulkan_memory_model
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require

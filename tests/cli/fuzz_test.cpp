@@ -11,7 +11,7 @@ class Fuzz : public Command {
  protected:
   // Among these few programs, each of the two faults strikes once.
   [[nodiscard]] Finished with_fault(const std::string& fault) const {
-    return coopcheck({"fuzz", "--device", "reference:lavapipe", "--seed", "1032", "--count", "6"},
+    return coopcheck({"fuzz", "--device", "reference:lavapipe", "--recipe", "plain", "--seed", "1032", "--count", "6"},
                      {{"COOPCHECK_FAULT", fault}});
   }
 };
@@ -57,8 +57,8 @@ TEST_F(Fuzz, ACrashIsReducedAndCostsNoOtherProgram) {
 
 TEST_F(Fuzz, AJobWithKnownFindingsGoesRedOnlyForANewOne) {
   const auto with_known = [&](const std::string& fault) {
-    return coopcheck({"fuzz", "--device", "reference:lavapipe", "--seed", "1032", "--count", "6", "--known",
-                      "results/fuzz/reference_lavapipe/findings.txt"},
+    return coopcheck({"fuzz", "--device", "reference:lavapipe", "--recipe", "plain", "--seed", "1032", "--count", "6",
+                      "--known", "results/fuzz/reference_lavapipe/findings.txt"},
                      {{"COOPCHECK_FAULT", fault}});
   };
   ASSERT_EQ(with_fault("uniform_scale_ignored").code, 1);
@@ -67,6 +67,23 @@ TEST_F(Fuzz, AJobWithKnownFindingsGoesRedOnlyForANewOne) {
   expect_ending(with_known("uniform_loop_count_crashes"), 1, "1 findings (0 known)");
   expect_ending(coopcheck({"fuzz", "--count", "1", "--known", file_with("\ncause: mismatch")}), 2,
                 "input:2: a cause is");
+}
+
+TEST_F(Fuzz, AStagedProgramIsReducedToItsCopyAndCanBeRerun) {
+  const std::string fault = "staging_by_lane_lost";
+  const Finished finished = coopcheck({"fuzz", "--device", "reference:lavapipe", "--recipe", "staged", "--count", "3"},
+                                      {{"COOPCHECK_FAULT", fault}});
+  EXPECT_EQ(finished.code, 1);
+  EXPECT_THAT(after(finished.out, "reduced to: "), HasSubstr("staged load"));
+  const std::string rest = after(finished.out, "--filter ");
+  const std::vector<std::string> rerun{"run", "--device", "reference:lavapipe", "--filter",
+                                       rest.substr(0, rest.find(' '))};
+  EXPECT_EQ(coopcheck(rerun, {{"COOPCHECK_FAULT", fault}}).code, 1);
+  EXPECT_EQ(coopcheck(rerun).code, 0);
+}
+
+TEST_F(Fuzz, RefusesAnUnknownRecipe) {
+  expect_ending(coopcheck({"fuzz", "--count", "1", "--recipe", "huge"}), 2, "'huge' is no recipe; there are plain, ");
 }
 
 TEST_F(Fuzz, ACorrectDriverPassesEveryProgram) {

@@ -21,6 +21,7 @@ class FaultyDriver : public testing::Test {
   }
 
   CampaignResult explored(Campaign campaign) {
+    campaign.kinds = {Kind::plain};
     campaign.elapsed_seconds = [&] { return seconds; };
     campaign.run_workers = [&](const Worker& worker, const std::function<bool()>& wants_to_stop) {
       worker([&](const Case& test) -> std::optional<Verdict> {

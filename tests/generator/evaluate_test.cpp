@@ -100,6 +100,44 @@ TEST(Evaluate, RefusesBadVariables) {
   EXPECT_THAT(objection(program), HasSubstr("out of range"));
 }
 
+// With one slot of accumulators for each subgroup.
+Program with_tile(const Block& body) {
+  Program program = two_subgroups(body);
+  program.tiles = {{.type = sum, .unit = 4, .packed = true, .slots = 2}};
+  return program;
+}
+
+const Statement put{.action = Action::put, .operands = {read(sum)}, .scalar = subgroup_id};
+const Statement take{.action = Action::take, .target = {sum}, .scalar = subgroup_id};
+const Statement own_barrier{.action = Action::barrier};
+const Statement full_barrier{.action = Action::barrier, .option = Option::workgroup};
+
+TEST(Evaluate, RefusesARaceInATile) {
+  const Statement take_first{.action = Action::take, .target = {sum}};
+  EXPECT_EQ(objection(with_tile({put, own_barrier, take, own_barrier, put})), "");
+  EXPECT_EQ(objection(with_tile({put, full_barrier, take_first, full_barrier, put})), "");
+  EXPECT_THAT(objection(with_tile({put, take})), HasSubstr("race"));
+  EXPECT_THAT(objection(with_tile({put, put})), HasSubstr("race"));
+  EXPECT_THAT(objection(with_tile({put, own_barrier, take, put})), HasSubstr("race"));
+  EXPECT_THAT(objection(with_tile({put, own_barrier, take_first})), HasSubstr("race"));
+  EXPECT_THAT(objection(with_tile({put, full_barrier, take_first, own_barrier, put})), HasSubstr("race"));
+  EXPECT_THAT(objection(with_tile({take})), HasSubstr("before it is written"));
+}
+
+TEST(Evaluate, AGuardedCopyFillsWithZerosAndNeedsEverySubgroup) {
+  const uint32_t start = input_offset(with_tile({}), sum);
+  const Statement stage{.action = Action::stage,
+                        .scalar = subgroup_id,
+                        .access = {.offset = {start}, .stride = {32}},
+                        .guard = Guard{.lines = {3}, .bytes = {8}}};
+  const Bytes input(2 * size_t{start}, Bytes::value_type{0x40});
+  const Outcome outcome = evaluate(with_tile({stage, own_barrier, take, store}), &input);
+  EXPECT_EQ(expectation(outcome.stores.at(0).value).ideal.bits, tabulate(16, 16, [](uint32_t row, uint32_t column) {
+              return uint64_t{row < 3 && column < 4 ? 0x4040U : 0};
+            }));
+  EXPECT_THAT(objection(with_tile({repeat(subgroup_id, {stage})})), HasSubstr("not all subgroups"));
+}
+
 TEST(Evaluate, RefusesValuesThatCannotBeJudged) {
   EXPECT_THAT(objection({repeat({16}, {accumulate})}), testing::AnyOf(HasSubstr("limit"), HasSubstr("half a unit")));
   const Statement truncate = assign(whole, {.op = Operator::convert, .type = whole, .operands = {read(sum)}});

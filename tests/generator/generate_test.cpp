@@ -4,7 +4,8 @@
 
 #include "cases/generated/contents.hpp"
 #include "cases/generated/evaluate.hpp"
-#include "cases/generated/specimen.hpp"
+#include "cases/generated/recipe.hpp"
+#include "cases/generated/shrink.hpp"
 #include "framework/judge/soundness.hpp"
 #include "framework/shader/glsl.hpp"
 #include "framework/shader/module.hpp"
@@ -14,10 +15,12 @@
 namespace coopcheck::generator {
 namespace {
 
-std::vector<Specimen> specimens(const Capabilities& device, uint64_t seeds) {
+std::vector<Specimen> specimens(const Capabilities& device, uint64_t seeds, const Recipe& recipe = {}) {
   std::vector<Specimen> all;
   for (const Entry& entry : usable_entries(device)) {
-    for (uint64_t seed = 0; seed < seeds; ++seed) all.push_back(specimen_of(device, entry, seed));
+    for (uint64_t seed = 0; seed < seeds && suits(recipe, entry); ++seed) {
+      all.push_back(specimen_of(device, entry, seed, recipe));
+    }
   }
   return all;
 }
@@ -33,6 +36,81 @@ TEST(Generate, ProgramsCompileValidateAndFitTheDevice) {
   const Capabilities device = varied_device();
   EXPECT_EQ(usable_entries(device).size(), device.entries.size() - 1);
   for (const Specimen& specimen : specimens(device, 12)) expect_admitted(device, specimen);
+}
+
+const std::vector<Recipe> newer_recipes{{Kind::shaped}, {Kind::staged}, {Kind::array, 64}, {Kind::chain, 16}};
+
+TEST(Recipes, ProgramsAndTheirEditsCompileAndKeepTheirNames) {
+  const Capabilities device = varied_device();
+  Random random(1);
+  for (const Recipe& recipe : newer_recipes) {
+    for (Specimen specimen : specimens(device, 1, recipe)) {
+      expect_admitted(device, specimen);
+      for (int step = 0; step < 30; ++step) {
+        const Specimen candidate = edited(specimen, random.below(500));
+        if (is_valid(candidate.program, device)) specimen = candidate;
+      }
+      expect_admitted(device, specimen);
+      const std::string name = case_of(device, specimen).name;
+      EXPECT_TRUE(specimen_named(device, name)) << name;
+    }
+  }
+}
+
+std::set<std::string_view> constructs_of(const Recipe& recipe) {
+  std::set<std::string_view> constructs;
+  for (const Specimen& specimen : specimens(varied_device(), 16, recipe)) {
+    constructs.merge(contents_of(specimen.program).constructs);
+  }
+  return constructs;
+}
+
+TEST(Recipes, EachHoldsItsClass) {
+  using testing::IsSupersetOf;
+  EXPECT_THAT(constructs_of({Kind::shaped}),
+              IsSupersetOf({"constant select", "constant arithmetic", "constant comparison", "specialized array length",
+                            "specialized shared length", "specialized workgroup size"}));
+  EXPECT_THAT(constructs_of({Kind::staged}),
+              IsSupersetOf({"staged load", "staged store", "prefetch", "double buffering", "guard", "indexed lines",
+                            "packed copy", "vector copy", "uniform buffer"}));
+  EXPECT_THAT(constructs_of({Kind::array, 64}), IsSupersetOf({"large array", "array of arrays", "subgroup ID"}));
+  EXPECT_THAT(constructs_of({Kind::chain, 16}),
+              IsSupersetOf({"many multiplies", "unroll", "negate", "conversion", "component access", "staged load"}));
+}
+
+TEST(Recipes, TheSizeInANameIsTheProgramsSize) {
+  const Capabilities device = varied_device();
+  for (const Specimen& specimen : specimens(device, 1, {Kind::array, 1024})) {
+    EXPECT_EQ(std::ranges::max(specimen.program.variables, {}, &Variable::length).length, 1024);
+  }
+  for (const Specimen& specimen : specimens(device, 2, {Kind::chain, 64})) {
+    EXPECT_EQ(contents_of(specimen.program).multiplies, 64);
+  }
+  for (const std::string_view recipe : {"array0_1", "array24_1", "array2048_1", "chain1024_1", "chain_1", "array"}) {
+    EXPECT_FALSE(specimen_named(device, "khr.generated/f16_f16_f16_f16_16x16x16/" + std::string(recipe) + "/00000000"));
+  }
+}
+
+TEST(Recipes, AnArrayShrinksToTheLengthThatFails) {
+  const Capabilities device = varied_device();
+  const auto longest = [](const Program& program) {
+    uint32_t length = 0;
+    for (const uint32_t index : contents_of(program).variables)
+      length = std::max(length, program.variables[index].length);
+    return length;
+  };
+  const Shrunk shrunk = shrink(device, specimen_of(device, half_entry, 0, {Kind::array, 1024}),
+                               [&](const Specimen& candidate) { return longest(candidate.program) > 40; });
+  EXPECT_EQ(longest(shrunk.specimen.program), 64);
+  EXPECT_LE(contents_of(shrunk.specimen.program).statements, 3);
+}
+
+TEST(Recipes, ACampaignMixesAllAndFewAreLarge) {
+  std::map<Kind, size_t> counts;
+  const Capabilities device = varied_device();
+  for (uint64_t seed = 0; seed < 1000; ++seed) ++counts[drawn_recipe(device, half_entry, seed, {}).kind];
+  EXPECT_EQ(counts.size(), 5);
+  EXPECT_LT(counts[Kind::array] + counts[Kind::chain], 100);
 }
 
 TEST(Generate, EveryEditThatIsValidCompiles) {
@@ -138,6 +216,19 @@ TEST(Names, ANameMeansTheSameProgramOnAnyDeviceThatCanRunIt) {
     differing += case_of(large, specimen_of(large, half_entry, seed)).name != test.name ? 1 : 0;
   }
   EXPECT_GT(differing, 4);
+}
+
+TEST(Names, APlainProgramThatConvertsAWrappedSumIsValidButNotSound) {
+  const Entry entry{16, 16, 16, Component::s8, Component::u8, Component::u32, Component::u32};
+  const Expression product{
+      .op = Operator::mul_add, .type = 2, .operands = {filled(0, {1}), filled(1, {1}), filled(2, {1})}};
+  const Program program{
+      .types = {{entry.a_type()}, {entry.b_type()}, {entry.c_type()}, {{Component::f32, Use::accumulator, 16, 16}}},
+      .entries = {entry},
+      .variables = {{.type = 3}},
+      .functions = {{.body = {{.operands = {{.op = Operator::convert, .type = 3, .operands = {product}}}}}}}};
+  EXPECT_TRUE(is_valid(program, varied_device()));
+  EXPECT_FALSE(is_sound(program, varied_device()));
 }
 
 TEST(Names, ANameThatIsNoRecipeForItsHashMeansNothing) {
