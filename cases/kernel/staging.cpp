@@ -33,10 +33,7 @@ std::vector<Staging> stagings(const Capabilities& device, uint32_t side) {
   for (const Entry& entry : distinct_entries(device)) {
     if (!can_stage(entry)) continue;
     Staging staging{entry, std::clamp(std::bit_floor(max_subgroups(device)), 1U, side), side};
-    while (!fits(device, staging) && staging.subgroups * staging.accumulators > 1) {
-      const bool taller = staging.subgroups > 1 && staging.tokens() >= staging.rows();
-      (taller || staging.accumulators == 1 ? staging.subgroups : staging.accumulators) /= 2;
-    }
+    while (!fits(device, staging) && staging.subgroups * staging.accumulators > 1) staging.halve();
     if (fits(device, staging)) list.push_back(staging);
   }
   return list;

@@ -13,6 +13,8 @@ struct Staging {
 
   [[nodiscard]] uint32_t tokens() const { return subgroups * entry.m; }
   [[nodiscard]] uint32_t rows() const { return accumulators * entry.n; }
+  // Shrinks the longer side of a tile that has more than one matrix.
+  void halve() { (accumulators == 1 || (subgroups > 1 && tokens() >= rows()) ? subgroups : accumulators) /= 2; }
   // For m tokens and n rows.
   [[nodiscard]] std::array<uint32_t, 3> workgroups(const Sizes& sizes, uint32_t batches = 1) const {
     return {tiles_in(sizes.n, rows()), tiles_in(sizes.m, tokens()), batches};
