@@ -1,5 +1,6 @@
 coopcheck_library(case_support support USES coopcheck_model coopcheck_reference PRIVATE fmt::fmt)
 coopcheck_library(generator generated USES coopcheck_case_support PRIVATE coopcheck_files fmt::fmt)
+coopcheck_library(conditions conditions USES coopcheck_case_support PRIVATE fmt::fmt)
 
 # Each other folder is a group. Its families register themselves and nothing refers to them, so they are linked as
 # objects.
@@ -7,7 +8,7 @@ set(case_targets "")
 file(GLOB family_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 list(TRANSFORM family_files REPLACE "/.*" "" OUTPUT_VARIABLE groups)
 list(REMOVE_DUPLICATES groups)
-list(REMOVE_ITEM groups support generated)
+list(REMOVE_ITEM groups support generated conditions)
 foreach(group IN LISTS groups)
   coopcheck_library(cases_${group} ${group} OBJECT PRIVATE coopcheck_case_support fmt::fmt)
   # A family only describes its cases; the heavy loops are in support/ and reference/.
@@ -21,6 +22,8 @@ endforeach()
 file(GLOB compiler_files CONFIGURE_DEPENDS khr/compiler/*.cpp)
 target_sources(coopcheck_cases_khr PRIVATE ${compiler_files})
 target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_generator coopcheck_shader)
+target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_conditions)
+target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_conditions)
 # An extension's group repeats cases of the extension that it builds on.
 target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_cases_khr)
 target_link_libraries(coopcheck_cases_maintenance1 PRIVATE coopcheck_cases_nv2)

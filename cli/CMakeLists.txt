@@ -1,6 +1,6 @@
 coopcheck_library(run run USES coopcheck_runner coopcheck_reports PRIVATE coopcheck_files fmt::fmt)
 coopcheck_library(score score
-  USES coopcheck_runner PRIVATE coopcheck_run coopcheck_driver_engine fmt::fmt)
+  USES coopcheck_runner coopcheck_driver_engine PRIVATE coopcheck_run coopcheck_judge fmt::fmt)
 coopcheck_library(check check USES coopcheck_runner
   PRIVATE coopcheck_run coopcheck_driver_engine coopcheck_files coopcheck_judge coopcheck_reference re2::re2 fmt::fmt)
 

@@ -237,6 +237,16 @@ void add_score_options(CLI::App& command, ScoreOptions& score) {
   command.add_option("--out", score.out, "The folder for the reports of its runs")->capture_default_str();
   command.add_option("--jobs", score.jobs, "How many runs there are at once")->check(CLI::Range(1, 1024));
   add_timeout(command, score.timeout_seconds, "case");
+  CLI::Option* const mutants = command.add_flag("--mutants", score.mutants, "Plant the enumerated mutants instead");
+  mutants->excludes("--sample", "--only");
+  command.add_option("--device", score.device, "reference[:PROFILE]")->needs(mutants);
+  command.add_option("--tier", score.tier, "quick (the default) or full")
+      ->check(CLI::IsMember({"quick", "full"}))
+      ->needs(mutants);
+  command.add_option("--conditions", score.conditions, "The most conditions that a mutant has")
+      ->capture_default_str()
+      ->check(CLI::Range(0, 8))
+      ->needs(mutants);
 }
 
 // From the words themselves, since a command line with a mistake in it may have set no option.
@@ -336,7 +346,7 @@ int run_command_line(int argc, char** argv) {
   if (remake->parsed()) return remake_command(arguments.options());
   if (show->parsed()) return show_command(arguments.options(), arguments.name);
   if (to_c->parsed()) return export_command(arguments.options());
-  if (score->parsed()) return score_command(score_options);
+  if (score->parsed()) return (score_options.mutants ? mutants_command : score_command)(score_options);
   fmt::print(stderr, "{}", app.help());
   return exit_code::broken;
 }

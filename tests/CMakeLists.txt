@@ -72,7 +72,7 @@ add_dependencies(example_tests example_coopcheck)
 target_compile_definitions(example_tests PRIVATE COOPCHECK_EXAMPLE_PROGRAM="$<TARGET_FILE:example_coopcheck>"
   COOPCHECK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-coopcheck_tests(driver coopcheck_score coopcheck_runner coopcheck_shader coopcheck_agent)
+coopcheck_tests(driver coopcheck_case_support coopcheck_score coopcheck_runner coopcheck_shader coopcheck_agent)
 add_dependencies(driver_tests coopcheck)
 find_program(COOPCHECK_VULKANINFO vulkaninfo REQUIRED)
 target_compile_definitions(driver_tests PRIVATE COOPCHECK_VULKANINFO="${COOPCHECK_VULKANINFO}"
@@ -88,4 +88,8 @@ coopcheck_tests(package)
 include(package/Probe.cmake)
 
 add_test(NAME self.score COMMAND coopcheck score --sample --out ${CMAKE_CURRENT_BINARY_DIR}/score)
-set_tests_properties(self.score PROPERTIES LABELS self RUN_SERIAL TRUE ENVIRONMENT COOPCHECK_PROFILE=all)
+add_test(NAME self.mutants COMMAND coopcheck score --mutants --conditions 2 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants)
+add_test(NAME self.mutants_full
+  COMMAND coopcheck score --mutants --tier full --conditions 3 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants_full)
+set_tests_properties(self.score self.mutants self.mutants_full
+  PROPERTIES LABELS self RUN_SERIAL TRUE ENVIRONMENT COOPCHECK_PROFILE=all)

@@ -15,9 +15,17 @@ struct ScoreOptions {
   uint64_t seed = 0;
   uint32_t jobs = 1;
   double timeout_seconds = 10;
+
+  bool mutants = false;  // The options below belong to it.
+  std::string device = "reference";
+  std::string tier = "quick";
+  uint32_t conditions = 4;  // The most that a mutant has.
 };
 
 // Plants each of the reference driver's faults and variations under the quick tier. Returns the exit code.
 int score_command(const ScoreOptions& options);
+
+// Plants every valid mutant under the tier, and prints the rates and the survivors. Returns the exit code.
+int mutants_command(const ScoreOptions& options);
 
 }  // namespace coopcheck

@@ -1,29 +1,14 @@
 #include "cli/score/survey.hpp"
 
+#include "cli/score/in_process.hpp"
 #include "framework/os/parallel.hpp"
-#include "reference/driver/engine/engine.hpp"
 
 namespace coopcheck {
 namespace {
 
 std::optional<std::vector<std::string_view>> faults_in(const Module& module, const Capabilities& device) {
-  if (module.error) return std::nullopt;
-  const Pipeline& key = *module.pipeline;
-  driver::Specialization constants;
-  for (const auto& [id, value] : key.specialization) {
-    const auto bytes = std::as_bytes(std::span(&value, 1));
-    constants[id].assign(bytes.begin(), bytes.end());
-  }
-  const driver::StageOptions options{
-      key.required_subgroup_size,        key.allow_varying_subgroup_size,
-      key.require_full_subgroups,        key.route == Route::cache || key.route == Route::shader_binary,
-      key.route >= Route::shader_object, key.compute_queue > 0};
-  try {
-    return surveyed_faults(*driver::compile(device, enabled_features(key, device.features), {.survey = true},
-                                            *module.spirv, "main", constants, options));
-  } catch (const driver::Diagnosis&) {
-    return std::nullopt;
-  }
+  const auto program = decoded(module, device, {.survey = true});
+  return program ? std::optional(surveyed_faults(*program)) : std::nullopt;
 }
 
 }  // namespace

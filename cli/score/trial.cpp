@@ -13,7 +13,7 @@ Target reference_target(const RunOptions& options) { return chosen_targets(optio
 Suite suite_of(Target target, const RunOptions& options) {
   Suite suite{std::move(target)};
   if (suite.target.listing_crash) return suite;
-  Selection selection(Tier::quick, options.filters);
+  Selection selection(options.tier, options.filters);
   suite.cases = cases_of_shard(selection.cases_for(suite.target.capabilities), options.shard);
   selection.require_matches();
   std::erase_if(suite.cases, [](const Case& test) { return !test.unsupported.empty(); });

@@ -6,7 +6,7 @@
 // A trial is a run on the reference driver, whose options plant a fault or a variation.
 namespace coopcheck {
 
-// The cases of the quick tier that the options select and the device can run.
+// The cases that the options select and the device can run.
 struct Suite {
   Target target;
   std::vector<Case> cases;

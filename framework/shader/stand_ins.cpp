@@ -36,7 +36,7 @@ std::vector<std::string> type_names(bool floats, uint32_t bits) {
   return names;
 }
 
-uint32_t unused_width(const std::set<std::string_view>& words, bool floats) {
+std::optional<uint32_t> unused_width(const std::set<std::string_view>& words, bool floats) {
   const auto uses = [&](uint32_t bits) {
     return (floats && bits == 32 && words.contains("float")) ||
            std::ranges::any_of(type_names(floats, bits), [&](const std::string& name) { return words.contains(name); });
@@ -45,7 +45,16 @@ uint32_t unused_width(const std::set<std::string_view>& words, bool floats) {
   for (const uint32_t bits : {16U, floats ? 32U : 8U}) {
     if (!uses(bits)) return bits;
   }
-  throw SuiteError("the shader leaves no type free to stand in for its 64-bit matrices");
+  return std::nullopt;
+}
+
+bool declares_bfloat(const Instruction& words) {
+  constexpr std::string_view extension("SPV_KHR_bfloat16\0\0\0\0", 20);
+  if (static_cast<Op>(words[0]) == Op::OpExtension)
+    return std::ranges::equal(std::as_bytes(std::span(words).subspan(1)), std::as_bytes(std::span(extension)));
+  const auto capability = static_cast<spv::Capability>(words.back());
+  return static_cast<Op>(words[0]) == Op::OpCapability && (capability == spv::Capability::BFloat16TypeKHR ||
+                                                           capability == spv::Capability::BFloat16CooperativeMatrixKHR);
 }
 
 class Widener {
@@ -54,13 +63,17 @@ class Widener {
 
   void widen_type_or_constant(Instruction& words) {
     const auto opcode = static_cast<Op>(words[0]);
-    const bool is_float = opcode == Op::OpTypeFloat && words.size() == 3 && words[2] == stand_ins_.float_bits;
+    const bool is_float =
+        opcode == Op::OpTypeFloat && words.size() == (stand_ins_.bfloat ? 4 : 3) && words[2] == stand_ins_.float_bits;
     if (is_float || (opcode == Op::OpTypeInt && words[2] == stand_ins_.integer_bits)) {
       // Integer constants are read as signed, so that an unsigned -2 is still -2.
-      const Component narrow_float = words[2] == 16 ? Component::f16 : Component::f32;
+      const Component narrow_float = stand_ins_.bfloat ? Component::bf16
+                                     : words[2] == 16  ? Component::f16
+                                                       : Component::f32;
       narrow_[words[1]] = is_float ? narrow_float : integer_component(words[2] / 8, true);
       growth_[words[1]] = 64 / words[2];
       words[2] = 64;
+      if (is_float) words.resize(3);
     }
     const bool is_sequence =
         opcode == Op::OpTypeVector || opcode == Op::OpTypeArray || opcode == Op::OpTypeRuntimeArray;
@@ -102,7 +115,11 @@ bool names_64_bit_types(const std::map<std::string, std::string>& defines) {
 
 StandIns choose_stand_ins(std::string_view source) {
   const std::set<std::string_view> words = words_of(source);
-  return {unused_width(words, true), unused_width(words, false)};
+  const std::optional<uint32_t> float_bits = unused_width(words, true);
+  const std::optional<uint32_t> integer_bits = unused_width(words, false);
+  if (!integer_bits || (!float_bits && words.contains("bfloat16_t")))
+    throw SuiteError("the shader leaves no type free to stand in for its 64-bit matrices");
+  return {float_bits.value_or(16), *integer_bits, !float_bits};
 }
 
 void define_stand_ins(StandIns stand_ins, std::map<std::string, std::string>& defines) {
@@ -110,7 +127,8 @@ void define_stand_ins(StandIns stand_ins, std::map<std::string, std::string>& de
     const uint32_t bits = floats ? stand_ins.float_bits : stand_ins.integer_bits;
     const std::vector<std::string> wide = type_names(floats, 64);
     const std::vector<std::string> narrow = type_names(floats, bits);
-    for (size_t i = 0; bits != 0 && i < wide.size(); ++i) defines[wide[i]] = narrow[i];
+    for (size_t i = 0; bits != 0 && i < wide.size(); ++i)
+      defines[wide[i]] = (floats && stand_ins.bfloat ? "b" : "") + narrow[i];
   }
 }
 
@@ -123,7 +141,7 @@ Spirv widened(const Spirv& module, StandIns stand_ins) {
     Instruction words{opcode};
     words.insert(words.end(), operands.begin(), operands.end());
     widener.widen_type_or_constant(words);
-    instructions.push_back(std::move(words));
+    if (!stand_ins.bfloat || !declares_bfloat(words)) instructions.push_back(std::move(words));
   });
   Spirv result(module.begin(), module.begin() + spirv_header_words);
   for (Instruction& words : instructions) {

@@ -12,6 +12,7 @@ namespace coopcheck {
 struct StandIns {
   uint32_t float_bits = 0;
   uint32_t integer_bits = 0;
+  bool bfloat = false;  // The shader uses f16 and f32, so bf16 stands in for f64.
 };
 
 bool names_64_bit_types(const std::map<std::string, std::string>& defines);

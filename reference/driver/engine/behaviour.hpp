@@ -28,6 +28,8 @@ inline constexpr std::string_view abandoned_rule = "coopcheck-abandoned";
 // Gets a diagnosis in place of its being thrown.
 using Hear = std::function<void(const std::string& rule, const std::string& message)>;
 
+struct Site;
+
 // How the driver departs from an ordinary, precise and correct device.
 struct Behaviour {
   std::vector<std::string_view> faults;  // They point into the tables above.
@@ -39,6 +41,8 @@ struct Behaviour {
   // next instruction if that is safe, and else with the next workgroup.
   Hear keep_going;
   bool watches_buffers = false;  // For races, as it does shared memory.
+  // If it is set, this gets each SPIR-V instruction of a function just after it was decoded, and may change it.
+  std::function<void(Site&)> on_site;
 
   // Each argument is a list of names, separated by commas. An unknown one throws UsageError, which lists the known.
   static Behaviour parse(std::string_view fault_names, std::string_view variation_names);

@@ -84,6 +84,8 @@ struct Bindings {
   std::array<uint32_t, 3> base_group{};  // As in vkCmdDispatchBase.
   // If it is set, it hears of each scalar that is stored to memory.
   std::function<void(const std::byte* to, Component type)> on_store;
+  // A mutable program asks this each time that one of its mutable sites runs. See mutants.hpp.
+  std::function<bool(size_t site)> goes_wrong;
 };
 
 // Runs a dispatch on the calling thread. Throws Diagnosis or DeviceLost. Alignment is judged on host addresses, so

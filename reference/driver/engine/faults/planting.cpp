@@ -30,7 +30,7 @@ void plant(const Fault& fault, Site& site) {
 const std::vector<const Fault*>& engine_faults() {
   static const std::vector<const Fault*> all = [] {
     std::vector<const Fault*> found;
-    for (const auto table : {addressing_faults(), environment_faults(), value_faults(), compiler_faults(),
+    for (const auto table : {condition_faults(), addressing_faults(), environment_faults(), value_faults(), compiler_faults(),
                              number_faults(), operation_faults(), tensor_faults(), kernel_faults()}) {
       for (const Fault& fault : table) found.push_back(&fault);
     }
@@ -50,6 +50,7 @@ void plant_faults(Decoder& decoder, uint32_t first) {
   for (const Fault* fault : decoder.faults) {
     if (!std::holds_alternative<void (*)(Geometry&)>(fault->change) && fault->strikes(site)) plant(*fault, site);
   }
+  if (decoder.request.behaviour.on_site) decoder.request.behaviour.on_site(site);
 }
 
 void plant_geometry_faults(Decoder& decoder, Program& program) {

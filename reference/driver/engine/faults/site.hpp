@@ -89,6 +89,7 @@ inline void flip_layout(Transfer& plan) {
   std::swap(plan.lines, plan.line_length);
 }
 
+std::span<const Fault> condition_faults();
 std::span<const Fault> addressing_faults();
 std::span<const Fault> environment_faults();
 std::span<const Fault> value_faults();
