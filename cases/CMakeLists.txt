@@ -15,6 +15,10 @@ foreach(group IN LISTS groups)
   target_compile_options(coopcheck_cases_${group} PRIVATE $<$<CONFIG:Release>:-O1>)
   list(APPEND case_targets coopcheck_cases_${group})
 
+  # Timed cases need the device to themselves, which ctest's entries do not have.
+  if(group STREQUAL throughput)
+    continue()
+  endif()
   add_test(NAME conformance.${group} WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
     COMMAND coopcheck run --default-device auto --filter ${group}.* --subfolder ${group})
   set_tests_properties(conformance.${group} PROPERTIES LABELS conformance SKIP_RETURN_CODE 77 TIMEOUT 7200)

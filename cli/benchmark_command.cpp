@@ -9,6 +9,7 @@
 #include "framework/os/child.hpp"
 #include "framework/os/clock.hpp"
 #include "framework/os/os.hpp"
+#include "reports/commands.hpp"
 #include "reports/device_results.hpp"
 
 namespace coopcheck {

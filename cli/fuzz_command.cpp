@@ -17,6 +17,7 @@
 #include "framework/runner/driver_log.hpp"
 #include "framework/runner/runner.hpp"
 #include "framework/shader/sources.hpp"
+#include "reports/commands.hpp"
 #include "reports/device_results.hpp"
 
 namespace coopcheck {

@@ -73,6 +73,7 @@ int list_command(const RunOptions& options, bool is_long) {
   std::vector<Target> targets = chosen_targets(options);
   const int code = drop_crashed(targets);
   Selection selection(options.tier, options.filters, options.caselist);
+  if (options.throughput) selection.add_throughput();
   std::unordered_set<std::string> listed;
   std::string text;
   for (const Target& target : targets) {

@@ -7,6 +7,7 @@
 #include "cli/fuzz_command.hpp"
 #include "cli/reduce/reduce.hpp"
 #include "cli/report_commands.hpp"
+#include "cli/run/failed_cases.hpp"
 #include "cli/run/out_folder.hpp"
 #include "cli/run/setup.hpp"
 #include "cli/score/score.hpp"
@@ -88,6 +89,7 @@ void add_selection(CLI::App& command, Arguments& arguments) {
   add_tier(command, arguments);
   add_list(command, "--filter", arguments.run.filters, "A glob over case names; a leading ! excludes");
   command.add_option("--caselist", arguments.run.caselist, "A file of exact case names, one a line, of any tier");
+  command.add_flag("--throughput", arguments.run.throughput, "Also measure each entry's peak rate");
   command.add_option("--shard", arguments.shard, "I/N: the I-th of N even parts, from 1");
 }
 
@@ -144,6 +146,11 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
       ->capture_default_str();
   command.add_option("--workers", run.workers, "How many agents share the jobs; by default the device decides")
       ->check(CLI::Range(1, 1024));
+  command.add_option("--rerun-failed", run.rerun_failed, "Run only what turned the run in this folder red")
+      ->check(CLI::ExistingDirectory)
+      ->excludes("--caselist");
+  command.add_option("--repeat", run.repeat, "Run each case so many times; one that passes and fails is unstable")
+      ->check(CLI::Range(1, 10000));
   command.add_flag("--fail-fast", run.fail_fast, "Stop at the first unexpected result");
   command.add_flag("--resume", run.resume, "Continue the run in --out, if there is one");
   // For ctest's entries, which cannot give a default for a variable that the user may set.
@@ -254,8 +261,23 @@ std::string out_folder_of(const CLI::App& run) {
   const auto word = [&](const char* option, const std::string& otherwise) {
     return run.count(option) > 0 ? run.get_option(option)->results().back() : otherwise;
   };
-  const std::filesystem::path out = word("--out", os::environment("COOPCHECK_OUT").value_or(RunOptions{}.out));
-  return (out / word("--subfolder", "")).string();
+  const std::filesystem::path earlier = word("--rerun-failed", "");
+  std::filesystem::path out = word("--out", os::environment("COOPCHECK_OUT").value_or(RunOptions{}.out));
+  // A rerun of the failures must not replace the run that they come from.
+  if (std::error_code absent; std::filesystem::equivalent(out, earlier, absent)) out /= "rerun";
+  return run.count("--subfolder") > 0 ? out / word("--subfolder", "") : out;
+}
+
+int run_failed_cases(const CLI::App& run, Arguments& arguments) {
+  const FailedCases failed = failed_cases_in(arguments.run.rerun_failed);
+  if (failed.names.empty()) {
+    fmt::print("NOTHING RAN: no case turned the run in {} red\n", arguments.run.rerun_failed);
+    return exit_code::nothing_ran;
+  }
+  take_settings(failed, arguments.run, run.count("--seed") > 0);
+  RunOptions options = arguments.options();
+  options.out = out_folder_of(run);
+  return run_command(options);
 }
 
 int run_gtest(int argc, char** argv) {
@@ -313,8 +335,8 @@ int run_command_line(int argc, char** argv) {
   ScoreOptions score_options{.jobs = os::usable_cores()};
   CLI::App* const score = app.add_subcommand("score", "Show which families catch the reference driver's faults");
   add_score_options(*score, score_options);
-  CLI::App* const benchmark =
-      app.add_subcommand("benchmark", "Time this suite's own tiers, with the drivers' caches off");
+  CLI::App* const benchmark = app.add_subcommand(
+      "benchmark", "Time the suite itself, with caches off; for a device's speed, see run --throughput");
   add_device(*benchmark, arguments);
   const CLI::Option* const one_tier = benchmark->add_option("--tier", arguments.tier, "quick or full; both by default");
   benchmark->add_option("--jobs", arguments.run.jobs, "How many cases run at once")->check(CLI::Range(1, 1024));
@@ -331,6 +353,7 @@ int run_command_line(int argc, char** argv) {
   if (devices->parsed()) return devices_command(arguments.options(), arguments.json);
   if (list->parsed()) return list_command(arguments.options(), arguments.is_long);
   if (rules->parsed()) return rules_command(arguments.json);
+  if (run->count("--rerun-failed") > 0) return run_failed_cases(*run, arguments);
   if (run->parsed()) return run_command(arguments.options());
   if (benchmark->parsed()) {
     const RunOptions options = arguments.options();

@@ -3,10 +3,12 @@
 #include <unordered_map>
 
 #include "cli/commands.hpp"
+#include "cli/run/alone.hpp"
 #include "cli/run/loss_file.hpp"
 #include "cli/run/out_folder.hpp"
 #include "cli/run/plan.hpp"
 #include "cli/run/progress.hpp"
+#include "cli/run/repeats.hpp"
 #include "cli/run/resume.hpp"
 #include "framework/files/result_file.hpp"
 #include "framework/files/run_file.hpp"
@@ -50,12 +52,12 @@ class Run {
       : options_(&options),
         plan_(&plan),
         report_(begin_report(options, plan)),
-        log_(std::filesystem::path(options.out) / "results.jsonl", report_.results),
+        log_(new_log()),
         losses_(read_losses(options.out)),
         bundler_(options),
         any_unexpected_(std::ranges::any_of(report_.results, is_unexpected)) {
     // What the run is goes to disk before any new result does, so that --resume can always tell.
-    log_.sync();
+    log_->sync();
     write_file_atomically(std::filesystem::path(options.out) / "run.json", run_file_to_json({report_.record}));
   }
 
@@ -68,7 +70,7 @@ class Run {
 
   RunReport finish(Clock::time_point start) && {
     RunRecord& record = report_.record;
-    log_.sync();
+    log_->sync();
     if (const auto note = bundler_.finish()) record.notes.push_back(*note);
     record.wall_seconds += seconds_since(start);
     for (const auto& [name, seconds] : phase_seconds(record.options.in_process ? "driver" : "supervise")) {
@@ -111,9 +113,14 @@ class Run {
     DriverLog driver_log(driver_log_path(options_->out, target.slug));
     Runner runner(target, *options_, losses_[target.slug]);
     runner.log_to([&](std::string_view text) { driver_log.add(text); });
+    const Clock::time_point start = Clock::now();
     if (left > 0 && !stopping()) left -= run_batches(runner, target, batches);
-    if (const std::optional<Verdict> verdict = runner.finish())
-      keep({target.slug, "run.unattributed", *verdict, false});
+    std::optional<Verdict> unattributed = runner.finish();
+    if (const auto mismatches = std::exchange(mismatches_, {}); !mismatches.empty() && !stopping()) {
+      if (try_alone(runner, mismatches, report_.results, seconds_since(start))) rewrite_log();
+      unattributed = runner.finish();
+    }
+    if (unattributed) keep({target.slug, "run.unattributed", *unattributed, false});
     RunRecord& record = report_.record;
     if (!options_->in_process) record.phase_seconds["driver"] += runner.usage().cpu_seconds;
     record.peak_worker_bytes = std::max(record.peak_worker_bytes, runner.usage().peak_bytes);
@@ -124,24 +131,33 @@ class Run {
   size_t run_batches(Runner& runner, const Target& target, const std::vector<Batch>& batches) {
     Progress progress(target.slug, batches);
     const size_t before = report_.results.size();
-    const auto accept = [&](const Case& test, Outcome outcome) {
+    Repeats repeats(options_->repeat);
+    const auto expects = [&](const Case& test, FailureKind kind) { return plan_->expects(target.slug, test, kind); };
+    const auto settle = [&](const Case& test, Outcome outcome) {
       const bool was_given_up = outcome.verdict.status == Status::skipped;
       const Result& result = record(target, test, std::move(outcome), was_given_up);
       progress.count(test, result);
+      if (!result.expected && result.verdict.kind == FailureKind::mismatch && test.pipeline)
+        mismatches_.push_back({&test, report_.results.size() - 1});
       return result.expected;
+    };
+    const auto accept = [&](const Case& test, Outcome outcome) {
+      const bool is_excused = outcome.verdict.status != Status::fail || expects(test, outcome.verdict.kind);
+      std::optional<Outcome> last = repeats.add(test, std::move(outcome));
+      return last ? settle(test, std::move(*last)) : is_excused;
     };
     const auto wants_to_stop = [&] {
       progress.tick();
       sync_now_and_then();
       return stopping();
     };
-    const auto expects = [&](const Case& test, FailureKind kind) { return plan_->expects(target.slug, test, kind); };
     const auto on_unexplained = [&](const std::vector<Loss>& losses) {
       losses_[target.slug] = losses;
       write_losses(options_->out, losses_);
       if (!losses.empty()) progress.announce(losses.back());
     };
-    runner.run(batches, {accept, wants_to_stop, expects, on_unexplained});
+    runner.run(repeats.of(batches), {accept, wants_to_stop, expects, on_unexplained});
+    for (auto& [test, outcome] : repeats.take_failures()) settle(*test, std::move(outcome));
     return report_.results.size() - before;
   }
 
@@ -155,8 +171,17 @@ class Run {
 
   const Result& keep(Result result) {
     any_unexpected_ = any_unexpected_ || !result.expected;
-    log_.append(result);
+    log_->append(result);
     return report_.results.emplace_back(std::move(result));
+  }
+
+  [[nodiscard]] std::unique_ptr<ResultLog> new_log() const {
+    return std::make_unique<ResultLog>(std::filesystem::path(options_->out) / "results.jsonl", report_.results);
+  }
+
+  void rewrite_log() {
+    if (sync_.valid()) sync_.get();
+    log_ = new_log();
   }
 
   // On another thread, since a slow disk must not keep the jobs waiting.
@@ -165,7 +190,7 @@ class Run {
     if (sync_.valid() && sync_.wait_for(Clock::duration::zero()) != std::future_status::ready) return;
     if (sync_.valid()) sync_.get();
     last_sync_ = Clock::now();
-    sync_ = std::async(std::launch::async, &ResultLog::sync, &log_);
+    sync_ = std::async(std::launch::async, &ResultLog::sync, log_.get());
   }
 
   [[nodiscard]] bool stopping() const { return os::interruption() != 0 || (options_->fail_fast && any_unexpected_); }
@@ -173,30 +198,14 @@ class Run {
   const RunOptions* options_;
   const Plan* plan_;
   RunReport report_;
-  ResultLog log_;
+  std::unique_ptr<ResultLog> log_;
   LossesByDevice losses_;
   Bundler bundler_;
   bool any_unexpected_;
+  std::vector<Mismatch> mismatches_;  // The unexpected ones of the device that is running.
   Clock::time_point last_sync_ = Clock::now();
   std::future<void> sync_;
 };
-
-// A kernel that fails while the same work without matrices passes points at the matrix path.
-void print_control_notes(const RunReport& report) {
-  std::map<std::pair<std::string, std::string_view>, std::set<Status>> statuses;
-  for (const Result& result : report.results) {
-    statuses[{result.device, family_of(result.name)}].insert(result.verdict.status);
-  }
-  for (const auto& [key, seen] : statuses) {
-    const auto& [device, name] = key;
-    const Family* const family = family_named(name);
-    if (family == nullptr || !seen.contains(Status::fail)) continue;
-    const auto control = statuses.find({device, family->traits.control});
-    if (control == statuses.end() || control->second != std::set{Status::pass}) continue;
-    fmt::print("{}: {} fails while {} passes, so the fault lies in the matrix path\n", device, name,
-               family->traits.control);
-  }
-}
 
 }  // namespace
 
@@ -220,7 +229,6 @@ int run_command(RunOptions options) {
     return exit_code::broken;
   }
   const RunReport report = std::move(run).finish(start);
-  print_control_notes(report);
   fmt::print("{}", summary_of(report, options.out));
   return os::interruption() != 0 ? exit_code::signal_base + os::interruption() : exit_code_of(report);
 }

@@ -1,6 +1,6 @@
 #include "reports/baseline.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -54,6 +54,7 @@ Known known_as(FailureKind kind) {
     case FailureKind::crash:
     case FailureKind::device_lost: return Known::crashes;
     case FailureKind::timeout: return Known::times_out;
+    case FailureKind::unstable: return Known::flakes;
     default: return Known::fails;
   }
 }
@@ -178,6 +179,34 @@ bool is_flake(const Result& result) {
   return result.expected && split(result.verdict.message, '\n').back().starts_with(flake_note);
 }
 
+constexpr size_t no_comment = SIZE_MAX;
+
+// A comment holds for the lines below it, as far as a blank line or the next comment.
+std::vector<size_t> comment_starts_of(const std::vector<std::string>& lines) {
+  std::vector<size_t> starts;
+  size_t start = no_comment;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].empty()) start = no_comment;
+    if (lines[i].starts_with('#') && (i == 0 || !lines[i - 1].starts_with('#'))) start = i;
+    starts.push_back(start);
+  }
+  return starts;
+}
+
+std::string comment_above(const Baseline& baseline, size_t line) {
+  // Every failure under it carries a copy.
+  constexpr size_t most_lines = 8;
+  constexpr size_t most_bytes_a_line = 500;
+  std::vector<std::string> lines;
+  for (size_t i = baseline.comment_starts.at(line); i < line && baseline.lines[i].starts_with('#'); ++i) {
+    const std::string_view whole = baseline.lines[i];
+    const std::string_view text = trimmed(whole.substr(std::min(whole.find_first_not_of('#'), whole.size())));
+    if (!text.empty()) lines.push_back(clipped(text, most_bytes_a_line));
+    if (lines.size() == most_lines) break;
+  }
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
+
 void add_note(Result& result, std::string_view note) {
   std::string& message = result.verdict.message;
   if (!message.empty() && !message.ends_with('\n')) message += '\n';
@@ -191,6 +220,7 @@ Baseline read_baseline(const std::filesystem::path& path) {
   for (size_t line = 0; line < baseline.lines.size(); ++line) {
     if (!is_blank_or_comment(baseline.lines[line])) add_case(baseline, line);
   }
+  baseline.comment_starts = comment_starts_of(baseline.lines);
   return baseline;
 }
 
@@ -198,6 +228,8 @@ void apply_baseline(const Baseline& baseline, Result& result) {
   const Comparison comparison = compare(baseline, result);
   result.expected = comparison.expected;
   if (!comparison.note.empty()) add_note(result, comparison.note);
+  const Baseline::Case* listed = result.verdict.status == Status::fail ? find_case(baseline, result.name) : nullptr;
+  if (listed != nullptr) result.comment = comment_above(baseline, listed->line);
 }
 
 void apply_flake(std::string_view place, Result& result) {
@@ -220,6 +252,9 @@ std::string updated_baseline(const Baseline& baseline, std::span<const Result* c
     } else if (listed != nullptr) {
       lines[listed->line] = status == Status::fail ? std::optional(line_for(*result)) : std::nullopt;
     } else {
+      // A new failure must not come under the last comment.
+      if (lines.size() == baseline.lines.size() && !lines.empty() && baseline.comment_starts.back() != no_comment)
+        lines.emplace_back("");
       lines.emplace_back(line_for(*result));
     }
   }

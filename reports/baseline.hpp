@@ -23,7 +23,8 @@ struct Baseline {
   };
 
   std::string file;
-  std::vector<std::string> lines;  // All of them, comments included.
+  std::vector<std::string> lines;      // All of them, comments included.
+  std::vector<size_t> comment_starts;  // For each line, where the comment that holds for it starts.
   std::map<std::string, Case, std::less<>> cases;
   std::vector<std::string> notes;  // About lines that were ignored.
 };
@@ -31,7 +32,8 @@ struct Baseline {
 // Throws UsageError, with the file, line and cause.
 Baseline read_baseline(const std::filesystem::path& path);
 
-// Sets `expected`, and adds to the message what the baseline has to do with the result. Call it once for each.
+// Sets `expected` and `comment`, and adds to the message what the baseline has to do with the result. Call it once for
+// each.
 void apply_baseline(const Baseline& baseline, Result& result);
 
 // In place of apply_baseline, for a pass or a failure of any kind that the line `place` of a flake list matches.
@@ -44,5 +46,9 @@ std::string updated_baseline(const Baseline& baseline, std::span<const Result* c
 // Results in the group `run` are the runner's own, such as a crash that no case repeats. They cannot be selected,
 // and no list excuses them: one line would excuse every later crash.
 inline bool names_a_case(const Result& result) { return group_of(result.name) != "run"; }
+// The other cases only ask the driver questions.
+inline bool has_shader(const Result& result) {
+  return names_a_case(result) && group_of(result.name) != "query" && family_of(result.name) != "maintenance1.entries";
+}
 
 }  // namespace coopcheck

@@ -54,18 +54,42 @@ std::vector<Trait> traits_of(const std::vector<Values>& failures, const std::vec
   return traits;
 }
 
-}  // namespace
-
-std::string common_ground(std::span<const Result* const> results, const DeviceResults& part) {
-  const ResultList failed = those(results, [](const Result& r) { return r.verdict.status == Status::fail; });
-  if (failed.size() < 2) return "";
-  const ResultList passed =
-      those(family_around(part, *failed.front()), [](const Result& r) { return r.verdict.status == Status::pass; });
-  if (passed.empty()) return "no case of the family passed";
+struct Sides {
   std::vector<Values> failures;
   std::vector<Values> passes;
-  std::ranges::transform(failed, std::back_inserter(failures), values_of);
-  std::ranges::transform(passed, std::back_inserter(passes), values_of);
+};
+
+// Both are empty unless there are two failures.
+Sides sides_of(std::span<const Result* const> results, const DeviceResults& part) {
+  const ResultList failed = those(results, [](const Result& r) { return r.verdict.status == Status::fail; });
+  if (failed.size() < 2) return {};
+  const ResultList passed = those(family_around(part, *failed.front()), [](const Result& r) {
+    return r.verdict.status == Status::pass || r.verdict.status == Status::compiled;
+  });
+  Sides sides;
+  std::ranges::transform(failed, std::back_inserter(sides.failures), values_of);
+  std::ranges::transform(passed, std::back_inserter(sides.passes), values_of);
+  return sides;
+}
+
+}  // namespace
+
+std::set<std::string> shared_values(std::span<const Result* const> results, const DeviceResults& part) {
+  const Sides sides = sides_of(results, part);
+  if (sides.passes.empty()) return {};
+  std::set<std::string> values;
+  for (const Trait& trait : traits_of(sides.failures, sides.passes)) {
+    if (trait.values.size() == 1) values.insert(*trait.values.begin());
+  }
+  return values;
+}
+
+std::string common_ground(std::span<const Result* const> results, const DeviceResults& part) {
+  Sides sides = sides_of(results, part);
+  const std::vector<Values>& failures = sides.failures;
+  std::vector<Values>& passes = sides.passes;
+  if (failures.empty()) return "";
+  if (passes.empty()) return "no case of the family passed";
 
   std::vector<std::string> named;
   const auto name = [&](const Trait& trait) {

@@ -35,11 +35,11 @@ bool has_bundle(const Result& result);
 // The file of a bundle that a link leads to.
 inline constexpr std::string_view bundle_cover = "bundle.json";
 
-// The words of a command line that say this.
-std::vector<std::string> flags_for(const AgentPlace& place);
+// Whether a shell or a link takes it as it stands.
+bool is_plain_word(std::string_view text);
 
-// Empty for a result that no filter selects.
-std::string rerun_command(const RunOptions& options, const RunDevice* device, const Result& result);
+// Those that the device ran with, which in a merged report may not be the report's.
+RunOptions options_for(const RunOptions& options, const RunDevice* device);
 
 // "mismatch", "crash", "error", "unexpected pass", "lost support" and so on.
 std::string_view outcome_of(const Result& result);

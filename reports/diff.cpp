@@ -8,8 +8,10 @@
 
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/rate.hpp"
 #include "reports/common_ground.hpp"
 #include "reports/evidence.hpp"
+#include "reports/speed.hpp"
 
 namespace coopcheck {
 namespace {
@@ -18,12 +20,23 @@ constexpr size_t max_names_per_family = 10;
 constexpr size_t max_headline_bytes = 200;
 
 // In the order shown. Those before `fix` are regressions.
-enum class Change : uint8_t { new_failure, new_warning, lost_support, fix, new_support, measurement, added, dropped };
+enum class Change : uint8_t {
+  new_failure,
+  new_warning,
+  lost_support,
+  fix,
+  new_support,
+  slowdown,
+  speedup,
+  measurement,
+  added,
+  dropped
+};
 
 std::string_view title_of(Change change) {
-  constexpr auto titles =
-      std::to_array<std::string_view>({"New failures", "New warnings", "Lost support", "Fixes", "New support",
-                                       "Changed fingerprints", "Added cases", "Cases that were not run again"});
+  constexpr auto titles = std::to_array<std::string_view>(
+      {"New failures", "New warnings", "Lost support", "Fixes", "New support", "Slowdowns", "Speed-ups",
+       "Changed fingerprints", "Added cases", "Cases that were not run again"});
   return titles[static_cast<size_t>(change)];
 }
 
@@ -113,8 +126,17 @@ class DeviceDiff {
     for (const auto& [key, value] : new_evidence.file->measured) {
       const auto old = old_evidence.file->measured.find(key);
       if (old == old_evidence.file->measured.end() || old->second == value) continue;
-      facts_[Change::measurement].push_back(fmt::format("{}: {} -> {}", key, old->second, value));
+      if (const auto change = change_in(key, old->second, value))
+        facts_[*change].push_back(fmt::format("{}: {} -> {}", key, old->second, value));
     }
+  }
+
+  static std::optional<Change> change_in(std::string_view key, std::string_view then, std::string_view now) {
+    const std::optional<Rate> old_rate = rate_in(then);
+    const std::optional<Rate> new_rate = rate_in(now);
+    if (!is_rate(key) || !old_rate || !new_rate) return Change::measurement;
+    if (is_slower(*new_rate, *old_rate)) return Change::slowdown;
+    return is_slower(*old_rate, *new_rate) ? std::optional(Change::speedup) : std::nullopt;
   }
 
   void compare_results(bool same_suite) {
@@ -255,16 +277,19 @@ Difference difference_between(const RunReport& old_run, const RunReport& new_run
   size_t failures = 0;
   size_t warnings = 0;
   size_t losses = 0;
+  size_t slowdowns = 0;
   for (const DevicePair& runs : devices) {
     const DeviceDiff diff(runs.first, runs.second, same_suite);
     text += diff.text() + '\n';
     failures += diff.count(Change::new_failure);
     warnings += diff.count(Change::new_warning);
     losses += diff.count(Change::lost_support);
+    slowdowns += diff.count(Change::slowdown);
   }
-  if (failures + warnings + losses == 0) return {text + "PASSED: no new failure, new warning or lost support\n"};
-  return {text + fmt::format("FAILED: {}, {}, {} of lost support\n", counted(failures, "new failure"),
-                             counted(warnings, "new warning"), counted(losses, "item")),
+  const std::string end = slowdowns == 0 ? "\n" : fmt::format("; {}\n", counted(slowdowns, "slowdown"));
+  if (failures + warnings + losses == 0) return {text + "PASSED: no new failure, new warning or lost support" + end};
+  return {text + fmt::format("FAILED: {}, {}, {} of lost support{}", counted(failures, "new failure"),
+                             counted(warnings, "new warning"), counted(losses, "item"), end),
           true};
 }
 

@@ -14,24 +14,6 @@
 namespace coopcheck {
 namespace {
 
-// Whether `name` spells an entry like `granularities`, but with sizes that are multiples of them.
-bool names_a_multiple(std::string_view name, const Entry& granularities) {
-  constexpr size_t sizes_field = 4;  // After the four types.
-  const std::vector<std::string_view> fields = split(name, '_');
-  if (fields.size() <= sizes_field) return false;
-  const std::vector<std::string_view> sizes = split(fields[sizes_field], 'x');
-  if (sizes.size() != 3) return false;
-
-  Entry sized = granularities;
-  const auto read_multiple = [](std::string_view digits, uint32_t& size) {
-    const uint32_t granularity = size;
-    std::from_chars(digits.data(), digits.data() + digits.size(), size);
-    return granularity != 0 && size % granularity == 0;
-  };
-  return read_multiple(sizes[0], sized.m) && read_multiple(sizes[1], sized.n) && read_multiple(sizes[2], sized.k) &&
-         name_of(sized) == name;
-}
-
 // What a case is evidence for.
 struct Credit {
   std::vector<Tally*> entries;
@@ -126,6 +108,23 @@ class Ledger {
 };
 
 }  // namespace
+
+bool names_a_multiple(std::string_view name, const Entry& granularities) {
+  constexpr size_t sizes_field = 4;  // After the four types.
+  const std::vector<std::string_view> fields = split(name, '_');
+  if (fields.size() <= sizes_field) return false;
+  const std::vector<std::string_view> sizes = split(fields[sizes_field], 'x');
+  if (sizes.size() != 3) return false;
+
+  Entry sized = granularities;
+  const auto read_multiple = [](std::string_view digits, uint32_t& size) {
+    const uint32_t granularity = size;
+    std::from_chars(digits.data(), digits.data() + digits.size(), size);
+    return granularity != 0 && size % granularity == 0;
+  };
+  return read_multiple(sizes[0], sized.m) && read_multiple(sizes[1], sized.n) && read_multiple(sizes[2], sized.k) &&
+         name_of(sized) == name;
+}
 
 bool is_matrix_feature(const FeatureInfo& info) {
   return info.member.find("ooperativeMatrix") != std::string_view::npos;

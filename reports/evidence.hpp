@@ -11,6 +11,9 @@ namespace coopcheck {
 // Whether a feature is about cooperative matrices, rather than something that their shaders happen to need.
 bool is_matrix_feature(const FeatureInfo& info);
 
+// Whether `name` spells an entry like `granularities`, but with sizes that are multiples of them.
+bool names_a_multiple(std::string_view name, const Entry& granularities);
+
 // What one device's results show.
 struct Evidence {
   std::unique_ptr<CapabilityFile> file;

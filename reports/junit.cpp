@@ -1,4 +1,5 @@
 #include "reports/junit.hpp"
+#include "reports/commands.hpp"
 
 #include <fmt/format.h>
 

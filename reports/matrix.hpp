@@ -6,28 +6,37 @@
 #include <vector>
 
 #include "reports/evidence.hpp"
+#include "reports/faults.hpp"
+#include "reports/verdicts.hpp"
 
 namespace coopcheck {
 
-enum class Support : uint8_t { not_advertised, not_tested, compiles, verified, failing };
+// All that the results of one device show.
+struct Assessment {
+  const DeviceResults* part = nullptr;
+  std::string scope;
+  Verdicts verdicts;
+  std::vector<Fault> faults;
+  Evidence evidence;  // It has no file for results of no listed device.
+};
+Assessment assessment_of(const DeviceResults& part, const RunRecord& record);
+
+enum class Support : uint8_t { not_advertised, not_tested, compiles, verified, failing, measured, not_measured };
 
 std::string_view name_of(Support support);
 
 // The capability matrix, apart from any way of showing it. Its text is as the drivers gave it.
 struct CapabilityMatrix {
-  struct Column {
-    std::string slug;
-    Identity identity;
-    std::map<std::string, std::string> measured;
-  };
   struct Cell {
     Support support = Support::not_advertised;
-    Tally tally;
-    std::span<const Result* const> failures;  // It points into the evidence.
+    std::string text;  // Such as "3 of 40, 1 known". It may be empty.
+    ResultList failures;
+    double bar = 0;  // A rate, as a part of the device's highest.
   };
   struct Row {
     std::string name;
     std::vector<Cell> cells;  // One for each column.
+    std::string hint;
   };
   struct Section {
     std::string title;
@@ -35,19 +44,18 @@ struct CapabilityMatrix {
     std::vector<Row> rows;
   };
 
-  std::vector<Column> columns;
+  std::vector<const Assessment*> columns;
   std::vector<Section> sections;  // None is empty.
 };
 
-// One column for each device, in the order given.
-CapabilityMatrix matrix_of(std::span<const Evidence> devices);
-
-// The counts behind a cell's state, such as "3 of 40, 1 known". It may be empty.
-std::string counts_of(const CapabilityMatrix::Cell& cell);
+// One column for each listed device, in the order given.
+CapabilityMatrix matrix_of(std::span<const Assessment> devices);
+// For something that the device advertises.
+CapabilityMatrix::Cell cell_of(const Tally& tally, ResultList failures);
 
 // `complete` is false for a run that stopped early.
 std::string markdown_of(const CapabilityMatrix& matrix, bool complete);
 // index.html. `devices` are all of the run, the columns among them.
-std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std::span<const DeviceResults> devices);
+std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std::span<const Assessment> devices);
 
 }  // namespace coopcheck

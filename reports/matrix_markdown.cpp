@@ -6,8 +6,10 @@
 namespace coopcheck {
 namespace {
 
+using Cell = CapabilityMatrix::Cell;
+
 constexpr std::string_view legend =
-    "- **verified**: cases ran, and none failed.\n"
+    "- **verified**: cases ran, and none failed. An entry is not charged with a fault that any shape would show.\n"
     "- **compiles**: pipelines were created, and nothing was dispatched.\n"
     "- **failing**: a case failed, whether or not a baseline knows it.\n"
     "- **not tested**: advertised, but no case of this run judged it; or a family that was not run.\n"
@@ -24,11 +26,61 @@ std::string table_head(const std::vector<std::string>& cells) {
   return table_line(cells) + table_line(std::vector<std::string>(cells.size(), "---"));
 }
 
-std::string text_of(const CapabilityMatrix::Cell& cell) {
-  const std::string counts = counts_of(cell);
-  const std::string word =
-      fmt::format("{0}{1}{0}", cell.support == Support::failing ? "**" : "", name_of(cell.support));
-  return counts.empty() ? word : fmt::format("{} ({})", word, counts);
+std::string state_with(std::string_view state, bool is_bad, const std::string& details) {
+  const std::string word = fmt::format("{0}{1}{0}", is_bad ? "**" : "", state);
+  return details.empty() ? word : fmt::format("{} ({})", word, details);
+}
+
+std::string text_of(const Cell& cell) {
+  if (cell.support == Support::measured) return code(cell.text);
+  return state_with(name_of(cell.support), cell.support == Support::failing, cell.text);
+}
+
+std::string verdicts_table(const CapabilityMatrix& matrix, std::vector<std::string> headings) {
+  std::vector<std::string_view> extensions;
+  for (const Assessment* device : matrix.columns) {
+    for (const ExtensionVerdict& verdict : device->verdicts.extensions) add_distinct(extensions, verdict.extension);
+  }
+  headings.front() = "Extension";
+  std::string text = table_head(headings);
+  for (const std::string_view extension : extensions) {
+    std::vector<std::string> cells{code(extension)};
+    for (const Assessment* device : matrix.columns) {
+      const auto& verdicts = device->verdicts.extensions;
+      const auto found = std::ranges::find(verdicts, extension, &ExtensionVerdict::extension);
+      const ExtensionVerdict verdict = found == verdicts.end() ? ExtensionVerdict{} : *found;
+      cells.push_back(
+          state_with(name_of(verdict.standing), verdict.standing == Standing::new_failures, details_of(verdict)));
+    }
+    text += table_line(cells);
+  }
+  return text;
+}
+
+std::string faults_table(const CapabilityMatrix& matrix) {
+  std::string text;
+  for (const Assessment* device : matrix.columns) {
+    for (const Fault& fault : device->faults) {
+      std::string title = code(title_of(fault));
+      for (const std::string& remark : remarks_on(fault)) title += ' ' + code(remark);
+      text += table_line({code(device->part->slug), title, state_with(size_of(fault), !fault.is_known(), ""),
+                          code(fault.shares.front().common), code(fault.example->name)});
+    }
+  }
+  return text.empty() ? "" : "\n## Faults\n\n" + table_head({"Device", "Fault", "Size", "In common", "Example"}) + text;
+}
+
+std::string section_table(const CapabilityMatrix::Section& section, std::vector<std::string> headings) {
+  headings.front() = section.heading;
+  std::string text = fmt::format("\n## {}\n\n{}", section.title, table_head(headings));
+  const auto is_absent = [](const Cell& cell) { return cell.support == Support::not_advertised; };
+  for (const CapabilityMatrix::Row& row : section.rows) {
+    if (section.title == "Rules" && std::ranges::all_of(row.cells, is_absent)) continue;
+    std::vector<std::string> cells{code(row.name)};
+    for (const Cell& cell : row.cells) cells.push_back(text_of(cell));
+    text += table_line(cells);
+  }
+  return text;
 }
 
 }  // namespace
@@ -39,23 +91,17 @@ std::string markdown_of(const CapabilityMatrix& matrix, bool complete) {
   if (matrix.columns.empty()) return text + "No device was tested.\n";
 
   std::vector<std::string> headings{""};
-  text += table_head({"Device", "Name", "Driver", "Kind"});
-  for (const auto& [slug, identity, measured] : matrix.columns) {
+  text += table_head({"Device", "Name", "Driver", "Kind", "Cases"});
+  for (const Assessment* device : matrix.columns) {
+    const Identity& identity = device->part->device->capabilities.identity;
+    const std::string slug = code(device->part->slug);
     const std::string nature(identity.nature());
-    text += table_line({code(slug), code(identity.device_name), code(driver_of(identity)), nature});
-    headings.push_back(nature == "hardware" ? code(slug) : fmt::format("{} ({})", code(slug), nature));
+    text += table_line({slug, code(identity.device_name), code(driver_of(identity)), nature, device->scope});
+    headings.push_back(nature == "hardware" ? slug : fmt::format("{} ({})", slug, nature));
   }
-  text.append("\n").append(legend);
-
-  for (const CapabilityMatrix::Section& section : matrix.sections) {
-    headings.front() = section.heading;
-    text += fmt::format("\n## {}\n\n{}", section.title, table_head(headings));
-    for (const CapabilityMatrix::Row& row : section.rows) {
-      std::vector<std::string> cells{code(row.name)};
-      for (const CapabilityMatrix::Cell& cell : row.cells) cells.push_back(text_of(cell));
-      text += table_line(cells);
-    }
-  }
+  text +=
+      fmt::format("\n{}\n{}\n{}\n{}", verdicts_table(matrix, headings), not_conformance, faults_table(matrix), legend);
+  for (const CapabilityMatrix::Section& section : matrix.sections) text += section_table(section, headings);
   return text;
 }
 

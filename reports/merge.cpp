@@ -120,6 +120,16 @@ void add_record(RunRecord& merged, const RunRecord& record) {
   for (const auto& [phase, seconds] : record.phase_seconds) merged.phase_seconds[phase] += seconds;
 }
 
+// Devices may have been reached in different ways, and have run different tiers.
+RunOptions options_of(const std::vector<Piece>& pieces) {
+  RunOptions options = options_for(pieces.front().input->options(), pieces.front().device);
+  options.shard = {};
+  for (const auto& [input, device] : pieces) {
+    options.tier = std::min(options.tier, options_for(input->options(), device).tier);
+  }
+  return options;
+}
+
 // Links are never followed: they could lead anywhere on this machine.
 bool holds_bundle(fs::path folder, const fs::path& bundle) {
   return std::ranges::all_of(
@@ -189,7 +199,10 @@ MergedRuns merge_runs(std::span<const fs::path> folders, const fs::path& out) {
   if (std::ranges::any_of(inputs, [](const Input& input) { return input.options().filters.empty(); })) {
     merged.record.options.filters.clear();
   }
-  for (const auto& [slug, of_device] : pieces) add_device(merged, of_device);
+  for (const auto& [slug, of_device] : pieces) {
+    add_device(merged, of_device);
+    if (pieces.size() > 1) merged.record.devices.back().own_options = options_of(of_device);
+  }
 
   MergedRuns runs{std::move(merged)};
   move_results(inputs, runs);

@@ -27,14 +27,13 @@ struct Shaders {
 
   void add(const Result& result) {
     has_known_failures = has_known_failures || is_known_failure(result);
-    const std::string_view family = family_of(result.name);
-    if (!names_a_case(result) || group_of(family) == "query" || family == "maintenance1.entries") return;
-    families.insert(family);
+    if (!has_shader(result)) return;
+    families.insert(family_of(result.name));
     const FailureKind kind = result.verdict.kind;
     const Status status = result.verdict.status;
     const bool disputed = is_disputed(result.verdict);
     answered = answered || (status == Status::pass && !disputed) || status == Status::compiled ||
-               kind == FailureKind::mismatch;
+               kind == FailureKind::mismatch || kind == FailureKind::unstable;
     gave_way = gave_way || disputed || kind == FailureKind::crash || kind == FailureKind::timeout ||
                kind == FailureKind::device_lost;
   }
@@ -83,22 +82,23 @@ void write_reports(const RunReport& report, const std::filesystem::path& out) {
   });
   RunFile run{.record = report.record};
   std::ranges::sort(run.record.devices, {}, &RunDevice::slug);
-  std::vector<Evidence> evidence;
+  std::vector<Assessment> assessments;
   const Baseline no_baseline;
 
   for (const DeviceResults& part : devices) {
     run.totals[part.slug] = part.tally;
+    const Assessment& assessment = assessments.emplace_back(assessment_of(part, report.record));
     if (part.device == nullptr) continue;
     if (!is_safe_slug(part.slug)) throw UsageError(fmt::format("the device {:?} cannot name a file", part.slug));
-    evidence.push_back(evidence_of(*part.device, part.results));
-    write_file_atomically(out / "capabilities" / (part.slug + ".json"), capability_file_to_json(*evidence.back().file));
+    write_file_atomically(out / "capabilities" / (part.slug + ".json"),
+                          capability_file_to_json(*assessment.evidence.file));
     const auto given = report.baselines.find(part.slug);
     const Baseline& baseline = given == report.baselines.end() ? no_baseline : given->second;
     write_file_atomically(out / "baselines" / (part.slug + ".csv"), updated_baseline(baseline, part.results));
   }
-  const CapabilityMatrix matrix = matrix_of(evidence);
+  const CapabilityMatrix matrix = matrix_of(assessments);
   write_file_atomically(out / "matrix.md", markdown_of(matrix, report.record.complete));
-  write_file_atomically(out / "index.html", html_of(matrix, report.record, devices));
+  write_file_atomically(out / "index.html", html_of(matrix, report.record, assessments));
   junit.get();
   // Last, so that a reader who finds this run's run.json finds the rest too.
   write_file_atomically(out / "run.json", run_file_to_json(run));

@@ -4,8 +4,9 @@
 
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
-#include "reports/common_ground.hpp"
-#include "reports/device_results.hpp"
+#include "reports/commands.hpp"
+#include "reports/faults.hpp"
+#include "reports/verdicts.hpp"
 
 namespace coopcheck {
 namespace {
@@ -44,12 +45,22 @@ std::string wrapped(const std::vector<std::string>& items) {
   return text + '\n';
 }
 
-std::string heading_of(const DeviceResults& part) {
+std::string heading_of(const DeviceResults& part, const RunOptions& options) {
   if (part.device == nullptr) return part.slug.empty() ? "The run itself\n" : printable_line(part.slug) + '\n';
   const Identity& identity = part.device->capabilities.identity;
   const std::string label = identity.nature() == "hardware" ? "" : fmt::format(" [{}]", identity.nature());
-  return fmt::format("{}{}, driver {}\n", printable_line(identity.device_name), label,
-                     printable_line(driver_of(identity)));
+  return fmt::format("{}{}, driver {}: {}\n", printable_line(identity.device_name), label,
+                     printable_line(driver_of(identity)), scope_of(options_for(options, part.device)));
+}
+
+std::string verdict_lines(const Verdicts& verdicts) {
+  std::string text;
+  for (const ExtensionVerdict& verdict : verdicts.extensions) {
+    const std::string details = details_of(verdict);
+    text += fmt::format("  {:41}{}{}\n", verdict.extension, name_of(verdict.standing),
+                        details.empty() ? "" : " (" + details + ")");
+  }
+  return text;
 }
 
 std::string counts_of(const Tally& tally) {
@@ -69,38 +80,26 @@ std::string_view tag_of(Status status) {
   }
 }
 
-// The first result, and then the first that ended in another way, or else the second.
-ResultList examples_of(std::span<const Result* const> family) {
-  if (family.size() == 1) return {family[0]};
-  const auto other =
-      std::ranges::find_if(family, [&](const Result* r) { return outcome_of(*r) != outcome_of(*family[0]); });
-  return {family[0], other == family.end() ? family[1] : *other};
+std::string heading_of(const Fault& fault) {
+  std::string text = fmt::format("  {}: {}\n", size_of(fault), title_of(fault));
+  for (const std::string& remark : remarks_on(fault)) text += fmt::format("    {}\n", remark);
+  return text;
 }
 
-std::string unexpected_in(std::span<const Result* const> family, const RunOptions& options, const DeviceResults& part) {
-  std::map<std::string_view, size_t> outcomes;
-  for (const Result* result : family) ++outcomes[outcome_of(*result)];
-  std::vector<std::string> counts;
-  counts.reserve(outcomes.size());
-  for (const auto& [outcome, count] : outcomes) counts.push_back(fmt::format("{} {}", count, outcome));
-  std::string text = fmt::format("\n  {}: {} unexpected ({})\n", printable_line(family_of(family.front()->name)),
-                                 family.size(), fmt::join(counts, ", "));
-  const std::string common = common_ground(family, part);
-  if (!common.empty()) text += fmt::format("    in common: {}\n", common);
-
-  const ResultList examples = examples_of(family);
-  for (const Result* result : examples) {
-    text += fmt::format("    {} {}\n", tag_of(result->verdict.status), printable_line(result->name));
-    text += indented(result->verdict.message);
-    const std::string rerun = rerun_command(options, part.device, *result);
-    if (!rerun.empty()) text += fmt::format("      rerun: {}\n", rerun);
-    if (has_bundle(*result)) {
-      text += fmt::format("      bundle: {}\n",
-                          printable_line((std::filesystem::path(options.out) / result->verdict.bundle).string()));
-    }
+std::string new_fault_text(const Fault& fault, const RunOptions& options, const DeviceResults& part) {
+  std::string text = '\n' + heading_of(fault);
+  for (const auto& [family, count, common] : fault.shares) {
+    text += fmt::format("    {}: {}{}\n", printable_line(family), counted(count, "case"),
+                        common.empty() ? "" : "; in common: " + common);
   }
-  if (family.size() > examples.size()) text += fmt::format("    and {} more\n", family.size() - examples.size());
-  return text;
+  const Result& example = *fault.example;
+  text += fmt::format("    {} {}\n{}", tag_of(example.verdict.status), printable_line(example.name),
+                      indented(example.verdict.message));
+  for (const auto& [name, command] : next_steps(options, part.device, example))
+    text += fmt::format("      {}: {}\n", name, command);
+  if (!has_bundle(example)) return text;
+  const std::filesystem::path bundle = std::filesystem::path(options.out) / example.verdict.bundle;
+  return text + fmt::format("      bundle: {}\n", printable_line(bundle.string()));
 }
 
 std::string counts_by_family(std::string_view title, const ResultList& results) {
@@ -131,22 +130,28 @@ bool passed_with_warning(const Result& result) {
   return result.verdict.status == Status::pass && !result.verdict.warning.empty();
 }
 
-std::string summary_of(const DeviceResults& part, const RunOptions& options) {
-  std::string text = heading_of(part) + counts_of(part.tally) + unsupported_families(part.results);
-  text += counts_by_family("Known failures", those(part.results, is_known_failure));
+// The runner may have given up on thousands for one reason.
+std::string not_run_text(const Fault& fault) {
+  std::string_view reason = fault.example->verdict.message;
+  if (constexpr std::string_view start = "not run: "; reason.starts_with(start)) reason.remove_prefix(start.size());
+  return counts_by_family("Not run, as " + printable_line(reason), fault.results);
+}
+
+std::string summary_of(const DeviceResults& part, const RunRecord& record) {
+  std::string text = heading_of(part, record.options) + verdict_lines(verdicts_of(part, record));
+  text += counts_of(part.tally) + unsupported_families(part.results);
   text += counts_by_family("Warnings", those(part.results, passed_with_warning));
-  // The runner may have given up on thousands for one reason.
-  std::map<std::string_view, ResultList> not_run;
-  ResultList unexpected;
-  for (const Result* result : those(part.results, is_unexpected)) {
-    std::string_view reason = result->verdict.message;
-    if (constexpr std::string_view start = "not run: "; reason.starts_with(start)) reason.remove_prefix(start.size());
-    (result->verdict.status == Status::skipped ? not_run[reason] : unexpected).push_back(result);
+  std::string new_faults;
+  for (const Fault& fault : faults_of(part)) {
+    if (fault.is_known()) {
+      text += heading_of(fault);
+    } else if (fault.example->verdict.status == Status::skipped) {
+      text += not_run_text(fault);
+    } else {
+      new_faults += new_fault_text(fault, record.options, part);
+    }
   }
-  for (const auto& [reason, results] : not_run)
-    text += counts_by_family("Not run, as " + printable_line(reason), results);
-  for (const auto family : by_family(unexpected)) text += unexpected_in(family, options, part);
-  return text;
+  return text + new_faults;
 }
 
 std::string conclusion_of(const Tally& totals, const RunReport& report) {
@@ -173,17 +178,17 @@ std::string summary_of(const RunReport& report, const std::filesystem::path& out
   std::string text;
   Tally totals;
   for (const DeviceResults& part : results_by_device(report)) {
-    text += summary_of(part, report.record.options) + '\n';
+    text += summary_of(part, report.record) + '\n';
     totals.add(part.tally);
   }
   for (const std::string& note : report.record.notes) text += fmt::format("Note: {}\n", printable_line(note));
   if (!report.record.complete) text += "The run is incomplete: it stopped before every case had a result.\n";
-  text += fmt::format("{} ({} in {:.1f} s)\n", conclusion_of(totals, report), counted(totals.total(), "result"),
-                      report.record.wall_seconds);
-  return text + fmt::format(
-                    "Reports are in {}: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, "
-                    "baselines/\n",
-                    printable_line(out.string()));
+  text += fmt::format(
+      "{}\nReports are in {}: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/\n",
+      not_conformance, printable_line(out.string()));
+  const std::string known = totals.known_failures == 0 ? "" : "; " + counted(totals.known_failures, "known failure");
+  return text + fmt::format("{}{} ({} in {:.1f} s)\n", conclusion_of(totals, report), known,
+                            counted(totals.total(), "result"), report.record.wall_seconds);
 }
 
 }  // namespace coopcheck

@@ -8,6 +8,7 @@
 
 #include "cases/generated/draw.hpp"
 #include "cases/generated/large.hpp"
+#include "framework/model/cap.hpp"
 #include "framework/model/errors.hpp"
 
 namespace coopcheck::generator {
@@ -30,6 +31,17 @@ constexpr uint32_t longest_array = 1024;
 constexpr uint32_t longest_chain = 256;
 // As much as 32 x 32 accumulators of 16 x 16 floats. With more, a device could fairly run out of private memory.
 constexpr size_t most_accumulator_bytes = 1U << 20U;
+
+const Cap size_cap{
+    "khr.generated",
+    "An array has at most {} accumulators and {} bytes, and a chain {} multiplies. A software device gets 16 and 8.",
+    {longest_array, most_accumulator_bytes, longest_chain},
+    "More could fairly exhaust a GPU's private memory, or a software driver's time."};
+const Cap construct_cap{"khr.generated",
+                        "Programs leave out workgroup scope, flexible dimensions, tensor addressing, 64-bit types, "
+                        "shapes that are no powers of two, and entries whose C and result differ.",
+                        {},
+                        "Hand-written families have those, and the generator's evaluator does not model them."};
 
 // Takes it off the front.
 template <class T>
@@ -79,12 +91,10 @@ uint32_t most_multiplies(const Recipe& recipe) {
 // Keeps a program brief on any device.
 uint32_t most_steps(const Recipe& recipe) { return 400 + (64 * recipe.size); }
 
-bool is_software(const Capabilities& device) { return device.identity.device_type == DeviceType::cpu; }
-
 std::vector<uint32_t> sizes_for(const Capabilities& device, Kind kind) {
   using Sizes = std::vector<uint32_t>;
-  if (kind == Kind::array) return is_software(device) ? Sizes{16} : Sizes{64, 256, longest_array};
-  if (kind == Kind::chain) return is_software(device) ? Sizes{8} : Sizes{16, 64, longest_chain};
+  if (kind == Kind::array) return device.identity.is_software() ? Sizes{16} : Sizes{64, 256, longest_array};
+  if (kind == Kind::chain) return device.identity.is_software() ? Sizes{8} : Sizes{16, 64, longest_chain};
   return {0};
 }
 

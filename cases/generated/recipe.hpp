@@ -20,7 +20,6 @@ uint32_t most_multiplies(const Recipe& recipe);
 // The statements that run, counted for each subgroup.
 uint32_t most_steps(const Recipe& recipe);
 
-bool is_software(const Capabilities& device);
 // Those that the tiers and a campaign use, smallest first. A name may have any other that `suits` allows.
 std::vector<uint32_t> sizes_for(const Capabilities& device, Kind kind);
 // Whether the recipe has programs for a usable entry.

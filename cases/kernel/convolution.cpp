@@ -75,7 +75,7 @@ void add_windows(const TiledCases& each, const Pipeline& pipeline) {
 
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const Schedule& schedule : {Schedule{}, prefetch_schedule}) {
-    const bool is_quick = schedule.prefetch != is_software(device);
+    const bool is_quick = schedule.prefetch != device.identity.is_software();
     const Cases of_form = cases.with({{"schedule", schedule.name}}, is_quick ? Tier::quick : Tier::full);
     for (const TiledCases& each : tiled_cases(device, of_form, {.schedule = schedule}, distinct_entries(device), 3)) {
       add_windows(each, each.tiling.pipeline(device, "kernel/convolution.comp"));

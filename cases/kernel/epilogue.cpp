@@ -63,7 +63,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   for (const Reducer& reducer : reducers) {
     if ((reducer.operations & limits.subgroup_supported_operations) == 0 || reducer.lanes > limits.subgroup_size)
       continue;
-    const Tier tier = is_software(device) && reducer.lanes != 0 ? Tier::full : reducer.tier;
+    const Tier tier = device.identity.is_software() && reducer.lanes != 0 ? Tier::full : reducer.tier;
     for (const TiledCases& each :
          tiled_cases(device, cases.with({{"reduction", reducer.name}}, tier), {}, entries, 2)) {
       Pipeline pipeline = each.tiling.pipeline(device, "kernel/epilogue.comp");

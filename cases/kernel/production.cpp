@@ -2,6 +2,7 @@
 #include <map>
 
 #include "cases/kernel/tiling.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -9,6 +10,11 @@ namespace {
 constexpr Sizes production_sizes{1100, 1024, 4096};
 // For the quick tier, and all that a software or simulated device gets. A is still over 64 KiB in any type.
 constexpr Sizes small_sizes{140, 72, 512};
+
+const Cap size_cap{"kernel.production",
+                   "The tiers of a software or simulated device stop at a product of {} by {} by {}.",
+                   {small_sizes.m, small_sizes.n, small_sizes.k},
+                   "The large one would take it minutes. An exact name still runs it."};
 
 // Each row of A is one of so many, and each column of B. So the oracle multiplies only these, and the rest is copying.
 // 173 sparse columns let every k count even in a bf16 sum.
@@ -54,7 +60,7 @@ void add_products(const Capabilities& device, const Cases& cases, const Tiling& 
               std::bind_front(dispatch_of, tiling, sizes), tier);
   };
   add(small_sizes, Tier::quick);
-  if (sampled(cases, !is_software(device) && !device.identity.simulated())) add(production_sizes, Tier::full);
+  if (sampled(cases, !device.identity.is_software() && !device.identity.simulated())) add(production_sizes, Tier::full);
 }
 
 void enumerate(const Capabilities& device, Cases& cases) {

@@ -43,7 +43,7 @@ void add_workgroup_parts(const Capabilities& device, const Cases& cases, bool at
     return atomic && (is_float(entry.result) || bytes_of(entry.result) != 4 || entry.c != entry.result);
   });
   const Cases of_form =
-      cases.with({{"form", atomic ? "atomic" : "planes"}}, is_software(device) ? Tier::full : Tier::quick);
+      cases.with({{"form", atomic ? "atomic" : "planes"}}, device.identity.is_software() ? Tier::full : Tier::quick);
   for (const TiledCases& each : tiled_cases(device, of_form, {}, entries, 2)) {
     Pipeline pipeline = each.tiling.pipeline(device, "kernel/split_k.comp");
     if (atomic) pipeline.define("ATOMIC");

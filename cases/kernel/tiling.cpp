@@ -56,7 +56,7 @@ std::optional<Tiling> Tiling::fitted(const Capabilities& device, const Entry& en
   if (!can_tile(entry) || !suits(word, entry)) return std::nullopt;
   Tiling tiling = *this;
   Staging& size = tiling.staging;
-  size = is_software(device) ? Staging{entry, 2, 1} : Staging{entry, most_subgroups, most_accumulators};
+  size = device.identity.is_software() ? Staging{entry, 2, 1} : Staging{entry, most_subgroups, most_accumulators};
   size.subgroups = std::clamp(std::bit_floor(max_subgroups(device)), 1U, size.subgroups);
   while (shared_bytes(tiling) > shared_memory_for(device, Scope::subgroup)) {
     if (size.subgroups * size.accumulators == 1) return std::nullopt;
@@ -71,7 +71,7 @@ Pipeline Tiling::pipeline(const Capabilities& device, std::string shader) const 
   define_word(made, *this, "A", entry().a);
   define_word(made, *this, "B", entry().b);
   made.define("LANES", lanes()).define("PADDING", padding_bytes / (lanes() * bytes_of(entry().a)));
-  made.define("INNER_LOOP", is_software(device) ? "[[dont_unroll]]" : "[[unroll]]");
+  made.define("INNER_LOOP", device.identity.is_software() ? "[[dont_unroll]]" : "[[unroll]]");
   if (word.source == Word::Source::components) made.define("FROM_COMPONENTS");
   if (word.source == Word::Source::f32 && word.packed_bytes != 0) made.define("PACK_HALVES");
   if (specialized) {

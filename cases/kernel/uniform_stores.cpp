@@ -88,7 +88,7 @@ Dispatch dispatch_of(const Entry& entry, const Form& form, uint32_t stores, uint
 
 void add_form(const Capabilities& device, const Cases& cases, const Form& form, const Entry& entry, bool guarded) {
   const uint32_t subgroups = max_subgroups(device) >= 2 ? 2 : 1;
-  const uint32_t stores = is_software(device) ? 2 : most_stores;
+  const uint32_t stores = device.identity.is_software() ? 2 : most_stores;
   Pipeline pipeline = compute_pipeline(device, "kernel/uniform_stores.comp", subgroups);
   define_entry(pipeline, entry);
   pipeline.define("STORES", stores).define("OFFSET(j)", form.offset).define("STRIDE(j)", form.stride);
@@ -108,11 +108,12 @@ void enumerate(const Capabilities& device, Cases& cases) {
   std::erase_if(entries, [](const Entry& entry) { return entry.scope != Scope::subgroup; });
   for (const Form& form : forms) {
     for (const bool guarded : {false, true}) {
-      const bool is_quick = form.name == "width" ? !guarded : guarded && !is_software(device);
+      const bool is_quick = form.name == "width" ? !guarded : guarded && !device.identity.is_software();
       const Cases of_form = cases.with({{"form", form.name}, {"guard", guarded ? "guarded" : "unguarded"}},
                                        is_quick ? Tier::quick : Tier::full);
       const std::string salt = numbered(form.name, guarded ? 1 : 0);
-      for (const auto& [entry, tier] : usual_and_others(of_form, salt, entries, is_software(device) ? 1 : 4)) {
+      for (const auto& [entry, tier] :
+           usual_and_others(of_form, salt, entries, device.identity.is_software() ? 1 : 4)) {
         add_form(device, of_form.with({}, tier), form, entry, guarded);
       }
     }

@@ -49,9 +49,9 @@ void add_form(const Capabilities& device, const Cases& cases, const Tiling& want
   const std::vector<uint8_t> drawn = one_of(cases, form, "specialized", std::array<uint8_t, 2>{0, 1});
   if (!is_listed && std::ranges::count(drawn, wanted.specialized ? 1 : 0) == 0) return;
 
-  const Tier tier = is_listed && (quick->on_software || !is_software(device)) ? Tier::quick : Tier::full;
+  const Tier tier = is_listed && (quick->on_software || !device.identity.is_software()) ? Tier::quick : Tier::full;
   const Cases of_form = cases.with(form).with({{"constants", wanted.specialized ? "specialized" : "fixed"}}, tier);
-  const size_t others = is_listed || !is_software(device) ? 1 : 0;
+  const size_t others = is_listed || !device.identity.is_software() ? 1 : 0;
   for (const TiledCases& each : tiled_cases(device, of_form, wanted, distinct_entries(device), others,
                                             is_listed ? quick->operand : Component::f16)) {
     const Tiling& tiling = each.tiling;

@@ -44,7 +44,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
       add(specimen, seed < ceil_divide(quick_programs, entries.size()) ? Tier::quick : Tier::full);
     }
   }
-  for (const Share& share : generator::is_software(device) ? software_shares : hardware_shares) {
+  for (const Share& share : device.identity.is_software() ? software_shares : hardware_shares) {
     for (const uint32_t size : generator::sizes_for(device, share.kind)) {
       const generator::Recipe recipe{share.kind, size};
       std::vector<Entry> suited = entries;
@@ -62,8 +62,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
 
 const Family family{
     generator::family_name,
-    {.rule = "khr.composite.value khr.program.control_flow khr.program.uniform_operands "
-             "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*]",
+    {.rule =
+         "khr.composite.value khr.program.control_flow khr.program.uniform_operands "
+         "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*] "
+         "khr.specialization.arrays[seed=shaped*] khr.memory.shared[seed=staged*] khr.program.size[seed=array*|chain*]",
      .needs = {Feature::cooperative_matrix, Feature::vulkan_memory_model, Feature::compute_full_subgroups},
      .quick = Coverage::values,
      .slow = true},

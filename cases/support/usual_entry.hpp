@@ -8,9 +8,6 @@
 // For families whose pipelines are too costly to try on every entry.
 namespace coopcheck {
 
-// Its compile time grows steeply with the multiplies that a shader spells out, so it gets smaller shaders.
-inline bool is_software(const Capabilities& device) { return device.identity.device_type == DeviceType::cpu; }
-
 struct TieredEntry {
   Entry entry;
   Tier tier = Tier::full;

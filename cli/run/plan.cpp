@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cli/run/failed_cases.hpp"
 #include "framework/os/phases.hpp"
 #include "framework/runner/layer_faults.hpp"
 #include "framework/select/shard.hpp"
@@ -85,6 +86,9 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
             .baselines = chosen_baselines(options, targets),
             .findings = unmet_expectations(expectations, targets),
             .selection = {options.tier, options.filters, options.caselist}};
+  const FailedCases earlier = options.rerun_failed.empty() ? FailedCases{} : failed_cases_in(options.rerun_failed);
+  if (!earlier.names.empty()) plan.selection.take_only(earlier.names, earlier.file);
+  if (options.throughput) plan.selection.add_throughput();
   for (const PatternList* list : {&plan.skips, &plan.flakes}) {
     for (const std::string& note : list->notes()) add_distinct(plan.notes, note);
   }
@@ -95,6 +99,11 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
       plan.findings.push_back({target.slug, "run.listing", *failed, false});
     }
     std::vector<Case> cases = selected_cases(target, plan);
+    // A device that was not in the earlier run gets the failures of all.
+    if (const auto own = earlier.by_device.find(target.slug); own != earlier.by_device.end()) {
+      std::erase_if(cases,
+                    [&](const Case& x) { return earlier.names.contains(x.name) && !own->second.contains(x.name); });
+    }
     const std::string plan_hash = hash_of_names(cases);
     cases = cases_of_shard(std::move(cases), options.shard);
     for (const Case& test : cases) {

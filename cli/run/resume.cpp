@@ -28,6 +28,7 @@ std::map<std::string, std::string> conditions_of(const RunRecord& record) {
       {"--strict", on_or_off(options.strict)},
       {"--validate", on_or_off(options.validate)},
       {"--compile-only", on_or_off(options.compile_only)},
+      {"--repeat", fmt::to_string(options.repeat)},
       {"--shard", fmt::format("{}/{}", options.shard.index, options.shard.count)}};
   std::set<std::string> slugs;
   for (const RunDevice& device : record.devices) {

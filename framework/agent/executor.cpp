@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "framework/agent/stopwatch.hpp"
+#include "framework/agent/timing.hpp"
 #include "framework/model/device/multiples.hpp"
 
 namespace coopcheck {
@@ -136,35 +138,50 @@ std::vector<Executor::Placed> Executor::place_if_there_is_room(const protocol::R
     return place(dispatch);
   } catch (const RequestFailed& failed) {
     if (failed.problem != Problem::out_of_memory) throw;
-    throw RequestFailed(Problem::no_room, "the device has no room for a buffer of " +
-                                              std::to_string(dispatch.lead_mebibytes) + " MiB: " + failed.what());
+    throw RequestFailed(Problem::unable, "the device has no room for a buffer of " +
+                                             std::to_string(dispatch.lead_mebibytes) + " MiB: " + failed.what());
   }
 }
 
 protocol::Changes Executor::run_placed(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
                                        std::span<const Placed> placed) {
   VkDescriptorSet set = describe(pipeline, dispatch, placed);
-  const Bytes constants = push_constants(dispatch, placed);
+  Bytes constants = push_constants(dispatch, placed);
   const auto frame_in_arena = [&](size_t i) { return arena_->host_bytes() + placed[i].frame_offset; };
   std::vector<Bytes> frames(placed.size());
   std::ranges::transform(dispatch.buffers, frames.begin(), protocol::frame_of);
   for (size_t i = 0; i < frames.size(); ++i) std::ranges::copy(frames[i], frame_in_arena(i));
   const size_t used = placed.back().frame_offset + frames.back().size();
 
-  const VolkDeviceTable& vk = device_->vk();
-  const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  require_success(vk.vkBeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
-  arena_->upload(commands_, used);
-  pipeline.bind(commands_);
-  vk.vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0, nullptr);
-  vk.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes,
-                        constants.data());
-  vk.vkCmdDispatch(commands_, dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
-  arena_->download(commands_, used);
-  submit_and_wait();
-
+  const auto submit = [&](const Stopwatch* stopwatch) {
+    const VolkDeviceTable& vk = device_->vk();
+    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    require_success(vk.vkBeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
+    arena_->upload(commands_, used);
+    pipeline.bind(commands_);
+    vk.vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0, nullptr);
+    vk.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes,
+                          constants.data());
+    if (stopwatch != nullptr) stopwatch->start(commands_);
+    vk.vkCmdDispatch(commands_, dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
+    if (stopwatch != nullptr) stopwatch->stop(commands_);
+    arena_->download(commands_, used);
+    submit_and_wait();
+  };
   protocol::Changes changes;
+  if (dispatch.is_timed) {
+    const Stopwatch stopwatch(*device_);
+    changes.timings = timings_of([&](uint32_t turns) {
+      std::memcpy(constants.data(), &turns, sizeof turns);
+      submit(&stopwatch);
+      return stopwatch.seconds();
+    });
+    // The results that are judged must be those of as many turns, and not be left from fewer.
+    for (size_t i = 0; i < frames.size(); ++i) std::ranges::copy(frames[i], frame_in_arena(i));
+  }
+  submit(nullptr);
+
   for (size_t i = 0; i < frames.size(); ++i) {
     // In one pass, since the memory may be uncached.
     const Bytes after(frame_in_arena(i), frame_in_arena(i) + frames[i].size());

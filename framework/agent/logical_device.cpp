@@ -16,7 +16,7 @@ uint32_t compute_queue_family(const DeviceHandle& device, uint32_t number) {
 
 LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features, bool describes_code,
                              uint32_t compute_queue)
-    : features_(features), queue_family_(compute_queue_family(device, compute_queue)) {
+    : physical_(device.physical), features_(features), queue_family_(compute_queue_family(device, compute_queue)) {
   // Then each pipeline asks for these.
   if (features.has(Feature::pipeline_robustness)) {
     features = features.without({Feature::robust_buffer_access, Feature::robust_buffer_access2});
@@ -60,6 +60,15 @@ LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features, bo
 }
 
 LogicalDevice::~LogicalDevice() { table_.vkDestroyDevice(device_, nullptr); }
+
+Timestamps LogicalDevice::timestamps() const {
+  uint32_t count = queue_family_ + 1;
+  std::vector<VkQueueFamilyProperties> families(count);
+  vkGetPhysicalDeviceQueueFamilyProperties(physical_, &count, families.data());
+  VkPhysicalDeviceProperties properties{};
+  vkGetPhysicalDeviceProperties(physical_, &properties);
+  return {families.back().timestampValidBits, properties.limits.timestampPeriod};
+}
 
 std::optional<uint32_t> LogicalDevice::memory_type(uint32_t allowed, VkMemoryPropertyFlags wanted) const {
   for (uint32_t i = 0; i < memory_.memoryTypeCount; ++i) {

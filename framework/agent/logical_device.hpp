@@ -7,6 +7,11 @@
 
 namespace coopcheck {
 
+struct Timestamps {
+  uint32_t valid_bits = 0;
+  float nanoseconds_a_tick = 0;
+};
+
 // A VkDevice with one compute queue. Threads may share it.
 class LogicalDevice {
  public:
@@ -20,11 +25,13 @@ class LogicalDevice {
   [[nodiscard]] const VolkDeviceTable& vk() const { return table_; }
   [[nodiscard]] FeatureSet features() const { return features_; }
   [[nodiscard]] uint32_t queue_family() const { return queue_family_; }
+  [[nodiscard]] Timestamps timestamps() const;
   // The first memory type among `allowed` that has all the `wanted` properties.
   [[nodiscard]] std::optional<uint32_t> memory_type(uint32_t allowed, VkMemoryPropertyFlags wanted) const;
   void submit(VkCommandBuffer commands, VkFence fence) const;
 
  private:
+  VkPhysicalDevice physical_;
   FeatureSet features_;
   uint32_t queue_family_;
   VkPhysicalDeviceMemoryProperties memory_{};

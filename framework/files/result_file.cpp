@@ -27,7 +27,7 @@ ResultLog::ResultLog(const std::filesystem::path& path, const std::vector<Result
 std::string result_to_json(const Result& result) {
   Json json = new_document();
   // The members live in a vector, which would copy them all each time that it grew.
-  json.get_ref<Json::object_t&>().reserve(13);
+  json.get_ref<Json::object_t&>().reserve(14);
   json["device"] = result.device;
   json["name"] = result.name;
   json["status"] = name_of(result.verdict.status);
@@ -40,6 +40,7 @@ std::string result_to_json(const Result& result) {
   if (!result.verdict.measurements.empty()) json["measurements"] = result.verdict.measurements;
   if (!result.verdict.picture.empty()) json["picture"] = result.verdict.picture;
   if (!result.verdict.bundle.empty()) json["bundle"] = result.verdict.bundle;
+  if (!result.comment.empty()) json["comment"] = result.comment;
   return to_line(json);
 }
 
@@ -59,7 +60,8 @@ Result result_from_json(std::string_view line, std::string_view origin) {
                       .bundle = json["bundle"].text()},
           .expected = json["expected"].boolean(status != Status::fail && status != Status::error),
           .seconds = json["seconds"].number(),
-          .params = std::move(params)};
+          .params = std::move(params),
+          .comment = json["comment"].text()};
 }
 
 ResultFile read_result_file(const std::filesystem::path& path) {

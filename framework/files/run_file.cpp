@@ -44,6 +44,9 @@ Json json_of(const RunOptions& options) {
   json["variables"] = options.variables;
   json["compile_only"] = options.compile_only;
   json["max_losses"] = options.max_losses;
+  json["rerun_failed"] = options.rerun_failed;
+  json["repeat"] = options.repeat;
+  json["throughput"] = options.throughput;
   return json;
 }
 
@@ -85,7 +88,10 @@ RunOptions options_from(const JsonValue& json, uint64_t seed) {
                     json["driver_env"].texts()},
           .variables = json["variables"].texts(),
           .compile_only = json["compile_only"].boolean(),
-          .max_losses = json["max_losses"].uint32(defaults.max_losses)};
+          .max_losses = json["max_losses"].uint32(defaults.max_losses),
+          .rerun_failed = json["rerun_failed"].text(),
+          .repeat = json["repeat"].uint32(defaults.repeat),
+          .throughput = json["throughput"].boolean()};
 }
 
 Json json_of(const RunDevice& device, const Tally& totals) {
@@ -100,19 +106,22 @@ Json json_of(const RunDevice& device, const Tally& totals) {
   json["planned_pipelines"] = device.planned_pipelines;
   json["plan_hash"] = device.plan_hash;
   json["lists_hash"] = device.lists_hash;
+  if (device.own_options) json["options"] = json_of(*device.own_options);
   json["totals"] = json_of(totals);
   json["advertised"] = json_of(device.capabilities);
   return json;
 }
 
-RunDevice device_from(const JsonValue& json) {
+RunDevice device_from(const JsonValue& json, uint64_t seed) {
+  const bool has_options = !json["options"].members().empty();
   return {.slug = json.required("slug").slug(),
           .selector = json["selector"].text(),
           .capabilities = capabilities_from(json["advertised"]),
           .planned_cases = json["planned_cases"].uint64(),
           .planned_pipelines = json["planned_pipelines"].uint64(),
           .plan_hash = json["plan_hash"].text(),
-          .lists_hash = json["lists_hash"].text()};
+          .lists_hash = json["lists_hash"].text(),
+          .own_options = has_options ? std::optional(options_from(json["options"], seed)) : std::nullopt};
 }
 
 double cpu_seconds(const RunRecord& record, const std::set<std::string>& left_out = {}) {
@@ -170,7 +179,7 @@ RunFile read_run_file(const std::filesystem::path& path) {
   for (const auto& [phase, seconds] : json["phase_seconds"].members())
     file.record.phase_seconds[phase] = seconds.number();
   for (const JsonValue& device : json.required("devices").elements()) {
-    const std::string& slug = file.record.devices.emplace_back(device_from(device)).slug;
+    const std::string& slug = file.record.devices.emplace_back(device_from(device, file.record.options.seed)).slug;
     if (!file.totals.emplace(slug, tally_from(device["totals"])).second) device["slug"].refuse("occurs twice");
   }
   return file;

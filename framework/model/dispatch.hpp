@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -49,6 +50,14 @@ struct Buffer {
   [[nodiscard]] size_t frame_size() const { return range_in_frame() + bytes.size() + guard_bytes; }
 };
 
+// Asks for a dispatch's rate. Its first push constant counts the turns of a loop that does not change the result, and
+// the agent sets that so that the dispatch lasts long enough.
+struct Timing {
+  std::string key;  // Of the measurement.
+  std::string unit;
+  uint64_t operations_a_turn = 0;
+};
+
 // One dispatch and what must come of it. Buffer i is binding i of set 0, as a storage or a uniform buffer, whichever
 // the shader declares; it need not declare one that it reaches by address.
 struct Dispatch {
@@ -60,7 +69,8 @@ struct Dispatch {
   uint32_t lead_mebibytes = 0;
   // For results that depend on the driver's own choices: it gets each buffer's bytes, once all checks have passed.
   std::function<Verdict(std::span<const Bytes>)> inspect;
-  bool only_observes = false;  // It is no test, and so need not be able to fail.
+  bool only_observes = false;    // It is no test, and so need not be able to fail.
+  std::optional<Timing> timing;  // A bundle does not keep it.
 };
 
 }  // namespace coopcheck

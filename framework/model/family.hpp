@@ -106,6 +106,7 @@ struct FamilyTraits {
   Conditions witness;              // A real driver has failed these cases, so the quick tier takes them in any event.
 
   bool slow = false;         // Some of its pipelines take a driver seconds, so they start first.
+  bool timed = false;        // It measures speed, so it is in no tier, and its cases run with the device to themselves.
   std::string_view control;  // A family that does the same work without matrices, if there is one.
   std::string_view joined;   // The key of a parameter that names join on with _ in place of /.
 };

@@ -8,8 +8,8 @@ namespace coopcheck {
 namespace {
 
 constexpr std::array<std::string_view, 6> status_names{"pass", "fail", "unsupported", "skipped", "error", "compiled"};
-constexpr std::array<std::string_view, 7> kind_names{"",        "mismatch",    "refused",      "crash",
-                                                     "timeout", "device_lost", "out_of_memory"};
+constexpr std::array<std::string_view, 8> kind_names{"",        "mismatch",    "refused",       "crash",
+                                                     "timeout", "device_lost", "out_of_memory", "unstable"};
 
 template <class Enum>
 std::optional<Enum> named(std::span<const std::string_view> names, std::string_view name) {

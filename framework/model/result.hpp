@@ -12,7 +12,8 @@ namespace coopcheck {
 
 // `compiled`: the driver created the pipeline, and nothing was dispatched.
 enum class Status : uint8_t { pass, fail, unsupported, skipped, error, compiled };
-enum class FailureKind : uint8_t { none, mismatch, refused, crash, timeout, device_lost, out_of_memory };
+// `unstable`: under --repeat, the case both passed and failed.
+enum class FailureKind : uint8_t { none, mismatch, refused, crash, timeout, device_lost, out_of_memory, unstable };
 
 std::string_view name_of(Status status);
 std::string_view name_of(FailureKind kind);  // Empty for `none`.
@@ -52,7 +53,8 @@ struct Result {
   // False when this result should turn a job red: a new failure, an error, or a known failure that passed or changed.
   bool expected = true;
   double seconds = 0;
-  Params params;  // The case's. Release 0.1.0 wrote none.
+  Params params;        // The case's. Release 0.1.0 wrote none.
+  std::string comment;  // Of a failure, what the baseline says above its line.
 
   bool operator==(const Result&) const = default;
 };

@@ -55,6 +55,9 @@ struct RunOptions {
   std::vector<std::string> variables;  // NAME=VALUE: those of the user's that chose the driver or its faults.
   bool compile_only = false;
   uint32_t max_losses = 40;  // 0 is no limit.
+  std::string rerun_failed;  // An earlier run's folder, or empty.
+  uint32_t repeat = 1;
+  bool throughput = false;
 
   bool operator==(const RunOptions&) const = default;
 };
@@ -67,6 +70,7 @@ struct RunDevice {
   uint64_t planned_pipelines = 0;
   std::string plan_hash;   // Of the names of the whole selection, so all shards of one run have the same.
   std::string lists_hash;  // Of the content of its baseline, skips, flakes and expected capabilities.
+  std::optional<RunOptions> own_options;  // Only in a report that merges the runs of several devices.
 
   bool operator==(const RunDevice&) const = default;
 };

@@ -64,6 +64,7 @@ struct RunDispatch {
   std::vector<AddressPatch> addresses;
   std::array<uint32_t, 3> workgroups{};
   uint32_t lead_mebibytes = 0;
+  bool is_timed = false;
 };
 
 struct DestroyPipeline {};
@@ -99,7 +100,7 @@ struct Fatal {
 enum class Problem : uint8_t {
   none,
   invalid,  // The request makes no sense.
-  no_room,  // For a dispatch's lead, which others may be using.
+  unable,   // The device lacks timestamps, or the room for a dispatch's lead, which others may be using.
   refused,  // The driver created no pipeline. The lane goes on.
   // After any of these, the lane answers no more.
   failed,
@@ -124,8 +125,14 @@ struct Description {
   std::vector<std::string> failures;  // Of the queries, whose entries are then missing.
 };
 
+struct Timings {
+  uint32_t turns = 0;
+  std::vector<double> seconds;
+};
+
 struct Changes {
   std::vector<Patch> frames;
+  Timings timings;
 };
 
 // What VK_KHR_pipeline_executable_properties says, for people. Both are empty if the driver lacks it.

@@ -61,9 +61,21 @@ Runner::Runner(const Target& target, const RunOptions& options, std::vector<Loss
     : target_(&target), options_(&options), losses_(options.max_losses, std::move(earlier)), shared_(options.jobs) {}
 
 void Runner::run(const std::vector<Batch>& batches, const Listener& listener) {
+  std::array<std::vector<Batch>, 2> by_timing;
+  for (const Batch& batch : batches) {
+    const Family* const family = batch.front()->family;
+    by_timing.at(family != nullptr && family->traits.timed ? 1 : 0).push_back(batch);
+  }
+  stopping_ = false;
+  run_together(by_timing[0], options_->jobs, listener);
+  if (!stopping_) run_together(by_timing[1], 1, listener);
+}
+
+void Runner::run_together(const std::vector<Batch>& batches, uint32_t jobs, const Listener& listener) {
+  if (batches.empty()) return;
   const Crew crew = crew_for(target_->capabilities.identity, *options_, batches.size());
   std::atomic<size_t> next = 0;
-  run_jobs(std::min<size_t>(options_->jobs, batches.size()), listener, [&](uint32_t job) {
+  run_jobs(std::min<size_t>(jobs, batches.size()), listener, [&](uint32_t job) {
     const uint32_t slot = job / crew.threads;
     // The driver starts while the first shader compiles.
     shared_agent(slot);

@@ -43,6 +43,7 @@ class Runner {
   void log_to(OnPrint on_print) { on_print_ = std::move(on_print); }
 
   // Agents stay between calls. All three throw UsageError if the link to an agent fails.
+  // Timed cases come last, one at a time.
   void run(const std::vector<Batch>& batches, const Listener& listener);
   // For a caller that takes one case at a time. The pipeline stays for the next.
   void run_one(const Case& test, const Listener& listener);
@@ -59,6 +60,7 @@ class Runner {
   struct Agent;
   struct Progress;
 
+  void run_together(const std::vector<Batch>& batches, uint32_t jobs, const Listener& listener);
   void run_jobs(size_t jobs, const Listener& listener, const std::function<void(uint32_t)>& job);
   void run_batch(uint32_t slot, uint32_t lane, const Batch& batch, const Module& module, bool keep_pipeline);
   void run_alone(Progress progress, Isolation isolation);

@@ -4,6 +4,7 @@
 
 #include "framework/judge/judge.hpp"
 #include "framework/judge/soundness.hpp"
+#include "framework/model/rate.hpp"
 #include "framework/os/os.hpp"
 #include "framework/os/phases.hpp"
 #include "framework/runner/layer_faults.hpp"
@@ -54,6 +55,18 @@ CreatePipeline request_for(const Module& module, const Capabilities& device) {
     request.bindings.push_back({number, is_uniform});
   for (const auto& [id, value] : key.specialization) request.specialization.push_back({id, value});
   return request;
+}
+
+void add_rate(Verdict& verdict, const Timing& timing, const Timings& timings) {
+  std::vector<double> rates;
+  for (const double seconds : timings.seconds) {
+    if (seconds > 0) rates.push_back(1e-12 * static_cast<double>(timing.operations_a_turn) * timings.turns / seconds);
+  }
+  if (rates.empty()) {
+    verdict.message = "no rate was measured, since the device's clock did not move";
+  } else {
+    verdict.measurements[timing.key] = text_of(rate_of(std::move(rates), timing.unit));
+  }
 }
 
 // No rule fixes the order of a list.
@@ -207,7 +220,8 @@ Session::Sent Session::send_dispatch(uint32_t lane, const Case& test) {
     Random random(test.name, options_->seed);
     const Dispatch& work = sent.dispatch = test.prepare(random);
     if (!work.only_observes) require_sound(work);
-    RunDispatch request{{}, work.push_constants, work.addresses, work.workgroups, work.lead_mebibytes};
+    RunDispatch request{
+        {}, work.push_constants, work.addresses, work.workgroups, work.lead_mebibytes, work.timing.has_value()};
     for (const Buffer& each : work.buffers)
       request.buffers.push_back(image_of(each.name, each.bytes, each.descriptor_offset));
     connection_.send({lane, std::move(request)});
@@ -222,12 +236,14 @@ Outcome Session::judge_dispatch(uint32_t lane, const Sent& sent) {
   Answer answer = connection_.receive(lane);
   if (answer.problem != Problem::none) return {verdict_of(answer)};
   const PhaseTimer timer(Phase::judge);
-  const std::vector<Patch> changes = content_of<Changes>(answer).frames;
+  const auto [changes, timings] = content_of<Changes>(answer);
   Outcome outcome{.frames = framed_buffers(sent.dispatch),
                   .changed_anything = !std::ranges::all_of(changes, &Bytes::empty, &Patch::bytes)};
   if (changes.size() != outcome.frames.size()) throw Malformed("a message has the wrong number of buffers");
   for (size_t i = 0; i < changes.size(); ++i) apply_patch(changes[i], outcome.frames[i]);
   outcome.verdict = with_remarks(guarded([&] { return judge(sent.dispatch, outcome.frames); }), answer.remarks);
+  if (outcome.verdict.status == Status::pass && sent.dispatch.timing)
+    add_rate(outcome.verdict, *sent.dispatch.timing, timings);
   if (outcome.verdict.status == Status::pass && outcome.verdict.warning.empty()) outcome.frames.clear();
   for (const Remark& remark : answer.remarks) outcome.remarks.push_back(remark.id);
   return outcome;
@@ -235,7 +251,7 @@ Outcome Session::judge_dispatch(uint32_t lane, const Sent& sent) {
 
 Verdict Session::verdict_of(const Answer& answer) const {
   if (answer.problem == Problem::invalid) return error_verdict(answer.message);
-  if (answer.problem == Problem::no_room) return unsupported_verdict(answer.message);
+  if (answer.problem == Problem::unable) return unsupported_verdict(answer.message);
   const bool was_refused = answer.problem == Problem::refused;
   return with_remarks(was_refused ? failure(FailureKind::refused, answer.message) : Verdict{}, answer.remarks);
 }

@@ -36,8 +36,8 @@ Case lost_case(std::string_view name, const Family& family) {
 
 }  // namespace
 
-Selection::Selection(Tier tier, const std::vector<std::string>& filters, const std::string& caselist)
-    : tier_(tier), caselist_file_(caselist), caselist_(read_case_list(caselist)), unmatched_(caselist_) {
+Selection::Selection(Tier tier, const std::vector<std::string>& filters, const std::string& caselist) : tier_(tier) {
+  take_only(read_case_list(caselist), caselist);
   for (const std::string& filter : filters) {
     if (filter.starts_with('!')) {
       excluded_.push_back(filter.substr(1));
@@ -48,9 +48,26 @@ Selection::Selection(Tier tier, const std::vector<std::string>& filters, const s
   if (included_.empty()) included_.push_back({"*"});
 }
 
+void Selection::take_only(CaseList names, std::string file) {
+  caselist_ = unmatched_ = std::move(names);
+  caselist_file_ = std::move(file);
+}
+
+bool Selection::asks_for_throughput() const {
+  return std::ranges::any_of(included_, [](const Filter& filter) { return filter.glob.starts_with("throughput"); });
+}
+
+void Selection::add_throughput() {
+  if (!asks_for_throughput()) included_.push_back({"throughput.*"});
+  for (const Family* family : all_families()) {
+    if (family->traits.timed && !caselist_.empty()) caselist_.emplace(family->name, 0);
+  }
+}
+
 // Enumerating a family takes time, which a run of one case should not spend on the others.
 bool Selection::may_select(const Family& family) const {
   if (!caselist_.empty() && names_within(family, caselist_).empty()) return false;
+  if (caselist_.empty() && family.traits.timed && !asks_for_throughput()) return false;
   return std::ranges::any_of(included_, [&](const Filter& filter) {
     const std::string_view literal = std::string_view(filter.glob).substr(0, filter.glob.find_first_of("*?[\\"));
     return family.name.starts_with(literal) || family_of(literal) == family.name;

@@ -20,6 +20,11 @@ class Selection {
   // tier, and a family's name in it stands for that family's cases of the tier.
   Selection(Tier tier, const std::vector<std::string>& filters, const std::string& caselist = "");
 
+  // As a case list does. `file` is where the names stand.
+  void take_only(CaseList names, std::string file);
+  // Adds the timed families, which otherwise only a filter or a list that names them selects.
+  void add_throughput();
+
   std::vector<Case> cases_for(const Capabilities& device);
   // Also checks `listed`, as far as that needs no further family enumerated. A case that should run and that the
   // filters select, but that the device does not have, is selected as unsupported. Other names of no case go to
@@ -40,6 +45,7 @@ class Selection {
     std::vector<Case> cases;
     Names absent;  // Exact names that no case has.
   };
+  [[nodiscard]] bool asks_for_throughput() const;
   [[nodiscard]] bool may_select(const Family& family) const;
   bool selects(const Case& candidate);
   [[nodiscard]] FamilyCases cases_of(const Family& family, const Capabilities& device, const ListedNames& listed) const;

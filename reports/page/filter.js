@@ -2,10 +2,11 @@
 "use strict";
 
 const form = /** @type {HTMLFormElement} */ (document.querySelector("form"));
-const table = /** @type {HTMLTableElement} */ (document.querySelector("table"));
+const table = /** @type {HTMLTableElement} */ (document.querySelector("#devices"));
 const counter = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
 const words = /** @type {HTMLInputElement} */ (form.elements.namedItem("words"));
 const show = /** @type {HTMLSelectElement} */ (form.elements.namedItem("show"));
+const absent = /** @type {HTMLInputElement} */ (form.elements.namedItem("absent"));
 const devices = [...form.querySelectorAll("input")].filter((input) => input.name === "device");
 
 /**
@@ -22,6 +23,7 @@ function filterColumns(row) {
 /** @param {HTMLTableCellElement[]} cells */
 function hasWantedState(cells) {
   const states = cells.map((cell) => (cell.dataset.state === "measured" ? cell.textContent : cell.dataset.state));
+  if (!absent.checked && states.every((state) => state === "not advertised")) return false;
   if (show.value === "different") return new Set(states).size > 1;
   return show.value === "" || states.includes(show.value);
 }
@@ -51,6 +53,6 @@ form.hidden = false;
 form.addEventListener("input", filter);
 form.addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && document.querySelector("aside:target")) location.hash = "matrix";
+  if (event.key === "Escape" && document.querySelector("aside:target")) location.hash = "closed";
 });
 filter();

@@ -10,6 +10,10 @@ using testing::HasSubstr;
 
 const Capabilities device = device_with({f16_entry, s8_entry, bf16_entry});
 
+size_t families_in_tiers() {
+  return std::ranges::count_if(all_families(), [](const Family* family) { return !family->traits.timed; });
+}
+
 std::set<std::string> names_in(Tier tier, const std::vector<std::string>& filters = {}) {
   std::set<std::string> names;
   for (const Case& each : Selection(tier, filters).cases_for(device)) {
@@ -30,7 +34,7 @@ TEST(Selection, NamesAreWellFormedAndQuickIsAPartOfFullThatTouchesEveryFamily) {
   EXPECT_LT(quick.size(), full.size());
   std::set<std::string_view> families;
   for (const std::string& name : quick) families.insert(family_of(name));
-  EXPECT_EQ(families.size(), all_families().size());
+  EXPECT_EQ(families.size(), families_in_tiers());
 }
 
 TEST(Selection, QuickCoversEveryPairOfPipelineParameters) {
@@ -62,7 +66,7 @@ TEST(Selection, AnExactNameSelectsFromEitherTierAndAnExclusionWins) {
 
 TEST(Selection, ADeviceWithoutTheExtensionHasOneUnsupportedResultForEachFamily) {
   const std::vector<Case> cases = Selection(Tier::full, {}).cases_for({});
-  ASSERT_EQ(cases.size(), all_families().size());
+  ASSERT_EQ(cases.size(), families_in_tiers());
   for (const Case& each : cases) EXPECT_THAT(each.unsupported, HasSubstr("cooperative_matrix")) << each.name;
 }
 

@@ -56,6 +56,26 @@ TEST_F(Package, ItRunsOnItsOwnLibrariesAndTheSystemsAlone) {
   }
 }
 
+TEST_F(Package, EachLibraryHasItsLicence) {
+  const std::map<std::string, std::string> packages{
+      {"libSPIRV", "spirv-tools"}, {"libabsl_", "libabseil"},   {"libfmt.", "fmt"},
+      {"libglslang", "glslang"},   {"libgtest.", "gtest"},      {"libpugixml.", "pugixml"},
+      {"libre2.", "libre2-11"},    {"libstdc++.", "libstdcxx"}, {"libvulkan.", "libvulkan-loader"}};
+  std::set<std::string> needed{"cli11", "eigen", "inja", "libvulkan-headers", "nlohmann_json", "volk"};
+  for (const auto& entry : fs::directory_iterator(root / "lib/coopcheck")) {
+    const std::string name = entry.path().filename();
+    const auto found = std::ranges::find_if(packages, [&](const auto& x) { return name.starts_with(x.first); });
+    if (!entry.is_directory()) needed.insert(found == packages.end() ? name : found->second);
+  }
+  for (const std::string& name : needed) {
+    const fs::path texts = root / "share/coopcheck/licenses" / name;
+    ASSERT_TRUE(fs::is_directory(texts)) << name;
+    EXPECT_THAT(lower_case(read_file(fs::directory_iterator(texts)->path())),
+                testing::ContainsRegex("licen|permission"))
+        << name;
+  }
+}
+
 TEST_F(Package, ItHasNoBundledDriver) {
   const Finished finished = coopcheck({"run", "--device", "bundled"});
   EXPECT_EQ(finished.code, 2);

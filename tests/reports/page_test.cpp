@@ -52,10 +52,14 @@ TEST_F(Page, APlantedFaultsTileIsDrawn) {
   EXPECT_THAT(first.picture, HasSubstr("#"));
   EXPECT_THAT(seen, HasSubstr("\npicture: " + first.picture));
   EXPECT_THAT(seen, HasSubstr(first.message.substr(0, first.message.find('\n'))));
+  // A load names no entry, and counts for those that use its type.
+  EXPECT_THAT(seen, testing::ContainsRegex("\ngrid: khr.load_padded: [^\n]*u8_s8_s32_s32_16x16x16 failing"));
+  EXPECT_THAT(seen, testing::ContainsRegex("\ngrid: [^\n]*s8_u8_s32_s32_16x16x16 verified"));
+  EXPECT_THAT(seen, testing::ContainsRegex("\ngrid: [^\n]*f16_f16_f32_f32_16x16x16 not tested"));
   EXPECT_THAT(seen, HasSubstr("Bundle: failures/reference_rdna3/"));
 }
 
-TEST_F(Page, ItFiltersAndLeadsFromAFailingCellToItsPicture) {
+TEST_F(Page, ItOpensWithTheVerdictAndLeadsFromAFaultToItsCommands) {
   const std::string markup = "</pre></script><script>document.write('<img src=x>')</script>{{ seed }}\x1b";
   const std::string entry = "khr.a/s8_u8_s32_s32_16x16x32_sat";
   Result wrong = failing(entry + "/col/pad1", markup);
@@ -74,16 +78,29 @@ TEST_F(Page, ItFiltersAndLeadsFromAFailingCellToItsPicture) {
 
   const std::string seen = visit("all/index.html");
   for (const char* line :
-       {"\ndevices: &lt;img src=x&gt; Acme 1.2.3 2 passed, 2 unexpected | Example GPU software Acme 1.2.3 2 passed\n",
-        "\nsigns: \"–\"\"○\"\"✓\"\"✕\"none\n", "\noutside: 0\n",
+       {"\ndevices: &lt;img src=x&gt; hardware | Example GPU software\n",
+        "\nverdicts: VK_KHR_cooperative_matrix new failures 2 new, 0 of ",
+        " | VK_KHR_cooperative_matrix no failure 0 of ",
+        "\nfaults: 1. mismatch in khr.a 2 new failures\n",
+        "\nsigns: \"–\"\"○\"\"✓\"\"✕\"none\n",
+        "\noutside: 0\n",
         "\nwords: bf16_bf16_f32_f32_16x16x16 | not tested | not advertised\n",
-        "\nfingerprints: f16_f16_f32_f32_16x8x32 rounding | to zero | to nearest\n", "\ndifferent: khr.a\n",
+        "\nfingerprints: f16_f16_f32_f32_16x8x32 rounding | to zero | to nearest\n",
+        "\ndifferent: khr.a\n",
+        "\nunasked: \n",
+        "\nasked: cooperativeMatrixBlockLoads ",
         "\nfailing: s8_u8_s32_s32_16x16x32_sat | cooperativeMatrix VK_KHR_cooperative_matrix | khr.a\n",
-        "\nclosed: 0\n", "\npanel: In common across the family: only col; no such case passed | ",
+        "\nclosed: 0\n",
+        "\npanel: khr.a: 2 cases; in common: only col; no such case passed | ",
         "khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 mismatch | ",
         "&lt;/pre&gt;&lt;/script&gt;&lt;script&gt;document.write('&lt;img src=x&gt;')&lt;/script&gt;{{ seed }}\\x1b | ",
-        "coopcheck run --device gpu --seed 0 --filter khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 ",
-        "/pad1 --out all/rerun --baseline /dev/null |", "\npicture: ##.#/..../.###/\n", "\nescaped: 0\n",
+        "\ncommands: coopcheck run --device gpu --seed 0 --filter khr.a/s8_u8_s32_s32_16x16x32_sat/col/pad1 ",
+        "/pad1 --out all/rerun --baseline /dev/null | coopcheck show khr.a/",
+        " | coopcheck reduce khr.a/",
+        " | coopcheck export all/reduced-",
+        "\npicture: ##.#/..../.###/\n",
+        "\nescaped: 0\n",
+        "\nfrom_cell: 1. mismatch",
         "\nunticked: 1 column, 0 rows\n"}) {
     EXPECT_THAT(seen, HasSubstr(line));
   }

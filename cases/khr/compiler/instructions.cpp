@@ -158,7 +158,7 @@ const Family access{
     {.rule = "khr.memory.array_stride[form=pointer_array_stride] "
              "khr.memory.operands[form=volatile|aligned|nontemporal|non_private|many_operands] "
              "khr.memory.barrier[form=available_visible] "
-             "khr.memory.variable_pointer[form=pointer_*|ptr_access_chain*] "
+             "khr.memory.variable_pointer[form=pointer_*|ptr_access_chain*,form!=pointer_array_stride] "
              "khr.specialization.operands[form=spec_layout] khr.load.address khr.store.address",
      .sample = 4,
      .quick = Coverage::values},

@@ -2,6 +2,7 @@
 
 #include "cases/khr/compiler/forms.hpp"
 #include "cases/khr/compiler/size.hpp"
+#include "framework/model/cap.hpp"
 
 namespace coopcheck {
 namespace {
@@ -9,6 +10,12 @@ namespace {
 // The largest array that applications are known to declare: 32×32 matrices of 16×16 f32, in subgroups of 32. A GPU
 // sets so much aside for every invocation that it can run at once, so a larger one could exhaust its memory.
 constexpr size_t most_bytes_an_invocation = size_t{32} * 1024;
+
+const Cap array_cap{
+    "khr.size",
+    "An array takes at most {} bytes of each invocation, and has at most 16 by 16 matrices on a software device.",
+    {most_bytes_an_invocation},
+    "A larger one could fairly exhaust a GPU's memory, or a software driver's time."};
 
 constexpr uint32_t turns = 2;
 
@@ -82,10 +89,10 @@ void add_array(const Capabilities& device, const Cases& cases, const Array& arra
 
 void add_accumulator_arrays(const Capabilities& device, const Cases& cases) {
   for (const Array& array : hardware_arrays) {
-    if (!is_software(device)) add_array(device, cases, array);
+    if (!device.identity.is_software()) add_array(device, cases, array);
   }
   for (const Array& array : software_arrays) {
-    if (is_software(device)) add_array(device, cases, array);
+    if (device.identity.is_software()) add_array(device, cases, array);
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cases/khr/compiler/size.hpp"
+#include "framework/model/cap.hpp"
 #include "reference/elementwise.hpp"
 
 namespace coopcheck {
@@ -156,11 +157,15 @@ void add_chains(const Capabilities& device, const Cases& cases, uint32_t length,
 constexpr uint32_t software_length = 5;
 constexpr uint32_t hardware_length = 32;
 constexpr uint32_t longest_length = 128;
+const Cap length_cap{"khr.size",
+                     "A chain spells out at most {} multiplies, and {} on a software device.",
+                     {longest_length, software_length},
+                     "A driver's compile time grows faster than their number."};
 
 }  // namespace
 
 void add_long_chains(const Capabilities& device, const Cases& cases) {
-  if (is_software(device)) {
+  if (device.identity.is_software()) {
     for (const Origin& origin : origins) add_chains(device, cases, software_length, &origin, 0, Tier::full);
     add_chains(device, cases, software_length, nullptr, 0, Tier::quick);
     return;

@@ -49,7 +49,7 @@ Pipeline pipeline_of(const Capabilities& device, const FormFile& form, const Mat
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const FormFile& form : form_files("khr/specialization/")) {
     const std::vector<std::string> quick = form.words_after("Quick");
-    const bool is_quick = !quick.empty() && (quick.front() == "yes" || !is_software(device));
+    const bool is_quick = !quick.empty() && (quick.front() == "yes" || !device.identity.is_software());
     const Cases of_form = cases.with({{"form", form.name()}}, is_quick ? Tier::quick : Tier::full);
     const uint32_t subgroups = number_after(form, "Subgroups", 0);
     std::vector<MatrixType> types = matrix_types(device);

@@ -31,6 +31,8 @@ struct Identity {
   std::string driver_info;
 
   [[nodiscard]] bool simulated() const { return driver_name == reference_driver_name; }
+  // Its compile time grows steeply with the multiplies that a shader spells out, so it gets smaller shaders.
+  [[nodiscard]] bool is_software() const { return device_type == DeviceType::cpu; }
   // "simulated", "software" or "hardware".
   [[nodiscard]] std::string_view nature() const;
   bool operator==(const Identity&) const = default;

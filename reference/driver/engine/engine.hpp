@@ -82,6 +82,7 @@ struct Bindings {
   std::function<std::span<std::byte>(uint64_t address)> buffer_at;
   Robustness robustness = Robustness::none;
   std::array<uint32_t, 3> base_group{};  // As in vkCmdDispatchBase.
+  uint64_t* nanoseconds = nullptr;       // If it is set, a dispatch adds its simulated time.
   // If it is set, it hears of each scalar that is stored to memory.
   std::function<void(const std::byte* to, Component type)> on_store;
   // A mutable program asks this each time that one of its mutable sites runs. See mutants.hpp.

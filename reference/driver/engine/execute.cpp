@@ -155,6 +155,7 @@ void run_dispatch(const Program& program, const Bindings& bindings, const Triple
       program.keep_going(diagnosis.rule, diagnosis.message);
     }
   }
+  if (bindings.nanoseconds != nullptr) *bindings.nanoseconds += machine.nanoseconds;
 }
 
 }  // namespace

@@ -191,6 +191,7 @@ void Subgroup::run(uint32_t limit) {
   try {
     for (uint64_t left = limit == 0 ? UINT64_MAX : limit; running && left != 0; --left) {
       instruction = &code[next++];
+      machine->nanoseconds += 1000;
       instruction->run(*this, *instruction);
     }
   } catch (const Violation& violation) {

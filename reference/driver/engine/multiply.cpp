@@ -206,6 +206,9 @@ void multiply_add(Team team, const Instruction& i) {
   product.a.component = entry.a;
   product.b.component = entry.b;
   product.c.component = entry.c;
+  Machine& machine = *team[0].machine;
+  const bool is_slow = machine.program.style.slow_integer_multiplies && is_integer(entry.result);
+  machine.nanoseconds += uint64_t{entry.m} * entry.n * entry.k * (is_slow ? 40 : 10);
   tamper(i, product);
   scatter(team, *i.type, i.result, multiply(product));
 }

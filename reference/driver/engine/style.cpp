@@ -42,6 +42,9 @@ constexpr auto variations = std::to_array<Variation>({
     {{"approximate_functions", "khr", "Quotients and exponentials are one step too small, even where they are exact"},
      [](Style& s) { s.approximate = true; }},
 
+    {{"slow_integer_multiplies", "khr", "By the simulated clock, an integer multiply-add takes four times as long"},
+     [](Style& s) { s.slow_integer_multiplies = true; }},
+
     {{"smallest_subgroups", "khr", "A subgroup size that may vary is the smallest"},
      [](Style& s) { s.subgroup_size = SubgroupChoice::smallest; }},
     {{"largest_subgroups", "khr", "A subgroup size that may vary is the largest that fits"},

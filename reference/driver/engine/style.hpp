@@ -37,6 +37,8 @@ struct Style {
   FloatMode floats;
   bool approximate = false;  // Division and exponentials use some of the error that they are allowed.
 
+  bool slow_integer_multiplies = false;
+
   SubgroupChoice subgroup_size = SubgroupChoice::usual;
   uint32_t time_slice = 0;  // Instructions, after which another subgroup runs; 0 runs each until it must wait.
   bool last_group_first = false;

@@ -100,6 +100,7 @@ Commands executable_commands();
 Commands command_buffer_commands();
 Commands compute_commands();
 Commands transfer_commands();
+Commands timestamp_commands();
 Commands queue_commands();
 
 // The structure of that type in a pNext chain, or null.

@@ -121,7 +121,8 @@ void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
   if (!state.shader->program) return;
   Bindings bindings{.push_constants = state.push_constants,
                     .robustness = state.shader->stage.robustness.value_or(robustness_of(state.device->enabled)),
-                    .base_group = base};
+                    .base_group = base,
+                    .nanoseconds = &state.device->nanoseconds};
   for (const auto& [number, set] : state.sets) bindings.buffers.insert(bindings.buffers.end(), set.begin(), set.end());
   const auto addressable = addressable_buffers(state.device, bindings.buffers);
   bindings.buffer_at = [&](uint64_t address) { return buffer_holding(address, addressable); };

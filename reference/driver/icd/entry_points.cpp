@@ -33,6 +33,7 @@ std::map<std::string_view, Found> all_commands() {
                       command_buffer_commands(),
                       compute_commands(),
                       transfer_commands(),
+                      timestamp_commands(),
                       queue_commands()});
   return table;
 }

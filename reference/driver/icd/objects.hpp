@@ -101,7 +101,8 @@ struct VkQueue_T : coopcheck::driver::Dispatchable {
 struct VkDevice_T : coopcheck::driver::Dispatchable {
   coopcheck::FeatureSet enabled;
   bool has_later_queue_family = false;
-  VkQueue_T queue;  // It stands for every queue.
+  VkQueue_T queue;           // It stands for every queue.
+  uint64_t nanoseconds = 0;  // The simulated clock, which only the running submission touches.
 
   // It guards what follows, and the state of every fence and semaphore.
   std::mutex mutex;

@@ -10,6 +10,7 @@ namespace {
 std::vector<VkQueueFamilyProperties> queue_families(const Capabilities& profile) {
   const VkQueueFamilyProperties family{.queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
                                        .queueCount = 1,
+                                       .timestampValidBits = 64,
                                        .minImageTransferGranularity = {1, 1, 1}};
   return {profile.compute_queue_families, family};
 }

@@ -33,6 +33,8 @@ VkPhysicalDeviceLimits limits_of(const Limits& limits) {
           .minTexelBufferOffsetAlignment = memory_alignment,
           .minUniformBufferOffsetAlignment = uniform_buffer_alignment,
           .minStorageBufferOffsetAlignment = limits.min_storage_buffer_offset_alignment,
+          .timestampComputeAndGraphics = VK_TRUE,
+          .timestampPeriod = 1,
           .discreteQueuePriorities = 2,
           .optimalBufferCopyOffsetAlignment = 1,
           .optimalBufferCopyRowPitchAlignment = 1,

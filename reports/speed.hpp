@@ -1,0 +1,13 @@
+#pragma once
+
+#include "reports/matrix.hpp"
+
+namespace coopcheck {
+
+// Whether a measurement is a rate, which differs a little from run to run.
+bool is_rate(std::string_view key);
+
+// A row for each entry that was timed on some device.
+std::vector<CapabilityMatrix::Row> speed_rows(std::span<const Assessment* const> devices);
+
+}  // namespace coopcheck

@@ -1,0 +1,75 @@
+#include "framework/files/capability_file.hpp"
+#include "framework/model/rate.hpp"
+#include "tests/support/command.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+// The reference driver's clock is simulated, so none of this depends on the machine's speed.
+class Throughput : public Command {
+ protected:
+  [[nodiscard]] Finished run(const std::string& out, const Variables& variables = {}) const {
+    return coopcheck({"run", "--device", "reference:rdna3", "--filter", "query.*", "--throughput", "--out", out},
+                     variables);
+  }
+  [[nodiscard]] CapabilityFile file_of(const std::string& out) const {
+    return read_capability_file(folder / out / "capabilities/reference_rdna3.json");
+  }
+};
+
+TEST_F(Throughput, EachEntryHasARateBesideAPlainShaders) {
+  const Finished finished = run("results");
+  ASSERT_EQ(finished.code, 0) << finished.out << finished.err;
+  const CapabilityFile file = file_of("results");
+  for (const Entry& entry : file.advertised.entries) {
+    const Rate rate = rate_in(file.measured.at("throughput/" + name_of(entry))).value_or(Rate{});
+    EXPECT_EQ(rate.unit, is_float(entry.result) ? "TFLOPS" : "TOPS");
+    // A product takes 10 ns, and the instructions around the multiplies add some more.
+    EXPECT_THAT(rate.median, testing::AllOf(testing::Gt(1e-4), testing::Lt(2e-4))) << name_of(entry);
+  }
+  EXPECT_THAT(read_file(folder / "results/matrix.md"), HasSubstr(" times plain f32 at "));
+  EXPECT_THAT(read_file(folder / "results/index.html"), HasSubstr("<meter value="));
+}
+
+TEST_F(Throughput, NoTierTimesAnything) {
+  EXPECT_THAT(coopcheck({"list", "--device", "reference:rdna3", "--tier", "full"}).out, Not(HasSubstr("throughput.")));
+}
+
+TEST_F(Throughput, ASlowdownShowsInTheDiffAndFailsNothing) {
+  ASSERT_EQ(run("old").code, 0);
+  ASSERT_EQ(run("slow", {{"COOPCHECK_VARIATION", "slow_integer_multiplies"}}).code, 0);
+  const Finished slower = coopcheck({"diff", "old", "slow"});
+  EXPECT_EQ(slower.code, 0);
+  EXPECT_THAT(slower.out, testing::ContainsRegex("Slowdowns \\([0-9]+\\):\n    throughput/s8_"));
+  EXPECT_THAT(slower.out, Not(HasSubstr("throughput/f16_")));
+  EXPECT_THAT(coopcheck({"diff", "slow", "old"}).out,
+              testing::AllOf(HasSubstr("Speed-ups"), Not(HasSubstr("lowdown"))));
+}
+
+TEST_F(Throughput, AWrongResultFailsAndHasNoRate) {
+  EXPECT_EQ(run("results", {{"COOPCHECK_MISBEHAVE", "vkCmdDispatch:do_nothing"}}).code, 1);
+  EXPECT_THAT(file_of("results").measured, testing::IsEmpty());
+}
+
+TEST_F(Throughput, AClockThatStandsStillGivesNoRateAndFailsNothing) {
+  const Finished finished = coopcheck({"run", "--device", "reference:rdna3", "--filter", "throughput.plain/f32"},
+                                      {{"COOPCHECK_MISBEHAVE", "vkGetQueryPoolResults:do_nothing"}});
+  EXPECT_EQ(finished.code, 0) << finished.out;
+  EXPECT_THAT(results().at("throughput.plain/f32").verdict.message, HasSubstr("clock did not move"));
+}
+
+TEST(Rates, TheSpreadIgnoresOutliersAndASlowdownMustExceedIt) {
+  const Rate rate = rate_of({100, 1, 99, 102, 500, 100, 98, 101, 100}, "TOPS");
+  EXPECT_EQ(text_of(rate), "100 TOPS +- 1");
+  EXPECT_EQ(rate_in(text_of(rate)).value_or(Rate{}).spread, 1);
+  for (const char* text : {"", "100", "0 TOPS +- 0", "1 TOPS +- 1; 2 TOPS +- 1"}) EXPECT_FALSE(rate_in(text)) << text;
+  EXPECT_TRUE(is_slower({90, 8}, rate));
+  EXPECT_FALSE(is_slower({90, 10}, rate));
+  EXPECT_FALSE(is_slower({98, 0}, rate));
+}
+
+}  // namespace
+}  // namespace coopcheck

@@ -1,0 +1,133 @@
+#include "reports/faults.hpp"
+
+#include "framework/files/text.hpp"
+#include "tests/support/saved_runs.hpp"
+
+namespace coopcheck {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+class Faults : public SavedRuns {
+ protected:
+  static std::vector<std::string> headings_of(std::vector<Result> results) {
+    const RunReport run = run_of(std::move(results));
+    const DeviceResults part = results_by_device(run).front();
+    std::vector<std::string> headings;
+    for (const Fault& fault : faults_of(part)) headings.push_back(size_of(fault) + ": " + title_of(fault));
+    return headings;
+  }
+  static Result ending(std::string name, FailureKind kind, std::string message) {
+    return {.name = std::move(name), .verdict = failure(kind, std::move(message)), .expected = false};
+  }
+};
+
+TEST_F(Faults, TheSamePlaceOrTheSameWordsTieFamiliesTogether) {
+  const auto crash = [](const char* name, const std::string& site) {
+    return ending(name, FailureKind::crash, "signal 11\nbacktrace:\n  " + site + "\n  other.so+0x1");
+  };
+  const auto refusal = [](const char* name, const std::string& words) {
+    return ending(name, FailureKind::refused, "VK_ERROR_UNKNOWN" + words + "\nrule: " + name);
+  };
+  EXPECT_THAT(headings_of({crash("khr.a/1", "x.so+0x10"), crash("khr.b/1", "x.so+0x10"), crash("khr.b/2", "x.so+0x10"),
+                           crash("khr.b/3", "x.so+0x20"), refusal("khr.c/1", "\nbad chain at 12"),
+                           refusal("khr.d/1", "\nbad chain at 340"), refusal("khr.e/1", ""), refusal("khr.f/1", "")}),
+              ElementsAre("3 new failures: crash in khr.b and 1 more family",
+                          "2 new failures: refused in khr.c and 1 more family", "1 new failure: crash in khr.b",
+                          "1 new failure: refused in khr.e", "1 new failure: refused in khr.f"));
+}
+
+TEST_F(Faults, MismatchesWithTheSameValuesInCommonAreOne) {
+  std::vector<Result> results;
+  for (const std::string family : {"khr.a", "khr.b", "khr.c"}) {
+    for (const std::string end : {"/col/x", "/col/y", "/row/x", "/row/y"}) {
+      const bool fails = end.starts_with(family == "khr.c" ? "/row" : "/col");
+      results.push_back(fails ? failing(family + end) : passing(family + end));
+    }
+  }
+  EXPECT_THAT(headings_of(results),
+              ElementsAre("4 new failures: mismatch in khr.a and 1 more family", "2 new failures: mismatch in khr.c"));
+}
+
+TEST_F(Faults, ACommentHoldsForTheLinesBelowItAndNotForNewFailures) {
+  const Baseline baseline =
+      read_baseline(file_with("# Header\n\nkhr.a/0,Fail\n## Bug 7\r\n# "
+                              "https://bugs.example/7\nkhr.a/1,Fail\nkhr.b/1,Fail\n# Bug 8\nkhr.b/2,Fail\n"));
+  std::vector results{failing("khr.a/0"), failing("khr.a/1"), failing("khr.b/1"), failing("khr.b/2"),
+                      failing("khr.c/1")};
+  for (Result& result : results) apply_baseline(baseline, result);
+  EXPECT_EQ(results[2].comment, "Bug 7\nhttps://bugs.example/7");
+  EXPECT_THAT(headings_of(results), ElementsAre("1 new failure: mismatch in khr.c", "2 known failures: Bug 7",
+                                                "1 known failure: mismatch in khr.a", "1 known failure: Bug 8"));
+  const std::array<const Result*, 1> added{&results.back()};
+  EXPECT_THAT(updated_baseline(baseline, added), testing::EndsWith("# Bug 8\nkhr.b/2,Fail\n\nkhr.c/1,Fail\n"));
+
+  save("one", run_of(results));
+  EXPECT_THAT(coopcheck({"report", "one", "--out", "all"}).out,
+              HasSubstr("  2 known failures: Bug 7\n    https://bugs.example/7\n"));
+  EXPECT_THAT(read_file(folder / "all/index.html"), HasSubstr(R"(<a href="https://bugs.example/7")"));
+}
+
+TEST_F(Faults, ThePrintedCommandsShowReduceAndExportIt) {
+  const std::string summary = run_loads("results", true).out;
+  const std::string path = "PATH=" + std::filesystem::path(program).parent_path().string() + ":$PATH; ";
+  for (const std::string step : {"show: ", "reduce: ", "export: "}) {
+    const size_t start = summary.find("  " + step) + 2 + step.size();
+    const Finished finished =
+        run_program({"sh", "-c", path + summary.substr(start, summary.find('\n', start) - start)}, folder);
+    EXPECT_EQ(finished.code, 0) << step << finished.err;
+  }
+}
+
+TEST_F(Faults, TheVerdictChargesTheExtensionAndTheRuleThatFailed) {
+  const auto run = [&](const Variables& variables) {
+    return coopcheck({"run", "--device", "reference:lavapipe", "--filter", "nv2.reduce", "--filter", "khr.construct"},
+                     variables)
+        .out;
+  };
+  EXPECT_THAT(run({}),
+              testing::ContainsRegex("VK_NV_cooperative_matrix2 +no failure \\([1-9] of [0-9]+ rules checked\\)"));
+  const std::string summary = run({{"COOPCHECK_FAULT", "REDUCE_FAULT"}});
+  for (const char* line : {"driver .*: quick tier, filtered\n  VK_KHR_cooperative_matrix +no failure \\(",
+                           "\n  VK_NV_cooperative_matrix2 +new failures \\([0-9]+ new, ",
+                           "\n  VK_QCOM_cooperative_matrix_conversion +not advertised\n", "not Khronos conformance"}) {
+    EXPECT_THAT(summary, testing::ContainsRegex(line));
+  }
+  const std::string matrix = read_file(folder / "results/matrix.md");
+  EXPECT_THAT(matrix, testing::ContainsRegex("`nv2.reduce.[a-z0-9]+` \\| \\*\\*failing"));
+  EXPECT_THAT(matrix, HasSubstr("| `khr.composite.fill` | verified ("));
+  EXPECT_THAT(matrix, HasSubstr("| `khr.load.short_stride` | not tested |"));
+  EXPECT_THAT(matrix, Not(HasSubstr("`qcom.packing_order`")));
+}
+
+TEST_F(Faults, AnEntryIsNotChargedWithAFaultThatEveryShapeShows) {
+  const std::string f16 = "f16_f16_f32_f32_16x8x32";
+  const std::string s8 = "s8_u8_s32_s32_16x16x32_sat";
+  const auto row_after = [&](const Result& other) {
+    save("one", run_of({passing("khr.mul_add/" + f16), failing("khr.pressure/form/" + f16), other}));
+    EXPECT_EQ(coopcheck({"report", "one", "--out", "all"}).code, 1);
+    const std::string matrix = read_file(folder / "all/matrix.md");
+    const size_t start = matrix.find("| `" + f16);
+    return matrix.substr(start, matrix.find('\n', start) - start);
+  };
+  EXPECT_THAT(row_after(failing("khr.pressure/form/" + s8)), HasSubstr("verified (1 passed, 1 failure not due to it)"));
+  EXPECT_THAT(row_after(passing("khr.pressure/form/" + s8)), HasSubstr("**failing** (1 of 2)"));
+  EXPECT_THAT(row_after(failing("khr.mul_add/" + f16 + "/col")), HasSubstr("**failing** (1 of 2, 1 failure not due"));
+}
+
+TEST_F(Faults, AMergedReportKeepsEachDevicesOwnTierAndFlags) {
+  RunReport compiled = run_of({failing("khr.a/x")}, "compiler");
+  compiled.record.options = {.tier = Tier::full, .compile_only = true};
+  save("a", compiled);
+  save("b", run_of({failing("khr.a/x")}));
+  ASSERT_EQ(coopcheck({"report", "a", "b", "--out", "both"}).code, 1);
+  const std::string summary = coopcheck({"report", "both", "--out", "all"}).out;
+  for (const char* part :
+       {": full tier, compile only\n", ": quick tier\n", "/dev/null --compile-only\n", "/dev/null\n"})
+    EXPECT_THAT(summary, HasSubstr(part));
+}
+
+}  // namespace
+}  // namespace coopcheck
