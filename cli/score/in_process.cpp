@@ -27,8 +27,9 @@ std::shared_ptr<const driver::Program> decoded(const Module& module, const Capab
     constants[id].assign(bytes.begin(), bytes.end());
   }
   const driver::StageOptions options{
-      key.required_subgroup_size, key.allow_varying_subgroup_size, key.require_full_subgroups,
-      key.route == Route::cache || key.route == Route::shader_binary, key.route >= Route::shader_object, key.compute_queue > 0};
+      key.required_subgroup_size,        key.allow_varying_subgroup_size,
+      key.require_full_subgroups,        key.route == Route::cache || key.route == Route::shader_binary,
+      key.route >= Route::shader_object, key.compute_queue > 0};
   try {
     return driver::compile(device, enabled_features(key, device.features), behaviour, *module.spirv, "main", constants,
                            options);

@@ -30,8 +30,9 @@ void plant(const Fault& fault, Site& site) {
 const std::vector<const Fault*>& engine_faults() {
   static const std::vector<const Fault*> all = [] {
     std::vector<const Fault*> found;
-    for (const auto table : {condition_faults(), addressing_faults(), environment_faults(), value_faults(), compiler_faults(),
-                             number_faults(), operation_faults(), tensor_faults(), kernel_faults()}) {
+    for (const auto table :
+         {condition_faults(), addressing_faults(), environment_faults(), value_faults(), compiler_faults(),
+          number_faults(), operation_faults(), tensor_faults(), kernel_faults()}) {
       for (const Fault& fault : table) found.push_back(&fault);
     }
     return found;
