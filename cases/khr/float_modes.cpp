@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "cases/khr/convert.hpp"
+#include "cases/support/assembly.hpp"
 #include "cases/support/family.hpp"
 #include "framework/model/cap.hpp"
 
@@ -20,22 +21,41 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 bool is_governed(Component type) { return type == Component::f16 || type == Component::f32; }
 
-// Declares the modes for every width that has them, as a device may demand. False if one of `types` lacks them.
-bool declare(Pipeline& pipeline, const Capabilities& device, const Controls& controls,
-             std::initializer_list<Component> types) {
+bool has_modes(const Capabilities& device, const Controls& controls, Component type) {
+  if (!is_governed(type) && type != Component::f64) return true;
+  return std::ranges::all_of(controls, [&](FloatControl control) { return device.has(control, bits_of(type)); });
+}
+
+// For a shader with one float type. glslang would keep only the last of several widths.
+Pipeline glsl_pipeline(const Capabilities& device, const char* shader, const MatrixType& type,
+                       const Controls& controls) {
+  Pipeline pipeline = matrix_pipeline(device, shader, type);
   for (const FloatControl control : controls) {
-    const auto lacks = [&](Component type) {
-      return (is_governed(type) || type == Component::f64) && !device.has(control, bits_of(type));
-    };
-    if (std::ranges::any_of(types, lacks)) return false;
+    pipeline.defines["EXECUTION_MODES"] +=
+        fmt::format("spirv_execution_mode(capabilities = [{}], {}, {});\n", info_of(control).capability,
+                    info_of(control).execution_mode, bits_of(type.component));
+  }
+  return pipeline;
+}
+
+std::string_view conversion_instruction(Component from) {
+  if (is_float(from)) return "OpFConvert";
+  return is_signed_integer(from) ? "OpConvertSToF" : "OpConvertUToF";
+}
+
+// Declares the modes for every width that has them, since a device may demand that the widths agree.
+Pipeline conversion_pipeline(const Capabilities& device, const MatrixType& from, const MatrixType& to,
+                             const Controls& controls) {
+  Pipeline pipeline = assembly_pipeline(device, "khr/float_convert.spvasm", {{"M", from}, {"R", to}});
+  for (const FloatControl control : controls) {
+    const std::string_view name = info_of(control).name;
+    pipeline.defines["MORE_CAPABILITIES"] += fmt::format("OpCapability {}\n", name);
     for (const uint32_t bits : float_control_widths) {
-      if (!device.has(control, bits)) continue;
-      pipeline.defines["EXECUTION_MODES"] +=
-          fmt::format("spirv_execution_mode(capabilities = [{}], {}, {});\n", info_of(control).capability,
-                      info_of(control).execution_mode, bits);
+      if (device.has(control, bits))
+        pipeline.defines["MORE_DECORATIONS"] += fmt::format("OpExecutionMode %main {} {}\n", name, bits);
     }
   }
-  return true;
+  return pipeline.define("CONVERSION", std::string(conversion_instruction(from.component)));
 }
 
 template <class Draw>
@@ -140,8 +160,8 @@ void enumerate_arithmetic(const Capabilities& device, Cases& cases) {
       const std::string name = fmt::format("{}_{}", mode.name, name_of(component));
       const Cases in_mode = cases.with({{"mode", name}});
       for (const MatrixType& type : some_of(in_mode, name, types)) {
-        Pipeline pipeline = matrix_pipeline(device, "khr/float_arithmetic.comp", type);
-        if (!declare(pipeline, device, {mode.control}, {component})) continue;
+        if (!has_modes(device, {mode.control}, component)) continue;
+        const Pipeline pipeline = glsl_pipeline(device, "khr/float_arithmetic.comp", type, {mode.control});
         for (const char* data : {"data0", "data1", "data2"}) {
           in_mode.add({{"type", type}, {"data", data}}, pipeline, [=](Random& random) {
             return arithmetic_dispatch(type, {mode.control}, mode.operands(type, random));
@@ -202,6 +222,14 @@ bool leaves_float8(Component from, Component to) {
   return is_governed(from) && is_float8(to) && largest(from) > 4 * largest(to);
 }
 
+Dispatch conversion_dispatch(const Conversion& mode, const MatrixType& from, const MatrixType& to, Random& random) {
+  const Matrix values = encode(from.component, mode.values(from, to.component, random));
+  // An 8-bit subnormal is kept without a mode.
+  const Controls promised = is_float8(from.component) ? Controls{denorm_preserve} : mode.controls;
+  return {.buffers = buffers(plain_input("in", from, {values}),
+                             plain_output("out", to, {rounded_under(promised, to.component, decode(values))}))};
+}
+
 void enumerate_conversions(const Capabilities& device, Cases& cases) {
   // Only OpFConvert must heed infinities, so an integer overflows only where the result stays finite.
   for (const Conversion& mode : {Conversion{"rte", {round_to_even}, within_range, must_round},
@@ -215,20 +243,11 @@ void enumerate_conversions(const Capabilities& device, Cases& cases) {
                                  Conversion{"subnormal_fp8", {}, subnormals, widens_float8}}) {
     for (const auto& [from, to] : convertible_pairs(matrix_types(device))) {
       if (!mode.suits(from.component, to.component)) continue;
-      Pipeline pipeline = matrix_pipeline(device, "khr/convert.comp", from)
-                              .define("OPCODE", conversion_opcode(from.component, to.component));
-      define_matrix(pipeline, "R", to);
-      if (!declare(pipeline, device, mode.controls, {from.component, to.component})) continue;
-      cases.add({{"mode", mode.name}, {"type", from}, {"to", fmt::format("to_{}", name_of(to.component))}}, pipeline,
-                [mode, source = from, target = to](Random& random) {
-                  const Matrix values = encode(source.component, mode.values(source, target.component, random));
-                  // An 8-bit subnormal is kept without a mode.
-                  const Controls promised = is_float8(source.component) ? Controls{denorm_preserve} : mode.controls;
-                  return Dispatch{
-                      .buffers = buffers(
-                          plain_input("in", source, {values}),
-                          plain_output("out", target, {rounded_under(promised, target.component, decode(values))}))};
-                });
+      if (!has_modes(device, mode.controls, from.component) || !has_modes(device, mode.controls, to.component))
+        continue;
+      cases.add({{"mode", mode.name}, {"type", from}, {"to", fmt::format("to_{}", name_of(to.component))}},
+                conversion_pipeline(device, from, to, mode.controls),
+                with_four_buffers(std::bind_front(conversion_dispatch, mode, from, to)));
     }
   }
   cases.lacks("a float execution mode, and two matrix types that differ only in their component type");
@@ -250,10 +269,10 @@ void enumerate_moves(const Capabilities& device, Cases& cases) {
                                 : values == "subnormal" ? Controls{}
                                                         : Controls{denorm_flush};
       if (!controls.empty() && !is_governed(type.component) && type.component != Component::f64) continue;
-      Pipeline pipeline = matrix_pipeline(device, "khr/float_move.comp", type);
+      if (!has_modes(device, controls, type.component)) continue;
+      Pipeline pipeline = glsl_pipeline(device, "khr/float_move.comp", type, controls);
       const Placement turned = least_placement(type, Layout::column_major);
       pipeline.define("COLUMN_STRIDE", static_cast<uint32_t>(turned.stride / bytes_of(type.component)));
-      if (!declare(pipeline, device, controls, {type.component})) continue;
       cases.add({{"values", values}, {"type", type}}, pipeline, [=](Random& random) {
         const Matrix by_rows = unusual_values(type, special, random);
         const Matrix by_columns = unusual_values(type, special, random);

@@ -89,7 +89,7 @@ TEST_F(Faults, TheVerdictChargesTheExtensionAndTheRuleThatFailed) {
   };
   EXPECT_THAT(run({}),
               testing::ContainsRegex("VK_NV_cooperative_matrix2 +no failure \\([1-9] of [0-9]+ rules checked\\)"));
-  const std::string summary = run({{"COOPCHECK_FAULT", "REDUCE_FAULT"}});
+  const std::string summary = run({{"COOPCHECK_FAULT", "row_reduction_skips_last"}});
   for (const char* line : {"driver .*: quick tier, filtered\n  VK_KHR_cooperative_matrix +no failure \\(",
                            "\n  VK_NV_cooperative_matrix2 +new failures \\([0-9]+ new, ",
                            "\n  VK_QCOM_cooperative_matrix_conversion +not advertised\n", "not Khronos conformance"}) {

@@ -106,8 +106,9 @@ Pipeline form_pipeline(const Capabilities& device, const FormFile& form, const V
                        const MatrixType& type) {
   // A decoration must stand above the types, so a form gives it in a comment.
   std::string decorations = "OpDecorate %workgroup_id BuiltIn WorkgroupId";
-  for (const std::string& word : form.words_after("Decorations"))
-    decorations += (word.starts_with("Op") || word.ends_with(".spvasm}") ? "\n" : " ") + word;
+  for (const std::string& word : form.words_after("Decorations")) {
+    decorations += word.ends_with(".spvasm") ? "\n${" + word + "}" : (word.starts_with("Op") ? "\n" : " ") + word;
+  }
   return assembly_pipeline(device, form.path, {{"M", type}}, {variant.index})
       .define("MEMORY_OPERANDS", variant.memory_operands)
       .define("MORE_GLOBALS", "%workgroup_id")
