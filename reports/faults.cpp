@@ -41,6 +41,8 @@ Key key_of(const Result& result) {
   if (verdict.status == Status::skipped) key.evidence = verdict.message;
   if (verdict.kind == FailureKind::crash) key.evidence = crash_site_of(verdict);
   if (verdict.kind == FailureKind::refused) key.evidence = words_of_refusal(verdict);
+  // Each case of a query checks a rule of its own.
+  if (verdict.status == Status::fail && key.evidence.empty() && !has_shader(result)) key.evidence = result.name;
   if (key.evidence.empty()) key.family = family_of(result.name);
   return key;
 }

@@ -10,7 +10,6 @@ std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std
   };
   inja::Environment environment;
   environment.set_html_autoescape(true);
-  environment.set_trim_blocks(true);
   environment.set_lstrip_blocks(true);
   environment.set_search_included_templates_in_files(false);
   environment.set_include_callback(

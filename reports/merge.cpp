@@ -30,6 +30,7 @@ struct Piece {
   const RunDevice* device;
 
   [[nodiscard]] Shard shard() const { return input->options().shard; }
+  [[nodiscard]] const std::string& version() const { return version_for(input->report.record, *device); }
 };
 
 void require_same(bool same, const Input& one, const Input& other, std::string_view what) {
@@ -38,16 +39,11 @@ void require_same(bool same, const Input& one, const Input& other, std::string_v
       fmt::format("{} and {} do not match: they differ in {}", one.folder.string(), other.folder.string(), what));
 }
 
-// A report has one of each of these, and its rerun commands rely on them.
-void require_same_settings(const Input& one, const Input& other) {
-  require_same(one.report.record.version == other.report.record.version, one, other, "coopcheck's version");
-  require_same(one.options().seed == other.options().seed, one, other, "--seed");
-}
-
 void require_same_device(const Piece& one, const Piece& other) {
   const auto require = [&](bool same, std::string_view what) {
     require_same(same, *one.input, *other.input, fmt::format("{} of {}", what, one.device->slug));
   };
+  require(one.version() == other.version(), "coopcheck's version for the run");
   require(one.device->capabilities == other.device->capabilities, "the driver or capabilities");
   require(one.device->lists_hash == other.device->lists_hash, "the baseline, skips, flakes or --expect");
   require(one.input->options().strict == other.input->options().strict, "the --strict");
@@ -192,17 +188,24 @@ MergedRuns merge_runs(std::span<const fs::path> folders, const fs::path& out) {
   merged.record.options.shard = {};
   std::map<std::string_view, std::vector<Piece>> pieces;
   for (const Input& input : inputs) {
-    require_same_settings(inputs.front(), input);
+    // A report has one seed, and its rerun commands rely on it.
+    require_same(input.options().seed == first.options.seed, inputs.front(), input, "--seed");
     add_record(merged.record, input.report.record);
     for (const RunDevice& device : input.report.record.devices) pieces[device.slug].push_back({&input, &device});
   }
   if (std::ranges::any_of(inputs, [](const Input& input) { return input.options().filters.empty(); })) {
     merged.record.options.filters.clear();
   }
+  std::vector<std::string> versions;
   for (const auto& [slug, of_device] : pieces) {
     add_device(merged, of_device);
-    if (pieces.size() > 1) merged.record.devices.back().own_options = options_of(of_device);
+    add_distinct(versions, of_device.front().version());
+    if (pieces.size() == 1) continue;
+    merged.record.devices.back().own_options = options_of(of_device);
+    merged.record.devices.back().own_version = of_device.front().version();
   }
+  std::ranges::sort(versions);
+  if (!versions.empty()) merged.record.version = fmt::to_string(fmt::join(versions, " and "));
 
   MergedRuns runs{std::move(merged)};
   move_results(inputs, runs);

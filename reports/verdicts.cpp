@@ -139,7 +139,7 @@ std::string details_of(const ExtensionVerdict& verdict) {
 
 Verdicts verdicts_of(const DeviceResults& part, const RunRecord& record) {
   if (part.device == nullptr) return {};
-  Judge judge(part.device->capabilities, record.version != "0.1.0");
+  Judge judge(part.device->capabilities, version_for(record, *part.device) != "0.1.0");
   for (const auto family : by_family(part.results)) judge.add_family(family);
   return std::move(judge).finish();
 }

@@ -17,7 +17,7 @@ constexpr std::array staged_words{
 };
 
 constexpr std::array schedules{Schedule{}, prefetch_schedule, Schedule{"double_buffer", false, true},
-                               Schedule{"prefetch_double_buffer", true, true}};
+                               Schedule{"pipelined", true, true}};
 
 struct QuickForm {
   std::string_view word;
@@ -32,7 +32,7 @@ constexpr std::array quick_forms{
     QuickForm{"uvec2", "prefetch", false, true},
     QuickForm{"uvec2", "prefetch", true},
     QuickForm{"vec2", "in_turn", true},
-    QuickForm{"uvec4", "prefetch_double_buffer"},
+    QuickForm{"uvec4", "pipelined"},
     QuickForm{"uint", "double_buffer", false, true, Component::s8},
     QuickForm{"vec4_of_scalars", "in_turn"},
     QuickForm{"uint_of_f32", "prefetch"},

@@ -88,9 +88,8 @@ const Family family{"khr.far",
                     {.rule = "khr.address.beyond_2gib[distance=*_2gib|below_4gib] "
                              "khr.address.beyond_4gib[distance=across_4gib|beyond_4gib|beyond_6gib]",
                      .sample = 2,
-                     .quick = Coverage::values,
                      .quick_ignores = "type",
-                     .quick_only = {{"distance", {"across_2gib", "beyond_4gib"}}}},
+                     .quick_only = {{"distance", {"across_2gib", "beyond_2gib", "beyond_4gib"}}}},
                     enumerate};
 
 }  // namespace

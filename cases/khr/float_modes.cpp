@@ -273,7 +273,9 @@ void enumerate_moves(const Capabilities& device, Cases& cases) {
       Pipeline pipeline = glsl_pipeline(device, "khr/float_move.comp", type, controls);
       const Placement turned = least_placement(type, Layout::column_major);
       pipeline.define("COLUMN_STRIDE", static_cast<uint32_t>(turned.stride / bytes_of(type.component)));
-      cases.add({{"values", values}, {"type", type}}, pipeline, [=](Random& random) {
+      // Each width has modes of its own.
+      const std::string width = fmt::format("bits{}", 8 * bytes_of(type.component));
+      cases.add({{"values", values}, {"width", width}, {"type", type}}, pipeline, [=](Random& random) {
         const Matrix by_rows = unusual_values(type, special, random);
         const Matrix by_columns = unusual_values(type, special, random);
         return Dispatch{.buffers = buffers(plain_input("rows", type, {by_rows}),
@@ -307,9 +309,12 @@ const Family conversions{
            "khr.convert.overflow[mode=special|overflow_rt*] float8.overflow[mode=overflow_fp8] "
            "float8.subnormals[mode=subnormal_fp8]"),
     enumerate_conversions};
-const Family moves{"khr.float_move",
-                   traits("khr.float.move_subnormals[values=subnormal*] khr.float.move_special_values[values=special]"),
-                   enumerate_moves};
+const Family moves{
+    "khr.float_move",
+    {.rule = "khr.float.move_subnormals[values=subnormal*] khr.float.move_special_values[values=special]",
+     .sample = 3,
+     .quick_ignores = "type"},
+    enumerate_moves};
 
 }  // namespace
 }  // namespace coopcheck

@@ -107,6 +107,7 @@ Json json_of(const RunDevice& device, const Tally& totals) {
   json["plan_hash"] = device.plan_hash;
   json["lists_hash"] = device.lists_hash;
   if (device.own_options) json["options"] = json_of(*device.own_options);
+  if (!device.own_version.empty()) json["version"] = device.own_version;
   json["totals"] = json_of(totals);
   json["advertised"] = json_of(device.capabilities);
   return json;
@@ -121,7 +122,8 @@ RunDevice device_from(const JsonValue& json, uint64_t seed) {
           .planned_pipelines = json["planned_pipelines"].uint64(),
           .plan_hash = json["plan_hash"].text(),
           .lists_hash = json["lists_hash"].text(),
-          .own_options = has_options ? std::optional(options_from(json["options"], seed)) : std::nullopt};
+          .own_options = has_options ? std::optional(options_from(json["options"], seed)) : std::nullopt,
+          .own_version = json["version"].text()};
 }
 
 double cpu_seconds(const RunRecord& record, const std::set<std::string>& left_out = {}) {

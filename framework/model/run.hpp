@@ -70,7 +70,9 @@ struct RunDevice {
   uint64_t planned_pipelines = 0;
   std::string plan_hash;   // Of the names of the whole selection, so all shards of one run have the same.
   std::string lists_hash;  // Of the content of its baseline, skips, flakes and expected capabilities.
-  std::optional<RunOptions> own_options;  // Only in a report that merges the runs of several devices.
+  // These two are only in a report that merges the runs of several devices.
+  std::optional<RunOptions> own_options;
+  std::string own_version;
 
   bool operator==(const RunDevice&) const = default;
 };
@@ -98,5 +100,9 @@ inline constexpr int faulty_shader = 3;  // Only of `check`.
 inline constexpr int nothing_ran = 77;
 inline constexpr int signal_base = 128;
 }  // namespace exit_code
+
+inline const std::string& version_for(const RunRecord& record, const RunDevice& device) {
+  return device.own_version.empty() ? record.version : device.own_version;
+}
 
 }  // namespace coopcheck

@@ -12,8 +12,8 @@ struct LayerFault {
   uint32_t mended;   // The x of 1.4.x. Where no mend is known, it is the version after the last that was tried.
 };
 
-// The registry of this version has the decode-vector, QCOM and maintenance1 extensions.
-constexpr uint32_t knows_all_extensions = 360;
+// The registry of this version has the decode-vector, QCOM, maintenance1 and ARM extensions.
+constexpr uint32_t knows_all_extensions = 365;
 
 constexpr auto faults = std::to_array<LayerFault>({
     // The limit is applied even without flexible dimensions.
@@ -21,9 +21,9 @@ constexpr auto faults = std::to_array<LayerFault>({
     // An integer type is matched by its signedness, where Vulkan matches only its width.
     {"VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10163", R"(type: VK_COMPONENT_TYPE_[SU]INT)", 342},
     {"VUID-RuntimeSpirv-OpCooperativeMatrixMulAddKHR-10060", R"(type: VK_COMPONENT_TYPE_[SU]INT)", 342},
-    {"VUID-VkDeviceCreateInfo-pNext-pNext", R"(unknown VkStructureType \(1000(172|659|689)000\))",
+    {"VUID-VkDeviceCreateInfo-pNext-pNext", R"(unknown VkStructureType \(1000(172|659|670|689)000\))",
      knows_all_extensions},
-    {"WARNING-CreateDevice-extension-not-found", "_cooperative_matrix_(conversion|decode_vector|maintenance1) ",
+    {"WARNING-CreateDevice-extension-not-found", "_cooperative_matrix_(conversion|decode_vector|layouts|maintenance1) ",
      knows_all_extensions},
 });
 
@@ -57,7 +57,7 @@ std::optional<std::string> hidden_by_layer(uint32_t layer, const Case& test) {
   needed.add(test.family->traits.needs);
   for (const Feature feature : needed.list()) {
     const std::string name = describe(feature);
-    if (!RE2::PartialMatch(name, "_cooperative_matrix_(conversion|decode_vector|maintenance1)$")) continue;
+    if (!RE2::PartialMatch(name, "_cooperative_matrix_(conversion|decode_vector|layouts|maintenance1)$")) continue;
     return fmt::format("{} does not know {}, and would hide it from the driver", name_of_layer(layer), name);
   }
   return std::nullopt;

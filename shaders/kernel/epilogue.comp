@@ -24,6 +24,8 @@ void reduce(inout float peak, inout float total) {
     peak = max(peak, subgroupShuffleXor(peak, bit));
     total += subgroupShuffleXor(total, bit);
   }
+#else
+#error no form is chosen
 #endif
 }
 

@@ -90,7 +90,8 @@ TEST_F(Reduce, ABundleHoldsWhatTheDriverSaidAndCompiled) {
   ASSERT_EQ(coopcheck(run, {{"COOPCHECK_MISBEHAVE", "vkCreateComputePipelines:print,vkCmdDispatch:do_nothing"}}).code,
             1);
   const std::filesystem::path bundle = folder / "results" / results().at(multiply).verdict.bundle;
-  EXPECT_EQ(read_file(folder / "results/logs/reference_lavapipe.log"), "words of the driver\n");
+  // A mismatch runs once more, alone.
+  EXPECT_EQ(read_file(folder / "results/logs/reference_lavapipe.log"), "words of the driver\nwords of the driver\n");
   EXPECT_EQ(read_file(bundle / "driver.log"), "words of the driver\n");
   EXPECT_THAT(read_file(bundle / "statistics.txt"), HasSubstr("Steps: "));
   EXPECT_THAT(read_file(bundle / "disassembly.txt"), HasSubstr("OpCooperativeMatrixMulAddKHR"));

@@ -27,8 +27,9 @@ TEST_F(Throughput, EachEntryHasARateBesideAPlainShaders) {
   for (const Entry& entry : file.advertised.entries) {
     const Rate rate = rate_in(file.measured.at("throughput/" + name_of(entry))).value_or(Rate{});
     EXPECT_EQ(rate.unit, is_float(entry.result) ? "TFLOPS" : "TOPS");
-    // A product takes 10 ns, and the instructions around the multiplies add some more.
-    EXPECT_THAT(rate.median, testing::AllOf(testing::Gt(1e-4), testing::Lt(2e-4))) << name_of(entry);
+    // A product is two operations in a microsecond. One timed turn is long enough, and runs beside two checked ones.
+    constexpr double best = 2e-6 / 3;
+    EXPECT_THAT(rate.median, testing::AllOf(testing::Gt(0.8 * best), testing::Lt(best))) << name_of(entry);
   }
   EXPECT_THAT(read_file(folder / "results/matrix.md"), HasSubstr(" times plain f32 at "));
   EXPECT_THAT(read_file(folder / "results/index.html"), HasSubstr("<meter value="));

@@ -65,6 +65,12 @@ TEST_F(Released, ItsRunIsReportedMergedAndCompared) {
             0);
   EXPECT_EQ(coopcheck({"report", data / "run", "results", "--out", "both"}).code, 1);
   EXPECT_THAT(read_file(folder / "both/matrix.md"), testing::AllOf(HasSubstr("llvmpipe"), HasSubstr("reference")));
+  const std::string again = coopcheck({"report", "both", "--out", "twice"}).out;
+  const size_t newer = again.find("[simulated]");
+  EXPECT_THAT(again.substr(0, newer), testing::Not(HasSubstr("rules checked")));
+  EXPECT_THAT(again.substr(newer), HasSubstr("rules checked"));
+  EXPECT_EQ(coopcheck({"list", "--device", "reference:again/capabilities/llvmpipe.json"}).out,
+            coopcheck({"list", "--device", "reference:" + profile}).out);
 }
 
 TEST_F(Released, ItsBundlesReplay) {

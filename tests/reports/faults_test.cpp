@@ -60,7 +60,7 @@ TEST_F(Faults, ACommentHoldsForTheLinesBelowItAndNotForNewFailures) {
   for (Result& result : results) apply_baseline(baseline, result);
   EXPECT_EQ(results[2].comment, "Bug 7\nhttps://bugs.example/7");
   EXPECT_THAT(headings_of(results), ElementsAre("1 new failure: mismatch in khr.c", "2 known failures: Bug 7",
-                                                "1 known failure: mismatch in khr.a", "1 known failure: Bug 8"));
+                                                "1 known failure: Bug 8", "1 known failure: mismatch in khr.a"));
   const std::array<const Result*, 1> added{&results.back()};
   EXPECT_THAT(updated_baseline(baseline, added), testing::EndsWith("# Bug 8\nkhr.b/2,Fail\n\nkhr.c/1,Fail\n"));
 

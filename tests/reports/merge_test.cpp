@@ -137,14 +137,14 @@ TEST_F(Merge, TheBaselineKeepsItsCommentsAndGetsEveryShardsChanges) {
   }
   EXPECT_THAT(merge().out, HasSubstr("2 failed, 1 known failure"));
   EXPECT_EQ(read_file(folder / "all/baselines/gpu.csv"),
-            "# one\n# two\nkhr.a/r,Fail\nkhr.z/z,Crash\nkhr.a/s,Fail\nkhr.a/t,Fail\n");
+            "# one\n# two\nkhr.a/r,Fail\nkhr.z/z,Crash\n\nkhr.a/s,Fail\nkhr.a/t,Fail\n");
 }
 
 TEST_F(Merge, BundlesComeAlongEvenIfTheirNamesClash) {
   save("a", shard(1, {with_bundle("khr.a/x", "failures/1")}));
-  save("b", shard(2, {with_bundle("khr.a/y", "failures/1")}));
+  save("b", shard(2, {with_bundle("khr.b/y", "failures/1")}));
   write_file_atomically(folder / "a/failures/1/bundle.json", "khr.a/x");
-  write_file_atomically(folder / "b/failures/1/bundle.json", "khr.a/y");
+  write_file_atomically(folder / "b/failures/1/bundle.json", "khr.b/y");
   write_file_atomically(folder / "a/failures/1/source/khr/a.comp", "shader");
   const Finished finished = merge();
   EXPECT_EQ(read_file(folder / "all/failures/1/source/khr/a.comp"), "shader");

@@ -225,7 +225,7 @@ TEST_F(Reports, TheRerunCommandIsQuotedAndKeepsTheOptionsThatMatter) {
   const RunDevice device{.selector = "0"};
   const RunOptions options{.timeout_seconds = 2.5, .strict = true, .validate = true};
   EXPECT_THAT(rerun_command(options, &device, {"gpu", "a.b", failure(FailureKind::timeout, "")}),
-              testing::EndsWith(" --strict --validate --timeout 2.5"));
+              testing::EndsWith(" --validate --strict --timeout 2.5"));
   EXPECT_EQ(rerun_command(options, &device, {"gpu", "run.unattributed"}), "");
   EXPECT_THAT(rerun_command({.agent = {.launch = "taskset 1 {agent}"}, .variables = {"A=b"}}, &device, fail),
               testing::MatchesRegex("env 'A=b' coopcheck run .* --launch 'taskset 1 \\{agent\\}'"));
@@ -242,8 +242,34 @@ TEST_F(Reports, TheSummaryOpensWithTheVerdictAndGroupsByFault) {
                                 {"gpu", "qcom.b", unsupported.verdict}});
   report.record.devices[0].capabilities.identity.device_type = DeviceType::cpu;
   report.record.wall_seconds = 1.5;
-  EXPECT_EQ(summary_of(report, "out"), R"(Example GPU [software], driver Acme 1.2.3: quick tier
-SUMMARY)");
+  const std::string summary = summary_of(report, "out");
+  EXPECT_THAT(summary, testing::ContainsRegex(
+                           "^Example GPU .software., driver Acme 1.2.3: quick tier\n"
+                           "  VK_KHR_cooperative_matrix +new failures .3 new, 1 known, 0 of [0-9]+ rules checked.\n"
+                           "  VK_NV_cooperative_matrix2 +not tested .*\n"
+                           "  VK_QCOM_cooperative_matrix_conversion +not advertised\n"));
+  EXPECT_THAT(summary, HasSubstr(R"(
+  2 passed (1 with warnings), 3 failed, 1 known failure, 2 unsupported, 0 skipped, 0 errors
+  Unsupported, as the device lacks X:
+    qcom.a, qcom.b
+  Warnings:
+    khr.c (1)
+  1 known failure: mismatch in khr.a
+
+  2 new failures: mismatch in khr.a
+    khr.a: 2 cases
+    FAIL khr.a/fail
+      3 differ
+      rule: some rule
+      rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail --out results/rerun --baseline /dev/null
+      show: coopcheck show khr.a/fail --device 'Example GPU' --seed 7
+)"));
+  EXPECT_THAT(summary, AllOf(HasSubstr("\n  1 new failure: timeout in khr.a\n"), Not(HasSubstr("not shown"))));
+  EXPECT_THAT(summary, testing::EndsWith(R"(
+These verdicts are coopcheck's own. They are not Khronos conformance.
+Reports are in out: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/
+FAILED: 3 unexpected results; 1 known failure (8 results in 1.5 s)
+)"));
 }
 
 TEST_F(Reports, TheSummaryKeepsBothEndsOfALongMessage) {

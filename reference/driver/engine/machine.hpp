@@ -64,7 +64,7 @@ struct Machine {
   SharedMemoryWatch watch;
   std::array<uint32_t, 3> workgroup{};
   const Subgroup* running = nullptr;
-  uint64_t nanoseconds = 0;    // Simulated: a microsecond for an instruction, and more for a multiply.
+  uint64_t nanoseconds = 0;    // Simulated: a microsecond for an instruction, and for a product in a multiply.
   uint32_t fault_counter = 0;  // For a planted fault that strikes late in a dispatch.
 
  private:

@@ -208,7 +208,7 @@ void multiply_add(Team team, const Instruction& i) {
   product.c.component = entry.c;
   Machine& machine = *team[0].machine;
   const bool is_slow = machine.program.style.slow_integer_multiplies && is_integer(entry.result);
-  machine.nanoseconds += uint64_t{entry.m} * entry.n * entry.k * (is_slow ? 40 : 10);
+  machine.nanoseconds += uint64_t{entry.m} * entry.n * entry.k * (is_slow ? 4000 : 1000);
   tamper(i, product);
   scatter(team, *i.type, i.result, multiply(product));
 }
