@@ -6,6 +6,7 @@
 #include "cases/generated/edits.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/result.hpp"
 
 namespace coopcheck::generator {
 namespace {
@@ -29,6 +30,10 @@ Cause widest_cause(const Program& program, const std::string& symptom) {
 
 Cause cause_of(const Specimen& reduced, const std::string& symptom, const StillFails& still_fails) {
   Cause cause = widest_cause(reduced.program, symptom);
+  // A limit on the size of variables does not care what is done with them.
+  if (symptom == name_of(FailureKind::refused) && cause.constructs.contains("large array")) {
+    return {symptom, false, {"large array"}};
+  }
   std::set<std::string> needed;
   for (const Source source : run_time_sources) {
     const std::string words(words_for(source));

@@ -82,7 +82,7 @@ const FamilyTraits workgroup{
     .quick = Coverage::values,
     .slow = true};
 
-// docs/findings.md: parts of a 512×16 8-bit B matrix are not stored.
+// docs/findings-nvidia.md: parts of a 512×16 8-bit B matrix are not stored.
 const FamilyTraits flexible_with_witness = [] {
   FamilyTraits traits = flexible;
   traits.witness = {{"matrix", {"u8_b"}}, {"granule", {"32x16"}}, {"multiple", {"x16x1"}}};

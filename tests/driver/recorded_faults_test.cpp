@@ -8,7 +8,7 @@ namespace {
 
 const std::filesystem::path source = COOPCHECK_SOURCE_FOLDER;
 
-// In a recorded baseline, the cases of each fault follow an empty line and its heading in docs/findings.md.
+// In a recorded baseline, the cases of each fault follow an empty line and its heading in the manual.
 std::map<std::string, std::vector<std::string>> cases_by_fault(const std::filesystem::path& baseline) {
   const std::string text = read_file(baseline);
   std::map<std::string, std::vector<std::string>> faults;
@@ -33,10 +33,11 @@ TEST_F(RecordedFaults, EachIsAFindingAndHasACaseInTheQuickTier) {
       recorded.insert(heading);
     }
   }
-  const std::string findings = read_file(source / "docs/findings.md");
+  const std::string findings =
+      read_file(source / "docs/findings-mesa.md") + read_file(source / "docs/findings-nvidia.md");
   std::set<std::string> headings;
   for (const std::string_view line : split(findings, '\n')) {
-    if (line.starts_with("## ") && line != "## Disputed findings") headings.emplace(line);
+    if (line.starts_with("## ")) headings.emplace(line);
   }
   EXPECT_EQ(recorded, headings);
 }

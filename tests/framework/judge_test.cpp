@@ -1,5 +1,6 @@
 #include "framework/judge/judge.hpp"
 #include "cases/support/family.hpp"
+#include "framework/judge/element.hpp"
 #include "framework/judge/soundness.hpp"
 #include "reference/product.hpp"
 #include "tests/support/fixtures.hpp"
@@ -55,6 +56,14 @@ TEST_F(Judging, OneElementOffByHalfAUnitFails) {
 TEST_F(Judging, ANanFails) {
   set(15, 7, std::nan(""));
   EXPECT_THAT(fault(), HasSubstr("out(15,7) = nan"));
+}
+
+TEST(Grade, AnyNanPassesForANanAndNothingElseDoes) {
+  const Reals values = tabulate(1, 1, [](uint32_t, uint32_t) { return std::nan(""); });
+  Expected expected{.ideal = encode(Component::f32, values)};
+  expected.allowed = map_grid(values, [](double x) { return point(x); });
+  for (const uint64_t bits : {0x7fc00000U, 0xff800001U}) EXPECT_EQ(grade(expected, 0, bits), Grade::right);
+  for (const uint64_t bits : {0U, 0x7f800000U}) EXPECT_EQ(grade(expected, 0, bits), Grade::wrong);
 }
 
 TEST_F(Judging, AnUnwrittenOutputFailsInEveryElement) {

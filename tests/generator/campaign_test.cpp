@@ -76,6 +76,17 @@ TEST(Cause, ALongOneDoesNotCoverAShortOne) {
   EXPECT_FALSE(covers({"refused", false, {"scale"}}, sharp));
 }
 
+TEST(Cause, RefusalsOfLargeArraysAreOneButTheirMismatchesAreNot) {
+  const Capabilities device = varied_device();
+  const auto cause = [&](uint64_t seed, const char* symptom) {
+    return cause_of(specimen_of(device, device.entries.front(), seed, {Kind::array, 64}), symptom,
+                    [](const Specimen& /*other*/) { return std::optional(true); });
+  };
+  EXPECT_EQ(line_of(cause(1, "refused")), "cause: refused | short | large array");
+  EXPECT_EQ(cause(1, "refused"), cause(2, "refused"));
+  EXPECT_GT(cause(1, "mismatch").constructs.size(), 1);
+}
+
 TEST_F(FaultyDriver, KnownFaultsLeaveMostOfTheTimeForNewPrograms) {
   const CampaignResult result = explored({.seconds = 600});
   EXPECT_GT(result.programs, 300);
