@@ -1,4 +1,6 @@
 // The data of a list of sites. All values are small and positive, so an opcode's signedness does not matter.
+#include <stdexcept>
+
 #include "cases/conditions/sites.hpp"
 #include "cases/support/family.hpp"
 #include "reference/elementwise.hpp"
@@ -90,7 +92,8 @@ class SiteData {
   }
 
   [[nodiscard]] Expected multiplied(const TestSite& site) const {
-    const Entry& entry = list_->product.value();
+    if (!list_->product) throw std::logic_error("a list with a multiply names no entry");
+    const Entry& entry = *list_->product;
     const Reals c = operand(site, 0, 0);
     if (is_integer(type_)) return exactly(integer_multiply_add(entry, a_, b_, encode(type_, c)));
     const double error = site.operands[0] == MatrixSource::multiplied ? product_error : 0;

@@ -224,8 +224,8 @@ class Evaluator {
     Members members = 0;
     for (const Subgroup* each : crowd) members |= 1U << each->id;
     // A copy parts the invocations of a subgroup, and only in uniform control flow must they meet again.
-    require(is_whole(crowd) || !(copies_units(x.action) || x.option == Option::workgroup),
-            "not all subgroups take part");
+    const bool needs_all = copies_units(x.action) || x.option == Option::workgroup;
+    require(is_whole(crowd) || !needs_all, "not all subgroups take part");
     if (x.action == Action::barrier) return tiles_.barrier(members, x.option == Option::workgroup);
     if (copies_units(x.action) && program_->tiles[x.tile].by_workgroup) return use_tile(*crowd[0], x, members);
     for (Subgroup* each : crowd) use_tile(*each, x, 1U << each->id);

@@ -53,10 +53,12 @@ constexpr std::array forms{
 };
 
 Buffer places_buffer(const Places& places, uint64_t line, uint32_t count) {
-  std::vector<uint64_t> values;
+  std::vector<uint64_t> values(2 * size_t{most_stores});
   const auto at = [&](uint32_t i, uint32_t j) { return j < places.columns ? places(i, j) : Place{}; };
-  for (uint32_t j = 0; j < most_stores; ++j) values.push_back(line * at(0, j).offset);
-  for (uint32_t j = 0; j < most_stores; ++j) values.push_back(line * at(0, j).stride);
+  for (uint32_t j = 0; j < most_stores; ++j) {
+    values[j] = line * at(0, j).offset;
+    values[most_stores + j] = line * at(0, j).stride;
+  }
   for (uint32_t i = 0; i < instances; ++i) {
     for (uint32_t j = 0; j < most_stores; ++j) {
       values.insert(values.end(), {line * at(i, j).offset, line * at(i, j).stride, 0, 0});

@@ -50,7 +50,7 @@ void add_form(const Capabilities& device, const Cases& cases, const Tiling& want
   if (!is_listed && std::ranges::count(drawn, wanted.specialized ? 1 : 0) == 0) return;
 
   const Tier tier = is_listed && (quick->on_software || !device.identity.is_software()) ? Tier::quick : Tier::full;
-  const Cases of_form = cases.with(form).with({{"constants", wanted.specialized ? "specialized" : "fixed"}}, tier);
+  const Cases of_form = cases.with(form).with({{"constants", wanted.specialized ? "spec" : "fixed"}}, tier);
   const size_t others = is_listed || !device.identity.is_software() ? 1 : 0;
   for (const TiledCases& each : tiled_cases(device, of_form, wanted, distinct_entries(device), others,
                                             is_listed ? quick->operand : Component::f16)) {
