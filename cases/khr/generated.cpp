@@ -8,6 +8,7 @@ namespace {
 
 // The plain programs of each tier are shared among the entries, so that a device with many takes no longer.
 constexpr size_t quick_programs = 20;
+constexpr size_t quick_programs_on_software = 16;  // The other recipes take the time of the rest.
 constexpr size_t full_programs = 200;
 
 using generator::Kind;
@@ -37,11 +38,12 @@ void enumerate(const Capabilities& device, Cases& cases) {
     return;
   }
   const std::vector<Entry> entries = generator::usable_entries(device);
+  const size_t quick = device.identity.is_software() ? quick_programs_on_software : quick_programs;
   for (const Entry& entry : entries) {
     for (uint64_t seed = 0; seed < ceil_divide(full_programs, entries.size()); ++seed) {
       const generator::Specimen specimen = generator::specimen_of(device, entry, seed);
       if (!is_sound(specimen.program, device)) continue;
-      add(specimen, seed < ceil_divide(quick_programs, entries.size()) ? Tier::quick : Tier::full);
+      add(specimen, seed < ceil_divide(quick, entries.size()) ? Tier::quick : Tier::full);
     }
   }
   for (const Share& share : device.identity.is_software() ? software_shares : hardware_shares) {

@@ -16,7 +16,8 @@ const Family transpose_convert{
     "nv2.transpose_convert",
     {.rule = "nv2.transpose.type",
      .needs = {Feature::cooperative_matrix, Feature::nv2_conversions},
-     .quick = Coverage::values},
+     .quick = Coverage::values,
+     .quick_ignores = "multiple"},
     [](const Capabilities& device, Cases& cases) { add_converting_transposes(device, cases, Dialect::nv2); }};
 const Family callback_arguments{
     "nv2.callback_arguments",
