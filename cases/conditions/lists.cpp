@@ -68,7 +68,10 @@ std::vector<Subject> subjects_of(const std::vector<Entry>& entries, FeatureSet f
     }
     subjects.push_back(subject);
   }
-  std::ranges::stable_sort(subjects, {}, [](const Subject& subject) { return subject.type.elements(); });
+  // The first of each kind is sampled, and a compiler's time grows with the elements that one invocation holds.
+  std::ranges::stable_sort(subjects, {}, [](const Subject& subject) {
+    return std::pair{subject.type.scope, subject.type.elements() / std::max(subject.type.invocations, 1U)};
+  });
   return subjects;
 }
 

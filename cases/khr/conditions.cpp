@@ -9,7 +9,8 @@ void enumerate(const Capabilities& device, Cases& cases) { add_condition_cases(d
 const Family family{"khr.conditions",
                     {.rule = "khr.program.control_flow khr.program.uniform_operands[sites=transfers*] "
                              "khr.mul_add.operands[sites=multiplies*] khr.convert.value[sites=to_*] "
-                             "khr.composite.fill[sites=elements*] khr.composite.component[sites=elements*]"},
+                             "khr.composite.fill[sites=elements*] khr.composite.component[sites=elements*]",
+                     .slow = true},
                     enumerate};
 
 }  // namespace

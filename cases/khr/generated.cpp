@@ -1,3 +1,5 @@
+#include <future>
+
 #include "cases/generated/generate.hpp"
 #include "cases/generated/recipe.hpp"
 #include "cases/generated/specimen.hpp"
@@ -7,8 +9,7 @@ namespace coopcheck {
 namespace {
 
 // The plain programs of each tier are shared among the entries, so that a device with many takes no longer.
-constexpr size_t quick_programs = 20;
-constexpr size_t quick_programs_on_software = 16;  // The other recipes take the time of the rest.
+constexpr size_t quick_programs = 10;
 constexpr size_t full_programs = 200;
 
 using generator::Kind;
@@ -25,41 +26,58 @@ constexpr Shares hardware_shares{
 constexpr Shares software_shares{
     {{Kind::shaped, 1, 12}, {Kind::staged, 1, 15}, {Kind::array, 1, 3}, {Kind::chain, 0, 2}}};
 
-void enumerate(const Capabilities& device, Cases& cases) {
-  const auto add = [&](const generator::Specimen& specimen, Tier tier) {
-    const Case test = generator::case_of(device, specimen);
-    cases.add(test.params, *test.pipeline, test.prepare, tier);
-  };
-  // Seeds and edits have no end, so no loop could come upon a name.
-  if (cases.sought() != nullptr) {
-    for (const std::string& name : Names(*cases.sought())) {
-      if (const auto specimen = generator::specimen_named(device, name)) add(*specimen, Tier::full);
-    }
-    return;
-  }
-  const std::vector<Entry> entries = generator::usable_entries(device);
-  const size_t quick = device.identity.is_software() ? quick_programs_on_software : quick_programs;
+Case case_in(Tier tier, const Capabilities& device, const generator::Specimen& specimen) {
+  Case test = generator::case_of(device, specimen);
+  test.tier = tier;
+  return test;
+}
+
+std::vector<Case> plain_cases(const Capabilities& device, const std::vector<Entry>& entries) {
+  std::vector<Case> all;
   for (const Entry& entry : entries) {
     for (uint64_t seed = 0; seed < ceil_divide(full_programs, entries.size()); ++seed) {
       const generator::Specimen specimen = generator::specimen_of(device, entry, seed);
       if (!is_sound(specimen.program, device)) continue;
-      add(specimen, seed < ceil_divide(quick, entries.size()) ? Tier::quick : Tier::full);
+      const bool is_quick = seed < ceil_divide(quick_programs, entries.size());
+      all.push_back(case_in(is_quick ? Tier::quick : Tier::full, device, specimen));
     }
   }
-  for (const Share& share : device.identity.is_software() ? software_shares : hardware_shares) {
-    for (const uint32_t size : generator::sizes_for(device, share.kind)) {
-      const generator::Recipe recipe{share.kind, size};
-      std::vector<Entry> suited = entries;
-      std::erase_if(suited, [&](const Entry& entry) { return !suits(recipe, entry); });
-      Random(prefix_of(recipe), 0).shuffle(suited);
-      // The longest chains take a compiler too long for the quick tier.
-      const bool is_costly = share.kind == Kind::chain && size > 64;
-      for (uint64_t seed = 0; seed < share.full && !suited.empty(); ++seed) {
-        add(generator::specimen_of(device, suited[seed % suited.size()], seed, recipe),
-            seed < share.quick && !is_costly ? Tier::quick : Tier::full);
-      }
+  return all;
+}
+
+std::vector<Case> shared_cases(const Capabilities& device, const std::vector<Entry>& entries, const Share& share) {
+  std::vector<Case> all;
+  for (const uint32_t size : generator::sizes_for(device, share.kind)) {
+    const generator::Recipe recipe{share.kind, size};
+    std::vector<Entry> suited = entries;
+    std::erase_if(suited, [&](const Entry& entry) { return !suits(recipe, entry); });
+    Random(prefix_of(recipe), 0).shuffle(suited);
+    // Longer chains take a compiler too long for the quick tier.
+    const bool is_costly = share.kind == Kind::chain && size > 16;
+    for (uint64_t seed = 0; seed < share.full && !suited.empty(); ++seed) {
+      all.push_back(case_in(seed < share.quick && !is_costly ? Tier::quick : Tier::full, device,
+                            generator::specimen_of(device, suited[seed % suited.size()], seed, recipe)));
     }
   }
+  return all;
+}
+
+void enumerate(const Capabilities& device, Cases& cases) {
+  const auto add = [&](const Case& test) { cases.add(test.params, *test.pipeline, test.prepare, test.tier); };
+  // Seeds and edits have no end, so no loop could come upon a name.
+  if (cases.sought() != nullptr) {
+    for (const std::string& name : Names(*cases.sought())) {
+      if (const auto specimen = generator::specimen_named(device, name)) add(case_in(Tier::full, device, *specimen));
+    }
+    return;
+  }
+  const std::vector<Entry> entries = generator::usable_entries(device);
+  // This family takes the longest to list, and a run waits for that.
+  std::vector<std::future<std::vector<Case>>> parts;
+  parts.push_back(std::async(std::launch::async, [&] { return plain_cases(device, entries); }));
+  for (const Share& share : device.identity.is_software() ? software_shares : hardware_shares)
+    parts.push_back(std::async(std::launch::async, [&] { return shared_cases(device, entries, share); }));
+  for (auto& part : parts) std::ranges::for_each(part.get(), add);
 }
 
 const Family family{

@@ -23,7 +23,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.load_overlapped", {.rule = "khr.load.short_stride"}, enumerate};
+const Family family{"khr.load_overlapped", {.rule = "khr.load.short_stride", .quick = Coverage::values}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

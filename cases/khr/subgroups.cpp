@@ -92,7 +92,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.subgroups", {.rule = "khr.program.subgroups"}, enumerate};
+const Family family{"khr.subgroups", {.rule = "khr.program.subgroups", .quick_ignores = "entry"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck

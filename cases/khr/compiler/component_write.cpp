@@ -60,7 +60,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{
-    "khr.component_write", {.rule = "khr.composite.divergent[form=divergent] khr.composite.component"}, enumerate};
+    "khr.component_write",
+    {.rule = "khr.composite.divergent[form=divergent] khr.composite.component", .quick = Coverage::values},
+    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -240,9 +240,10 @@ void add_construct(const Capabilities& device, const Cases& cases, const Subject
 }
 
 const Family family{
-    "khr.control_flow", {.rule = "khr.program.control_flow"}, [](const Capabilities& device, Cases& cases) {
-      add_control_flow(device, cases, advertised_subjects(device));
-    }};
+    "khr.control_flow",
+    // khr.conditions has each kind of flow with each instruction.
+    {.rule = "khr.program.control_flow", .quick = Coverage::values},
+    [](const Capabilities& device, Cases& cases) { add_control_flow(device, cases, advertised_subjects(device)); }};
 
 }  // namespace
 

@@ -174,7 +174,9 @@ const Family family{"khr.operand_source",
                     {.rule = "khr.specialization.operands[source=spec_*,operand!=*_count] "
                              "khr.specialization.control_flow[source=spec_*,operand=*_count] "
                              "khr.program.uniform_operands",
-                     .sample = 3},
+                     .sample = 3,
+                     // khr.conditions has each source with each instruction.
+                     .quick = Coverage::values},
                     enumerate};
 
 }  // namespace

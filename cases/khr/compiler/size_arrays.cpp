@@ -47,7 +47,7 @@ constexpr std::array hardware_arrays{
     Array{unrolled, 16, 16},
     Array{unrolled, 1, 32, 1},
     Array{flat, 4, 8, 2, Tier::quick},
-    Array{looped, 8, 8, 3, Tier::quick},
+    Array{looped, 8, 8, 3},
     Array{looped, 16, 16, 2},
     Array{looped, 32, 32},
     Array{dealt, 8, 8, 2},
