@@ -142,9 +142,10 @@ class Server {
   // No lane is added any more.
   void end_lanes() {
     for (auto& [number, lane] : lanes_) {
-      if (!lane.thread.joinable()) continue;
-      close(lane);
-      lane.thread.join();
+      if (lane.thread.joinable()) close(lane);
+    }
+    for (auto& [number, lane] : lanes_) {
+      if (lane.thread.joinable()) lane.thread.join();
     }
   }
 
