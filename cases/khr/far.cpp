@@ -84,16 +84,15 @@ void enumerate(const Capabilities& device, Cases& cases) {
   cases.lacks("room for a buffer of over 2 GiB");
 }
 
-const Family family{
-    "khr.far",
-    {.rule = "khr.address.beyond_2gib[distance=*_2gib|below_4gib] "
-             "khr.address.beyond_4gib[distance=across_4gib|beyond_4gib|beyond_6gib]",
-     .sample = 2,
-     // Each case allocates gibibytes, and a driver may hold up all other threads meanwhile.
-     .quick = Coverage::values,
-     .quick_ignores = "type",
-     .quick_only = {{"memory", {"address"}}, {"layout", {"row"}}, {"distance", {"across_2gib", "beyond_4gib"}}}},
-    enumerate};
+const Family family{"khr.far",
+                    {.rule = "khr.address.beyond_2gib[distance=*_2gib|below_4gib] "
+                             "khr.address.beyond_4gib[distance=across_4gib|beyond_4gib|beyond_6gib]",
+                     .sample = 2,
+                     // Each case allocates gibibytes, and a driver may hold up all other threads meanwhile.
+                     .quick = Coverage::values,
+                     .quick_ignores = "type",
+                     .quick_only = {{"layout", {"row"}}, {"distance", {"beyond_2gib", "beyond_4gib"}}}},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck

@@ -174,9 +174,7 @@ const Family family{"khr.operand_source",
                     {.rule = "khr.specialization.operands[source=spec_*,operand!=*_count] "
                              "khr.specialization.control_flow[source=spec_*,operand=*_count] "
                              "khr.program.uniform_operands",
-                     .sample = 3,
-                     // khr.conditions has each source with each instruction.
-                     .quick = Coverage::values},
+                     .sample = 3},
                     enumerate};
 
 }  // namespace
