@@ -88,8 +88,9 @@ coopcheck_tests(package)
 include(package/Probe.cmake)
 
 add_test(NAME self.score COMMAND coopcheck score --sample --out ${CMAKE_CURRENT_BINARY_DIR}/score)
-add_test(NAME self.mutants COMMAND coopcheck score --mutants --conditions 2 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants)
+# Some mutants of four conditions survive, so the hunt goes through every case of the tier.
+add_test(NAME self.mutants COMMAND coopcheck score --mutants --conditions 4 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants)
 add_test(NAME self.mutants_full
-  COMMAND coopcheck score --mutants --tier full --conditions 3 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants_full)
+  COMMAND coopcheck score --mutants --tier full --conditions 4 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants_full)
 set_tests_properties(self.score self.mutants self.mutants_full
   PROPERTIES LABELS self RUN_SERIAL TRUE ENVIRONMENT COOPCHECK_PROFILE=all)

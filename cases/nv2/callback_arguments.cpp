@@ -29,7 +29,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {"literal", "uint a", "7u", "a", [](const Given&) { return 7.0; }},
     {"specialized", "uint a", "specialized", "a", [](const Given&) { return double{specialized}; }},
     {"signed", "int a", "-int(p)", "20 + a", [](const Given& in) { return 20 - in.p; }},
-    {"float", "float a", "float(p) / 4", "a * 4", [](const Given& in) { return in.p; }},
+    {"float", "float a", "float(p) * 0.25", "a * 4", [](const Given& in) { return in.p; }},
     {"half", "float16_t a, const in uint b", "float16_t(p), q", "uint(a) + 2 * b", mixed, {Feature::shader_float16}},
     {"bytes",
      "uint8_t a, const in uint8_t b",

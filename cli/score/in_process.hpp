@@ -15,6 +15,9 @@ class RepeatedDispatch {
  public:
   RepeatedDispatch(const Case& test, const Capabilities& device, uint64_t seed);
 
+  // Its first buffer starts gibibytes before its bytes. Only an agent makes room for that.
+  [[nodiscard]] bool is_far() const { return dispatch_.lead_mebibytes != 0; }
+
   // What the judge says, or `error` after a diagnosis.
   Status run(const driver::Program& program, std::function<bool(size_t site)> goes_wrong);
 

@@ -59,6 +59,7 @@ class Hunt {
   // Takes out the plantings that the case catches.
   void try_case(const Case& test, const driver::Program& program, size_t site_count, Plantings& plantings) {
     RepeatedDispatch dispatch(test, *device_, seed_);
+    if (dispatch.is_far()) return;
     Sites reached(site_count);
     const Status without = dispatch.run(program, [&](size_t site) {
       reached[site] = true;
