@@ -63,4 +63,6 @@ options=(--launch "${variables[*]} VK_DRIVER_FILES=$(quoted "$manifest") $launch
 if [[ $command == run || $command == fuzz || $command == replay ]]; then options+=(--compile-only); fi
 # RADV crashes on a shader that it cannot parse, so its known faults alone would reach the usual limit.
 if [[ $command == run && $* != *--max-losses* ]]; then options+=(--max-losses 400); fi
+# ACO's validation can take a hundred times as long as compiling does.
+if [[ $driver == radeon && $command != list && $command != devices && $* != *--timeout* ]]; then options+=(--timeout 600); fi
 exec "$coopcheck" "$command" "${options[@]}" "$@"
