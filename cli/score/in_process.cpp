@@ -15,6 +15,16 @@ driver::Robustness robustness_of(FeatureSet enabled) {
   return enabled.has(Feature::robust_buffer_access) ? driver::Robustness::buffer_access : driver::Robustness::none;
 }
 
+// The interpreter judges alignment on host addresses, and a shader may promise more than a vector's storage has.
+std::span<uint8_t> aligned_copy(const Bytes& bytes, Bytes& room) {
+  constexpr size_t alignment = 256;
+  room.resize(bytes.size() + alignment);
+  const size_t skipped = alignment - (std::bit_cast<uintptr_t>(room.data()) % alignment);
+  const std::span<uint8_t> copy = std::span(room).subspan(skipped, bytes.size());
+  std::ranges::copy(bytes, copy.begin());
+  return copy;
+}
+
 }  // namespace
 
 std::shared_ptr<const driver::Program> decoded(const Module& module, const Capabilities& device,
@@ -41,13 +51,15 @@ std::shared_ptr<const driver::Program> decoded(const Module& module, const Capab
 RepeatedDispatch::RepeatedDispatch(const Case& test, const Capabilities& device, uint64_t seed)
     : dispatch_(dispatch_of(test, seed)),
       robustness_(robustness_of(enabled_features(*test.pipeline, device.features))),
-      initial_(framed_buffers(dispatch_)) {}
+      initial_(framed_buffers(dispatch_)),
+      rooms_(initial_.size()) {}
 
 Status RepeatedDispatch::run(const driver::Program& program, std::function<bool(size_t site)> goes_wrong) {
-  frames_ = initial_;
+  std::vector<std::span<uint8_t>> frames;
   driver::Bindings bindings{.robustness = robustness_, .goes_wrong = std::move(goes_wrong)};
-  for (uint32_t i = 0; i < frames_.size(); ++i) {
-    const std::span<std::byte> frame = std::as_writable_bytes(std::span(frames_[i]));
+  for (uint32_t i = 0; i < initial_.size(); ++i) {
+    const std::span<std::byte> frame =
+        std::as_writable_bytes(frames.emplace_back(aligned_copy(initial_[i], rooms_[i])));
     const Buffer& buffer = dispatch_.buffers[i];
     bindings.buffers.push_back({0, i, 0, frame.subspan(buffer.range_in_frame(), buffer.bytes.size()), frame, true});
   }
@@ -69,7 +81,9 @@ Status RepeatedDispatch::run(const driver::Program& program, std::function<bool(
   } catch (const driver::Diagnosis&) {
     return Status::error;
   }
-  return judge(dispatch_, frames_).status;
+  std::vector<Bytes> after(frames.size());
+  std::ranges::transform(frames, after.begin(), [](auto frame) { return Bytes(frame.begin(), frame.end()); });
+  return judge(dispatch_, after).status;
 }
 
 }  // namespace coopcheck

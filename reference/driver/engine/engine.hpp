@@ -90,7 +90,7 @@ struct Bindings {
 };
 
 // Runs a dispatch on the calling thread. Throws Diagnosis or DeviceLost. Alignment is judged on host addresses, so
-// the base of every allocation must be a multiple of 16 or more. A faulty driver must not blame the application for
+// the base of every allocation must be aligned as a device's is. A faulty driver must not blame the application for
 // what a planted fault did, so then the dispatch is abandoned, and the diagnosis is returned.
 std::optional<Diagnosis> execute(const Program& program, const Bindings& bindings,
                                  std::array<uint32_t, 3> group_counts);
