@@ -44,7 +44,7 @@ class Checker {
         driver_(target, options) {}
 
   Finding check(Bundle bundle, bool is_last) {
-    const Finding policy = remake_expected(bundle, reference_, tolerance_);
+    Finding policy = remake_expected(bundle, reference_, tolerance_);
     if (policy.code != exit_code::success) return policy;
     Outcome outcome = driver_.run({bundle, target_->capabilities});
     const std::optional<Verdict> loss = is_last ? driver_.finish() : std::nullopt;

@@ -29,7 +29,7 @@ class Collector {
   const char* start_;
 };
 
-Piece joined(Piece first, Piece last) { return {first.data(), last.data() + last.size()}; }
+Piece joined(Piece first, Piece last) { return {std::to_address(first.begin()), std::to_address(last.end())}; }
 
 // With their newlines.
 std::vector<Piece> lines_of(const std::string& text) {
@@ -103,6 +103,16 @@ void add_number_edits(Piece number, Collector& found) {
     found.replace(digits, digits, std::to_string(smaller));
 }
 
+// Each argument in place of the whole call.
+void add_argument_edits(Piece call, Piece arguments, Collector& found) {
+  std::optional<Piece> argument;
+  for (const Piece each : pieces_of(arguments)) {
+    if (each == "," && argument) found.replace(call, call, *argument);
+    argument = each == "," ? std::nullopt : std::optional(joined(argument.value_or(each), each));
+  }
+  if (argument) found.replace(call, call, *argument);
+}
+
 void add_expression_edits(Piece text, bool is_nested, Collector& found) {
   const std::vector<Piece> pieces = pieces_of(text);
   for (size_t at = 0, end = 0; at < pieces.size(); at = end) {
@@ -125,12 +135,7 @@ void add_expression_edits(Piece text, bool is_nested, Collector& found) {
       if (!is_bracket(bracket)) continue;
       const Piece inside = bracket.substr(1, bracket.size() - 2);
       found.replace(bracket, bracket);
-      std::optional<Piece> argument;
-      for (const Piece each : pieces_of(inside)) {
-        if (each == "," && argument) found.replace(operand, operand, *argument);
-        argument = each == "," ? std::nullopt : std::optional(joined(argument.value_or(each), each));
-      }
-      if (argument) found.replace(operand, operand, *argument);
+      add_argument_edits(operand, inside, found);
       add_expression_edits(inside, true, found);
     }
   }
