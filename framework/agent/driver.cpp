@@ -29,6 +29,9 @@ Variables set_variables(const std::vector<std::string>& settings) {
 protocol::Devices Driver::open(const protocol::Open& request) {
   const std::scoped_lock lock(mutex_);
   require_valid(!instance_, "the drivers are open already");
+  // Agents on threads of the host share one environment, so they take turns.
+  static std::mutex environment_turn;
+  const std::scoped_lock turn(environment_turn);
   set_variables(request.environment);
   // On a thread of the host, the next agent must not find this one's choice of drivers.
   const Variables before = set_variables(request.selection);
