@@ -60,9 +60,11 @@ else
 fi
 
 options=(--launch "${variables[*]} VK_DRIVER_FILES=$(quoted "$manifest") $launch")
-if [[ $command == run || $command == fuzz || $command == replay ]]; then options+=(--compile-only); fi
+if [[ $command == run || $command == fuzz || $command == replay ]]; then
+  options+=(--compile-only)
+  # ACO's validation can take a hundred times as long as compiling does.
+  if [[ $driver == radeon && $* != *--timeout* ]]; then options+=(--timeout 600); fi
+fi
 # RADV crashes on a shader that it cannot parse, so its known faults alone would reach the usual limit.
 if [[ $command == run && $* != *--max-losses* ]]; then options+=(--max-losses 400); fi
-# ACO's validation can take a hundred times as long as compiling does.
-if [[ $driver == radeon && $command != list && $command != devices && $* != *--timeout* ]]; then options+=(--timeout 600); fi
 exec "$coopcheck" "$command" "${options[@]}" "$@"

@@ -51,15 +51,14 @@ std::shared_ptr<const driver::Program> decoded(const Module& module, const Capab
 RepeatedDispatch::RepeatedDispatch(const Case& test, const Capabilities& device, uint64_t seed)
     : dispatch_(dispatch_of(test, seed)),
       robustness_(robustness_of(enabled_features(*test.pipeline, device.features))),
-      initial_(framed_buffers(dispatch_)),
-      rooms_(initial_.size()) {}
+      initial_(framed_buffers(dispatch_)) {}
 
 Status RepeatedDispatch::run(const driver::Program& program, std::function<bool(size_t site)> goes_wrong) {
+  std::vector<Bytes> rooms(initial_.size());
   std::vector<std::span<uint8_t>> frames;
   driver::Bindings bindings{.robustness = robustness_, .goes_wrong = std::move(goes_wrong)};
   for (uint32_t i = 0; i < initial_.size(); ++i) {
-    const std::span<std::byte> frame =
-        std::as_writable_bytes(frames.emplace_back(aligned_copy(initial_[i], rooms_[i])));
+    const std::span<std::byte> frame = std::as_writable_bytes(frames.emplace_back(aligned_copy(initial_[i], rooms[i])));
     const Buffer& buffer = dispatch_.buffers[i];
     bindings.buffers.push_back({0, i, 0, frame.subspan(buffer.range_in_frame(), buffer.bytes.size()), frame, true});
   }

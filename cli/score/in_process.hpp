@@ -25,7 +25,6 @@ class RepeatedDispatch {
   Dispatch dispatch_;
   driver::Robustness robustness_;
   std::vector<Bytes> initial_;
-  std::vector<Bytes> rooms_;
 };
 
 }  // namespace coopcheck
