@@ -88,10 +88,11 @@ const Family family{"khr.far",
                     {.rule = "khr.address.beyond_2gib[distance=*_2gib|below_4gib] "
                              "khr.address.beyond_4gib[distance=across_4gib|beyond_4gib|beyond_6gib]",
                      .sample = 2,
-                     // Each case allocates gibibytes, and a driver may hold up all other threads meanwhile.
+                     // Each case takes a driver a tenth of a second to allocate.
                      .quick = Coverage::values,
                      .quick_ignores = "type",
-                     .quick_only = {{"layout", {"row"}}, {"distance", {"beyond_2gib", "beyond_4gib"}}}},
+                     .quick_only = {{"layout", {"row"}}, {"distance", {"beyond_2gib", "beyond_4gib"}}},
+                     .stalls = true},
                     enumerate};
 
 }  // namespace

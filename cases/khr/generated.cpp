@@ -88,7 +88,8 @@ const Family family{
          "khr.specialization.arrays[seed=shaped*] khr.memory.shared[seed=staged*] khr.program.size[seed=array*|chain*]",
      .needs = {Feature::cooperative_matrix, Feature::vulkan_memory_model, Feature::compute_full_subgroups},
      .quick = Coverage::values,
-     .slow = true},
+     .slow = true,
+     .slowest = true},
     enumerate};
 
 }  // namespace

@@ -105,7 +105,9 @@ struct FamilyTraits {
   Conditions quick_only;           // What a case must meet to be in the quick tier.
   Conditions witness;              // A real driver has failed these cases, so the quick tier takes them in any event.
 
-  bool slow = false;         // Some of its pipelines take a driver seconds, so they start first.
+  bool slow = false;         // Some of its pipelines take a driver seconds, so they start early.
+  bool slowest = false;      // Some take a large part of a whole run, so they start first.
+  bool stalls = false;       // It creates devices or allocates gibibytes, which holds up a driver's other threads.
   bool timed = false;        // It measures speed, so it is in no tier, and its cases run with the device to themselves.
   std::string_view control;  // A family that does the same work without matrices, if there is one.
   std::string_view joined;   // The key of a parameter that names join on with _ in place of /.

@@ -5,7 +5,6 @@
 #include "framework/model/citation.hpp"
 #include "framework/os/os.hpp"
 #include "framework/os/parallel.hpp"
-#include "framework/runner/schedule.hpp"
 
 namespace coopcheck {
 namespace {
@@ -76,9 +75,8 @@ void Runner::run_together(const std::vector<Batch>& batches, uint32_t jobs, cons
   const Crew crew = crew_for(target_->capabilities.identity, *options_, batches.size());
   std::atomic<size_t> next = 0;
   run_jobs(std::min<size_t>(jobs, batches.size()), listener, [&](uint32_t job) {
-    const uint32_t slot = job / crew.threads;
     // The driver starts while the first shader compiles.
-    shared_agent(slot);
+    shared_agent(seat_of(crew, job).agent);
     for (size_t i = next++; i < batches.size() && !stopping_; i = next++) {
       const Case& first = *batches[i].front();
       Module module{first.pipeline};
@@ -86,7 +84,7 @@ void Runner::run_together(const std::vector<Batch>& batches, uint32_t jobs, cons
       if (is_over(progress)) continue;
       const os::WorkingOn working_on(first.name);
       if (first.pipeline) module = module_source_(first.pipeline);
-      run_batch(slot, 1 + (job % crew.threads), batches[i], module, false);
+      run_batch(seat_of(crew, job, first), batches[i], module, false);
     }
   });
 }
@@ -97,7 +95,7 @@ void Runner::run_one(const Case& test, const Listener& listener) {
     if (test.pipeline != last_module_.pipeline) {
       last_module_ = test.pipeline ? module_source_(test.pipeline) : Module{};
     }
-    run_batch(0, 1, {&test}, last_module_, true);
+    run_batch({}, {&test}, last_module_, true);
   });
 }
 
@@ -110,7 +108,7 @@ void Runner::run_workers(const std::function<void(const RunOne&)>& worker, std::
   run_jobs(options_->jobs, {accept, std::move(wants_to_stop)}, [&](uint32_t job) {
     worker([&](const Case& test) -> std::optional<Verdict> {
       const os::WorkingOn working_on(test.name);
-      run_batch(job / crew.threads, 1 + (job % crew.threads), {&test}, module_source_(test.pipeline), false);
+      run_batch(seat_of(crew, job), {&test}, module_source_(test.pipeline), false);
       const std::scoped_lock lock(mutex_);
       const auto verdict = verdicts.extract(&test);
       return verdict ? std::optional(verdict.mapped()) : std::nullopt;
@@ -144,7 +142,7 @@ void Runner::run_jobs(size_t jobs, const Listener& listener, const std::function
   all.get();
 }
 
-void Runner::run_batch(uint32_t slot, uint32_t lane, const Batch& batch, const Module& module, bool keep_pipeline) {
+void Runner::run_batch(Seat seat, const Batch& batch, const Module& module, bool keep_pipeline) {
   // A case that is known to bring its agent down takes no others with it.
   std::array<Batch, 3> parts;
   {
@@ -159,8 +157,8 @@ void Runner::run_batch(uint32_t slot, uint32_t lane, const Batch& batch, const M
   Progress progress{&module, parts[0]};
   Isolation next = Isolation::own_agent;
   if (const Gate::Pass pass(gate_, Isolation::none); !is_over(progress)) {
-    const std::shared_ptr<Agent> agent = shared_agent(slot);
-    if (const std::optional<AgentEnded> ended = attempt(*agent, lane, progress, keep_pipeline)) {
+    const std::shared_ptr<Agent> agent = shared_agent(seat.agent);
+    if (const std::optional<AgentEnded> ended = attempt(*agent, seat.lane, progress, keep_pipeline)) {
       const std::scoped_lock lock(mutex_);
       note_loss(*agent, ended->verdict, &progress);
       if (needs_own_device(ended->verdict.kind)) next = Isolation::own_device;

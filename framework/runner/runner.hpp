@@ -4,6 +4,7 @@
 
 #include "framework/runner/gate.hpp"
 #include "framework/runner/losses.hpp"
+#include "framework/runner/schedule.hpp"
 #include "framework/runner/session.hpp"
 #include "framework/select/selection.hpp"
 
@@ -62,7 +63,7 @@ class Runner {
 
   void run_together(const std::vector<Batch>& batches, uint32_t jobs, const Listener& listener);
   void run_jobs(size_t jobs, const Listener& listener, const std::function<void(uint32_t)>& job);
-  void run_batch(uint32_t slot, uint32_t lane, const Batch& batch, const Module& module, bool keep_pipeline);
+  void run_batch(Seat seat, const Batch& batch, const Module& module, bool keep_pipeline);
   void run_alone(Progress progress, Isolation isolation);
   std::optional<AgentEnded> attempt(Agent& agent, uint32_t lane, Progress& progress, bool keep_pipeline);
   std::shared_ptr<Agent> new_agent();

@@ -6,18 +6,26 @@
 #include "framework/model/device/multiples.hpp"
 
 namespace coopcheck {
+namespace {
+
+int turn_of(const FamilyTraits& traits) {
+  if (traits.slowest) return 0;
+  return traits.slow || traits.stalls ? 1 : 2;
+}
+
+}  // namespace
 
 std::vector<Batch> in_running_order(std::vector<Batch> batches) {
-  std::vector<std::tuple<bool, uint64_t, size_t>> places;
+  std::vector<std::tuple<int, uint64_t, size_t>> places;
   places.reserve(batches.size());
   for (size_t i = 0; i < batches.size(); ++i) {
     const Case& first = *batches[i].front();
-    places.emplace_back(!first.family->traits.slow, Random(first.name, 0).bits(), i);
+    places.emplace_back(turn_of(first.family->traits), Random(first.name, 0).bits(), i);
   }
   std::ranges::sort(places);
   std::vector<Batch> ordered;
   ordered.reserve(batches.size());
-  for (const auto& [is_fast, hash, index] : places) ordered.push_back(std::move(batches[index]));
+  for (const auto& [turn, hash, index] : places) ordered.push_back(std::move(batches[index]));
   return ordered;
 }
 
@@ -29,7 +37,15 @@ Crew crew_for(const Identity& device, const RunOptions& options, size_t batches)
   const size_t gpu_threads = options.tier == Tier::full ? 2 : 16;
   size_t processes = device.nature() == "hardware" ? ceil_divide(jobs, gpu_threads) : jobs;
   if (options.workers != 0) processes = std::min<size_t>(options.workers, jobs);
-  return {static_cast<uint32_t>(processes), static_cast<uint32_t>(ceil_divide(jobs, processes))};
+  const size_t threads = ceil_divide(jobs, processes);
+  return {static_cast<uint32_t>(processes), static_cast<uint32_t>(threads), options.workers == 0 && threads > 2};
+}
+
+Seat seat_of(const Crew& crew, uint32_t job) { return {job / crew.threads, 1 + (job % crew.threads)}; }
+
+Seat seat_of(const Crew& crew, uint32_t job, const Case& test) {
+  const bool stalls = test.family != nullptr && test.family->traits.stalls;
+  return stalls && crew.has_annex ? Seat{crew.processes, 1 + job} : seat_of(crew, job);
 }
 
 }  // namespace coopcheck

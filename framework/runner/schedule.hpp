@@ -6,19 +6,31 @@
 // How work is spread over time and over processes. No result depends on it.
 namespace coopcheck {
 
-// Slow families come first, so that the run does not end waiting for one pipeline. Otherwise the order is shuffled, so
-// that the threads do not all wait for one logical device, nor all compile its largest shaders
-// at once.
+// The slowest families come first and the slow ones next, so that the run does not end waiting for one pipeline.
+// Otherwise the order is shuffled, so that the threads do not all wait for one logical device, nor all compile its
+// largest shaders at once.
 std::vector<Batch> in_running_order(std::vector<Batch> batches);
 
 // The agents that share a run's jobs.
 struct Crew {
   uint32_t processes = 1;
-  uint32_t threads = 1;  // Of each.
+  uint32_t threads = 1;    // Of each.
+  bool has_annex = false;  // One more agent, in which families that stall a driver hold up only each other.
 
   bool operator==(const Crew&) const = default;
 };
 
 Crew crew_for(const Identity& device, const RunOptions& options, size_t batches);
+
+// Where a job runs its cases.
+struct Seat {
+  uint32_t agent = 0;
+  uint32_t lane = 1;
+
+  auto operator<=>(const Seat&) const = default;
+};
+
+Seat seat_of(const Crew& crew, uint32_t job);
+Seat seat_of(const Crew& crew, uint32_t job, const Case& test);
 
 }  // namespace coopcheck

@@ -1,5 +1,7 @@
 #include "framework/runner/schedule.hpp"
 
+#include <set>
+
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -21,16 +23,41 @@ TEST(Schedule, SlowFamiliesComeFirstAndFamiliesAreMixed) {
   EXPECT_GT(changes, ordered.size() / 4);
 }
 
+TEST(Schedule, TheSlowestFamiliesComeBeforeTheSlowOnes) {
+  const std::vector<Case> cases = Selection(Tier::full, {"kernel.gemm", "khr.size"}).cases_for(device);
+  const std::vector<Batch> ordered = in_running_order(batches_of(cases));
+  const auto is_size = [](const Batch& batch) { return batch.front()->family->name == "khr.size"; };
+  EXPECT_TRUE(is_size(ordered.front()));
+  EXPECT_FALSE(is_size(ordered.back()));
+  EXPECT_TRUE(std::ranges::is_partitioned(ordered, is_size));
+}
+
 TEST(Schedule, TheCrewFitsTheDeviceTheTierAndTheWork) {
   const Identity gpu{.device_type = DeviceType::discrete_gpu};
   const Identity software{.device_type = DeviceType::cpu};
-  EXPECT_EQ(crew_for(gpu, {.jobs = 16}, 100), (Crew{1, 16}));
-  EXPECT_EQ(crew_for(gpu, {.jobs = 40}, 100), (Crew{3, 14}));
+  EXPECT_EQ(crew_for(gpu, {.jobs = 16}, 100), (Crew{1, 16, true}));
+  EXPECT_EQ(crew_for(gpu, {.jobs = 40}, 100), (Crew{3, 14, true}));
   EXPECT_EQ(crew_for(gpu, {.tier = Tier::full, .jobs = 16}, 100), (Crew{8, 2}));
   EXPECT_EQ(crew_for(gpu, {.tier = Tier::full, .jobs = 16}, 0), (Crew{1, 1}));
   EXPECT_EQ(crew_for(software, {.jobs = 16}, 3), (Crew{3, 1}));
   EXPECT_EQ(crew_for(software, {.jobs = 16, .workers = 4}, 100), (Crew{4, 4}));
   EXPECT_EQ(crew_for(gpu, {.jobs = 2, .workers = 4}, 100), (Crew{2, 1}));
+  EXPECT_EQ(crew_for(gpu, {.jobs = 16, .workers = 1}, 100), (Crew{1, 16}));
+}
+
+TEST(Schedule, OnlyAFamilyThatStallsRunsInTheAnnexAndNoTwoJobsShareALane) {
+  const Case stalling = Selection(Tier::quick, {"khr.creation"}).cases_for(device).front();
+  const Case usual = Selection(Tier::quick, {"khr.mul_add"}).cases_for(device).front();
+  std::set<Seat> seats;
+  for (uint32_t job = 0; job < 40; ++job) {
+    const Seat aside = seat_of({3, 14, true}, job, stalling);
+    const Seat own = seat_of({3, 14, true}, job, usual);
+    EXPECT_EQ(aside.agent, 3);
+    EXPECT_LT(own.agent, 3);
+    EXPECT_EQ(seat_of({3, 14}, job, stalling), own);
+    seats.insert({aside, own});
+  }
+  EXPECT_EQ(seats.size(), 80);
 }
 
 }  // namespace

@@ -69,12 +69,14 @@ void enumerate_optimized(const Capabilities& device, Cases& cases) {
                    advertised_subjects(device));
 }
 
-const Family creation{"khr.creation",
-                      {.rule = "khr.program.creation", .quick_only = {{"form", {"specialized_shape", "mul_add"}}}},
-                      enumerate_ways};
+const Family creation{
+    "khr.creation",
+    {.rule = "khr.program.creation", .quick_only = {{"form", {"specialized_shape", "mul_add"}}}, .stalls = true},
+    enumerate_ways};
 
-const Family queues{
-    "khr.queues", {.rule = "khr.program.queues", .quick_only = {{"form", {"mul_add"}}}}, enumerate_queues};
+const Family queues{"khr.queues",
+                    {.rule = "khr.program.queues", .quick_only = {{"form", {"mul_add"}}}, .stalls = true},
+                    enumerate_queues};
 const Family optimized{
     "khr.optimized",
     {.rule = "khr.program.control_flow[construct=*] khr.composite.instructions",
