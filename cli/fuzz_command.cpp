@@ -212,7 +212,7 @@ int fuzz_command(RunOptions options, const FuzzOptions& fuzz) {
   // Its time bounds a campaign, and reducing a crash takes many.
   options.max_losses = 0;
   os::catch_interruptions();
-  // Its few lanes to an agent keep a GPU's cores busier, and a crash has fewer suspects.
+  // Its few threads to an agent keep a GPU's cores busier, and a crash has fewer suspects.
   options.tier = Tier::full;
   const std::vector<generator::Cause> known = known_causes(fuzz.known);
   const std::vector<Target> targets = chosen_targets(options);

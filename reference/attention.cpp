@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "framework/model/number_format.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 #include "reference/product.hpp"
 
 // An online softmax divides each weight by 2 to the peak so far, and rescales its sums when the peak grows. Whichever

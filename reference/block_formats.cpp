@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "framework/model/errors.hpp"
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 namespace {

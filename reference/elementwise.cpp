@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <set>
 
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "framework/model/errors.hpp"
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/precision.hpp"
 
 namespace coopcheck {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 
 namespace coopcheck {
 namespace {
@@ -98,17 +98,6 @@ Product multiply_add(const Matrix& a, const Matrix& b, const Matrix& c) {
 
 Component narrowest_accumulator(const Entry& entry) {
   return fraction_bits(entry.c) < fraction_bits(entry.result) ? entry.c : entry.result;
-}
-
-double structure_limit(Component accumulator) {
-  switch (accumulator) {
-    case Component::f32:
-    case Component::f64: return 2048;
-    case Component::f16: return 256;
-    case Component::bf16: return 32;
-    // An fp8 accumulator has no bits to spare: this is the range in which it holds every whole number.
-    default: return std::ldexp(2.0, fraction_bits(accumulator));
-  }
 }
 
 Expected structure_bound(const Product& product, Component accumulator, Component stored, double unit) {

@@ -2,6 +2,7 @@
 
 #include "framework/model/device/shape.hpp"
 #include "framework/model/expected.hpp"
+#include "framework/model/number_format.hpp"
 
 // The oracles for a·b + c. docs/judging.md explains the two kinds of float bound.
 namespace coopcheck {
@@ -19,9 +20,6 @@ Product multiply_add(const Matrix& a, const Matrix& b, const Matrix& c);
 
 // Of a float entry's two accumulator types, the one with fewer fraction bits.
 Component narrowest_accumulator(const Entry& entry);
-
-// The largest S, in units, that a structure case may give an accumulator.
-double structure_limit(Component accumulator);
 
 // For data made of whole multiples of `unit`, a power of two: an error of half a unit fails. Inexact inputs may take up
 // to half of that allowance. `stored` is the type in memory.

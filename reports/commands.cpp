@@ -8,18 +8,6 @@
 namespace coopcheck {
 namespace {
 
-std::string shell_word(std::string_view text) {
-  if (is_plain_word(text)) return std::string(text);
-  if (printable_line(text, "'") == text) return fmt::format("'{}'", text);
-  // Dollar quotes can spell any byte in printable characters. Octal, unlike hex, ends after a fixed number of digits.
-  std::string word = "$'";
-  for (const char c : text) {
-    word +=
-        is_plain_word({&c, 1}) || c == ' ' ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-  }
-  return word + "'";
-}
-
 std::string in_out_folder(const RunOptions& options, const std::string& name) {
   return shell_word((std::filesystem::path(options.out) / name).string());
 }

@@ -8,13 +8,6 @@
 
 namespace coopcheck {
 
-bool is_plain_word(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-           std::string_view("_-./:+,@").find(c) != std::string_view::npos;
-  });
-}
-
 std::vector<DeviceResults> results_by_device(const RunReport& report) {
   std::map<std::string_view, DeviceResults> by_slug;
   for (const RunDevice& device : report.record.devices) by_slug[device.slug].device = &device;

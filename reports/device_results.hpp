@@ -35,9 +35,6 @@ bool has_bundle(const Result& result);
 // The file of a bundle that a link leads to.
 inline constexpr std::string_view bundle_cover = "bundle.json";
 
-// Whether a shell or a link takes it as it stands.
-bool is_plain_word(std::string_view text);
-
 // Those that the device ran with, which in a merged report may not be the report's.
 RunOptions options_for(const RunOptions& options, const RunDevice* device);
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "framework/model/number_format.hpp"
 #include "reference/elementwise.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 #include "reference/product.hpp"
 
 namespace coopcheck::generator {

@@ -2,7 +2,7 @@
 
 #include "framework/model/device/noise.hpp"
 #include "framework/model/errors.hpp"
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "cases/support/placement.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 #include "reference/product.hpp"
 
 namespace coopcheck {

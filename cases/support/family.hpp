@@ -8,6 +8,6 @@
 #include "cases/support/placement.hpp"
 #include "cases/support/sampler.hpp"
 #include "framework/model/family.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 // IWYU pragma: end_exports

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -14,11 +14,11 @@
 #include "framework/model/device/multiples.hpp"
 #include "framework/model/device/random.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/number_format.hpp"
 #include "framework/runner/targets.hpp"
 #include "framework/shader/glsl.hpp"
 #include "framework/shader/module_info.hpp"
 #include "framework/shader/user_module.hpp"
-#include "reference/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -59,7 +59,7 @@ const LogicalDevice& Driver::logical(const protocol::CreatePipeline& request) {
   std::unique_lock all(mutex_);
   Slot& slot = logical_[{request.features, request.describes_code, request.compute_queue}];
   all.unlock();
-  // Creating a device is slow, and must not hold up the lanes that use another.
+  // Creating a device is slow, and must not hold up the threads that use another.
   const std::scoped_lock one(slot.mutex);
   if (!slot.device)
     slot.device =
@@ -73,25 +73,25 @@ void Driver::close() {
   instance_.reset();
 }
 
-LaneWork::Content LaneWork::operator()(const protocol::Open& request) {
+ThreadWork::Content ThreadWork::operator()(const protocol::Open& request) {
   enter_(Stage::starting);
   return driver_->open(request);
 }
 
-LaneWork::Content LaneWork::operator()(const protocol::Describe& request) {
+ThreadWork::Content ThreadWork::operator()(const protocol::Describe& request) {
   enter_(Stage::starting);
   return driver_->choose(request.device);
 }
 
-LaneWork::Content LaneWork::operator()(const EntryQuery& request) {
+ThreadWork::Content ThreadWork::operator()(const EntryQuery& request) {
   enter_(Stage::querying);
   return raw_entries(driver_->chosen(), request);
 }
 
-LaneWork::Content LaneWork::operator()(const protocol::CreatePipeline& request) {
+ThreadWork::Content ThreadWork::operator()(const protocol::CreatePipeline& request) {
   // Such a compile leaves much free memory behind, which each thread's heap would keep for itself.
   constexpr std::chrono::milliseconds slow(500);
-  require_valid(!pipeline_, "the lane has a pipeline already");
+  require_valid(!pipeline_, "the thread has a pipeline already");
   try {
     enter_(Stage::starting);
     if (request.describes_code && !can_describe_code(driver_->chosen())) return protocol::CompiledCode{};
@@ -109,21 +109,21 @@ LaneWork::Content LaneWork::operator()(const protocol::CreatePipeline& request) 
   return {};
 }
 
-LaneWork::Content LaneWork::operator()(const protocol::RunDispatch& request) {
-  if (!pipeline_) throw RequestFailed(Problem::invalid, "the lane has no pipeline");
+ThreadWork::Content ThreadWork::operator()(const protocol::RunDispatch& request) {
+  if (!pipeline_) throw RequestFailed(Problem::invalid, "the thread has no pipeline");
   enter_(Stage::dispatching);
   const LogicalDevice& device = pipeline_->device();
   return executors_.try_emplace(&device, device).first->second.run(*pipeline_, request);
 }
 
-LaneWork::Content LaneWork::operator()(const protocol::DestroyPipeline& /*request*/) {
+ThreadWork::Content ThreadWork::operator()(const protocol::DestroyPipeline& /*request*/) {
   enter_(Stage::destroying_pipeline);
   pipeline_.reset();
   if (was_slow_) platform::release_free_memory();
   return {};
 }
 
-LaneWork::Content LaneWork::operator()(const protocol::Quit& /*request*/) {
+ThreadWork::Content ThreadWork::operator()(const protocol::Quit& /*request*/) {
   driver_->close();
   return {};
 }

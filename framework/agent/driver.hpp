@@ -9,7 +9,7 @@
 // What each request does.
 namespace coopcheck {
 
-// What all lanes share.
+// What all threads share.
 class Driver {
  public:
   protocol::Devices open(const protocol::Open& request);
@@ -31,11 +31,11 @@ class Driver {
   std::map<std::tuple<FeatureSet, bool, uint32_t>, Slot> logical_;
 };
 
-// What one lane holds. Each call throws RequestFailed.
-class LaneWork {
+// What one thread holds. Each call throws RequestFailed.
+class ThreadWork {
  public:
   using Enter = std::function<void(protocol::Stage)>;
-  LaneWork(Driver& driver, Enter enter) : driver_(&driver), enter_(std::move(enter)) {}
+  ThreadWork(Driver& driver, Enter enter) : driver_(&driver), enter_(std::move(enter)) {}
 
   using Content = decltype(protocol::Answer::content);
   Content operator()(const protocol::Open& request);

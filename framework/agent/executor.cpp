@@ -126,7 +126,7 @@ protocol::Changes Executor::run(const ComputePipeline& pipeline, const protocol:
   require_valid(!dispatch.buffers.empty(), "the case has no buffer");
   require_valid(dispatch.lead_mebibytes <= most_lead_mebibytes, "the case's first buffer is too large");
   if (dispatch.lead_mebibytes == 0) return run_placed(pipeline, dispatch, place(dispatch));
-  // So much memory is held by one lane at a time, and no longer than it is needed.
+  // So much memory is held by one thread at a time, and no longer than it is needed.
   static std::mutex turn;
   const std::scoped_lock lock(turn);
   Executor own(*device_);

@@ -17,28 +17,28 @@ class Server {
  public:
   explicit Server(platform::Channel channel) : channel_(channel) {}
 
-  // Some drivers want to start on the main thread, so the control lane has this one.
+  // Some drivers want to start on the main thread, so that is the control thread.
   void run(const std::function<void()>& abandoned) {
     say({.body = platform::vital_signs()});
-    Lane& control = lanes_[control_lane];
+    Thread& control = threads_[control_thread];
     std::thread heart([&] { beat(); });
     std::thread reader([&] {
       read_requests();
       if (!has_quit_) abandoned();
       close(control);
     });
-    work(control_lane, control);
+    work(control_thread, control);
     reader.join();
     heart.join();
-    end_lanes();
+    end_threads();
   }
 
  private:
-  struct Lane {
+  struct Thread {
     std::deque<Request> requests;
     std::condition_variable changed;
     bool closed = false;
-    std::thread thread;
+    std::thread handle;
   };
 
   void say(const Reply& reply) {
@@ -50,7 +50,7 @@ class Server {
 
   void beat() {
     std::unique_lock lock(mutex_);
-    const Lane& control = lanes_[control_lane];
+    const Thread& control = threads_[control_thread];
     while (!control_closed_.wait_for(lock, std::chrono::milliseconds(250), [&] { return control.closed; })) {
       lock.unlock();
       say({.body = platform::vital_signs()});
@@ -76,34 +76,34 @@ class Server {
   void enqueue(Request request) {
     const bool is_quit = std::holds_alternative<Quit>(request.body);
     const std::scoped_lock lock(mutex_);
-    if (quitting_ || (is_quit && request.lane != control_lane)) throw Malformed("a request is out of place");
+    if (quitting_ || (is_quit && request.thread != control_thread)) throw Malformed("a request is out of place");
     quitting_ = is_quit;
-    const uint32_t number = request.lane;
-    const auto [found, is_new] = lanes_.try_emplace(number);
-    Lane& lane = found->second;
-    if (is_new) lane.thread = std::thread([this, number, &lane] { work(number, lane); });
-    lane.requests.push_back(std::move(request));
-    lane.changed.notify_one();
+    const uint32_t number = request.thread;
+    const auto [found, is_new] = threads_.try_emplace(number);
+    Thread& thread = found->second;
+    if (is_new) thread.handle = std::thread([this, number, &thread] { work(number, thread); });
+    thread.requests.push_back(std::move(request));
+    thread.changed.notify_one();
   }
 
-  std::optional<Request> next_of(Lane& lane) {
+  std::optional<Request> next_of(Thread& thread) {
     std::unique_lock lock(mutex_);
-    lane.changed.wait(lock, [&] { return lane.closed || !lane.requests.empty(); });
-    if (lane.closed) return std::nullopt;
-    Request request = std::move(lane.requests.front());
-    lane.requests.pop_front();
+    thread.changed.wait(lock, [&] { return thread.closed || !thread.requests.empty(); });
+    if (thread.closed) return std::nullopt;
+    Request request = std::move(thread.requests.front());
+    thread.requests.pop_front();
     return request;
   }
 
-  void work(uint32_t number, Lane& lane) {
-    LaneWork work(driver_, [&](Stage stage) { say({number, Entering{stage}}); });
+  void work(uint32_t number, Thread& thread) {
+    ThreadWork work(driver_, [&](Stage stage) { say({number, Entering{stage}}); });
     bool is_broken = false;
-    while (const std::optional<Request> request = next_of(lane)) {
+    while (const std::optional<Request> request = next_of(thread)) {
       if (is_broken) continue;
       const bool is_quit = std::holds_alternative<Quit>(request->body);
       if (is_quit) {
         say({number, Entering{Stage::shutting_down}});
-        end_lanes();
+        end_threads();
       }
       Answer answer = answer_to(*request, work);
       is_broken = answer.problem > Problem::refused;
@@ -115,7 +115,7 @@ class Server {
     }
   }
 
-  Answer answer_to(const Request& request, LaneWork& work) {
+  Answer answer_to(const Request& request, ThreadWork& work) {
     Answer answer;
     try {
       answer.content = std::visit(work, request.body);
@@ -132,20 +132,20 @@ class Server {
     return answer;
   }
 
-  void close(Lane& lane) {
+  void close(Thread& thread) {
     const std::scoped_lock lock(mutex_);
-    lane.closed = true;
-    lane.changed.notify_one();
+    thread.closed = true;
+    thread.changed.notify_one();
     control_closed_.notify_one();
   }
 
-  // No lane is added any more.
-  void end_lanes() {
-    for (auto& [number, lane] : lanes_) {
-      if (lane.thread.joinable()) close(lane);
+  // No thread is added any more.
+  void end_threads() {
+    for (auto& [number, thread] : threads_) {
+      if (thread.handle.joinable()) close(thread);
     }
-    for (auto& [number, lane] : lanes_) {
-      if (lane.thread.joinable()) lane.thread.join();
+    for (auto& [number, thread] : threads_) {
+      if (thread.handle.joinable()) thread.handle.join();
     }
   }
 
@@ -154,7 +154,7 @@ class Server {
   StreamWriter writer_;
   Driver driver_;
   std::mutex mutex_;
-  std::map<uint32_t, Lane> lanes_;
+  std::map<uint32_t, Thread> threads_;
   std::condition_variable control_closed_;
   bool quitting_ = false;
   std::atomic<bool> has_quit_ = false;

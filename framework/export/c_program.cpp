@@ -10,9 +10,9 @@
 #include "framework/files/text.hpp"
 #include "framework/model/device/feature_structures.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/number_format.hpp"
 #include "framework/shader/flat_source.hpp"
 #include "framework/shader/module_info.hpp"
-#include "reference/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -71,6 +71,28 @@ std::string clipped(std::string_view text, size_t max_bytes) {
   return printable(text.substr(0, max_bytes)) + " ...";
 }
 
+bool is_plain_word(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           std::string_view("_-./:+,@").find(c) != std::string_view::npos;
+  });
+}
+
+std::string shell_word(std::string_view text, Quoting quoting) {
+  if (is_plain_word(text)) return std::string(text);
+  // Dollar quotes can spell any byte in printable characters. Octal, unlike hex, ends after a fixed number of digits.
+  const bool spells_out = quoting == Quoting::printable && printable_line(text, "'") != text;
+  std::string word = spells_out ? "$'" : "'";
+  for (const char c : text) {
+    if (spells_out && c != ' ' && !is_plain_word({&c, 1})) {
+      word += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    } else {
+      word += c == '\'' ? std::string_view(R"('\'')") : std::string_view(&c, 1);
+    }
+  }
+  return word + "'";
+}
+
 std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

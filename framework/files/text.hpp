@@ -20,6 +20,13 @@ std::string printable_line(std::string_view text, std::string_view reserved = ""
 // printable(), of no more than the first `max_bytes`.
 std::string clipped(std::string_view text, size_t max_bytes);
 
+// Whether the text needs no quoting in a shell or a link.
+bool is_plain_word(std::string_view text);
+
+// `printable` is for a command that a person pastes: it stays on one line, and may need bash. `posix` suits any sh.
+enum class Quoting : uint8_t { printable, posix };
+std::string shell_word(std::string_view text, Quoting quoting = Quoting::printable);
+
 // "1 case", "2 cases".
 std::string counted(uint64_t count, std::string_view noun);
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "framework/judge/element.hpp"
 #include "framework/model/errors.hpp"
-#include "reference/product.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 namespace {

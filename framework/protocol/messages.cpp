@@ -179,7 +179,7 @@ Bytes encoded(const Message& message) {
 template <class Message>
 Message decoded(std::span<const uint8_t> bytes) {
   auto message = Reader(bytes).whole<Message>();
-  if (message.lane > last_lane) throw Malformed("a message is on no known lane");
+  if (message.thread > last_thread) throw Malformed("a message is on no known thread");
   return message;
 }
 

@@ -17,10 +17,10 @@ inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";
 // After those, a line for each frame of the crashed thread, from the innermost.
 inline constexpr std::string_view frame_words = "coopcheck-agent: at ";
 
-// The agent serves each lane on a thread of its own, in order, and answers every request once. Open, Describe and
-// Quit go on the control lane. Each other lane has one pipeline at a time.
-inline constexpr uint32_t control_lane = 0;
-inline constexpr uint32_t last_lane = 1024;
+// The agent serves the requests for each of its threads in order, and answers every one once. Open, Describe and
+// Quit go on the control thread. Each other thread has one pipeline at a time.
+inline constexpr uint32_t control_thread = 0;
+inline constexpr uint32_t last_thread = 1024;
 
 // Creates the instance. Answered with Devices.
 struct Open {
@@ -29,7 +29,7 @@ struct Open {
   bool validate = false;
 };
 
-// Chooses the device for the other lanes. Answered with Description.
+// Chooses the device for the other threads. Answered with Description.
 struct Describe {
   uint32_t device = 0;
 };
@@ -54,7 +54,7 @@ struct CreatePipeline {
   bool require_full_subgroups = false;
   Route route{};
   uint32_t compute_queue = 0;
-  bool describes_code = false;  // Then it is answered with CompiledCode, and the lane keeps no pipeline.
+  bool describes_code = false;  // Then it is answered with CompiledCode, and the thread keeps no pipeline.
 };
 
 // Answered with Changes.
@@ -73,13 +73,13 @@ struct DestroyPipeline {};
 struct Quit {};
 
 struct Request {
-  uint32_t lane = 0;
+  uint32_t thread = 0;
   std::variant<Open, Describe, EntryQuery, CreatePipeline, RunDispatch, DestroyPipeline, Quit> body;
 };
 
 enum class Stage : uint8_t { starting, querying, creating_pipeline, dispatching, destroying_pipeline, shutting_down };
 
-// The lane's oldest unanswered request is about to call the driver.
+// The thread's oldest unanswered request is about to call the driver.
 struct Entering {
   Stage stage{};
 };
@@ -101,8 +101,8 @@ enum class Problem : uint8_t {
   none,
   invalid,  // The request makes no sense.
   unable,   // The device lacks timestamps, or the room for a dispatch's lead, which others may be using.
-  refused,  // The driver created no pipeline. The lane goes on.
-  // After any of these, the lane answers no more.
+  refused,  // The driver created no pipeline. The thread goes on.
+  // After any of these, the thread answers no more.
   failed,
   out_of_memory,
   device_lost,
@@ -149,7 +149,7 @@ struct Answer {
 };
 
 struct Reply {
-  uint32_t lane = 0;
+  uint32_t thread = 0;
   std::variant<Entering, Alive, Fatal, Answer> body;
 };
 

@@ -88,20 +88,20 @@ void Connection::send(const protocol::Request& request) {
   const Bytes bytes = writer_.wrap(message);
   {
     const std::scoped_lock lock(mutex_);
-    Lane& lane = lanes_[request.lane];
-    if (lane.unanswered++ == 0) lane.since = Clock::now();
+    Thread& thread = threads_[request.thread];
+    if (thread.unanswered++ == 0) thread.since = Clock::now();
   }
   for (auto rest = std::as_bytes(std::span(bytes)); !rest.empty() && !has_ended();)
     rest = rest.subspan(child_->write(rest));
 }
 
-protocol::Answer Connection::receive(uint32_t lane_number) {
+protocol::Answer Connection::receive(uint32_t thread_number) {
   std::unique_lock lock(mutex_);
-  Lane& lane = lanes_[lane_number];
-  lane.changed.wait(lock, [&] { return ending_ || !lane.answers.empty(); });
-  if (lane.answers.empty()) throw_ending();
-  protocol::Answer answer = std::move(lane.answers.front());
-  lane.answers.pop_front();
+  Thread& thread = threads_[thread_number];
+  thread.changed.wait(lock, [&] { return ending_ || !thread.answers.empty(); });
+  if (thread.answers.empty()) throw_ending();
+  protocol::Answer answer = std::move(thread.answers.front());
+  thread.answers.pop_front();
   return answer;
 }
 
@@ -115,9 +115,9 @@ Verdict Connection::quit() {
   send({.body = protocol::Quit{}});
   try {
     while (true) {
-      receive(protocol::control_lane);
+      receive(protocol::control_thread);
       const std::scoped_lock lock(input_mutex_, mutex_);
-      has_quit_ = lanes_[protocol::control_lane].unanswered == 0;
+      has_quit_ = threads_[protocol::control_thread].unanswered == 0;
       if (has_quit_) child_->close_input();
     }
   } catch (const AgentEnded& ended) {
@@ -195,32 +195,32 @@ void Connection::take(protocol::Reply reply) {
   if (const auto* const fatal = std::get_if<protocol::Fatal>(&reply.body)) {
     return break_link("the agent says: " + printable_line(fatal->message));
   }
-  Lane& lane = lanes_[reply.lane];
-  if (lane.unanswered == 0) throw protocol::Malformed("a message answers no request");
-  lane.since = last_heard_;
+  Thread& thread = threads_[reply.thread];
+  if (thread.unanswered == 0) throw protocol::Malformed("a message answers no request");
+  thread.since = last_heard_;
   if (const auto* const entering = std::get_if<protocol::Entering>(&reply.body)) {
-    lane.stage = entering->stage;
+    thread.stage = entering->stage;
     return;
   }
   auto& answer = std::get<protocol::Answer>(reply.body);
   if (answer.problem > Problem::refused) {
-    return settle({failure(kind_of(answer.problem), answer.message + note_on(errors_)), lane.stage, answer.remarks});
+    return settle({failure(kind_of(answer.problem), answer.message + note_on(errors_)), thread.stage, answer.remarks});
   }
-  --lane.unanswered;
-  lane.stage.reset();
-  lane.answers.push_back(std::move(answer));
-  lane.changed.notify_one();
+  --thread.unanswered;
+  thread.stage.reset();
+  thread.answers.push_back(std::move(answer));
+  thread.changed.notify_one();
 }
 
 // Time counts only up to the agent's last sign of life, so that a dead link is never taken for a hang.
 void Connection::check_clocks() {
   const double patience = std::max(timeout_seconds_, least_patience_seconds);
-  for (const auto& [number, lane] : lanes_) {
-    const bool is_in_case = lane.stage > Stage::starting && lane.stage < Stage::shutting_down;
+  for (const auto& [number, thread] : threads_) {
+    const bool is_in_case = thread.stage > Stage::starting && thread.stage < Stage::shutting_down;
     const double limit = is_in_case ? timeout_seconds_ : patience;
-    if (lane.unanswered == 0 || std::chrono::duration<double>(last_heard_ - lane.since).count() <= limit) continue;
-    if (!lane.stage) return break_link(fmt::format("no request has reached the agent for {} s", limit));
-    return fail(FailureKind::timeout, fmt::format("was stopped after {} s", limit), lane.stage);
+    if (thread.unanswered == 0 || std::chrono::duration<double>(last_heard_ - thread.since).count() <= limit) continue;
+    if (!thread.stage) return break_link(fmt::format("no request has reached the agent for {} s", limit));
+    return fail(FailureKind::timeout, fmt::format("was stopped after {} s", limit), thread.stage);
   }
   const double silence = seconds_since(last_heard_);
   // A helper of the driver can keep a launch command alive.
@@ -244,7 +244,7 @@ void Connection::judge_exit(int status) {
 
 void Connection::fail(FailureKind kind, const std::string& fate, std::optional<Stage> stage) {
   const bool is_known = stage.has_value();
-  for (const auto& [number, lane] : lanes_) stage = is_known ? stage : std::max(stage, lane.stage);
+  for (const auto& [number, thread] : threads_) stage = is_known ? stage : std::max(stage, thread.stage);
   if (has_quit_) stage = Stage::shutting_down;
   settle({failure(kind, fmt::format("the driver's process {} {}{}", fate, in_words(stage), note_on(errors_))), stage});
 }
@@ -258,7 +258,7 @@ void Connection::break_link(const std::string& cause) {
 void Connection::settle(AgentEnded why) {
   why.log = errors_;
   if (!ending_) ending_ = std::move(why);
-  for (auto& [number, lane] : lanes_) lane.changed.notify_one();
+  for (auto& [number, thread] : threads_) thread.changed.notify_one();
 }
 
 void Connection::throw_ending() const {

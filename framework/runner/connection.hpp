@@ -25,8 +25,8 @@ struct AgentEnded {
 // Gets all that an agent prints, on any thread.
 using OnPrint = std::function<void(std::string_view)>;
 
-// One agent, seen from the host, with a thread that hears it and keeps its clocks. One thread at a time may use each
-// lane. A failure of the link is nobody's verdict, so it throws UsageError.
+// One agent, seen from the host, with a thread that hears it and keeps its clocks. Each thread of the agent may have
+// one user at a time. A failure of the link is nobody's verdict, so it throws UsageError.
 class Connection {
  public:
   // `wants_to_stop` is asked on that thread, and ends the agent.
@@ -36,8 +36,8 @@ class Connection {
   ~Connection();
 
   void send(const protocol::Request& request);
-  // The answer to the lane's oldest request. One that leaves the driver unfit for more ends the agent.
-  protocol::Answer receive(uint32_t lane);
+  // The answer to the thread's oldest request. One that leaves the driver unfit for more ends the agent.
+  protocol::Answer receive(uint32_t thread);
   // Kills the agent, unless it has ended, and throws.
   [[noreturn]] void end(AgentEnded why);
   // Shuts the driver down in good order. The verdict is a pass if that worked.
@@ -51,7 +51,7 @@ class Connection {
   [[nodiscard]] std::string printed_since(size_t bytes);
 
  private:
-  struct Lane {
+  struct Thread {
     size_t unanswered = 0;
     std::optional<protocol::Stage> stage;
     Clock::time_point since;
@@ -79,7 +79,7 @@ class Connection {
   protocol::StreamReader reader_;
 
   std::mutex mutex_;  // For all that follows.
-  std::map<uint32_t, Lane> lanes_;
+  std::map<uint32_t, Thread> threads_;
   protocol::Alive vital_signs_;
   std::string errors_;  // The end of its standard error.
   size_t printed_bytes_ = 0;

@@ -30,7 +30,7 @@ std::vector<std::string> far_shell(const AgentPlace& place, const std::string& l
 }
 
 // The user's own shell may have another syntax.
-std::string in_sh(const std::string& script) { return "sh -c " + quoted_for_shell(script); }
+std::string in_sh(const std::string& script) { return "sh -c " + shell_word(script, Quoting::posix); }
 
 std::string output_of(const AgentPlace& place, const std::vector<std::string>& command, std::string_view purpose,
                       std::string_view input = "") {
@@ -108,7 +108,7 @@ std::vector<std::string> far_command(const AgentPlace& place) {
   if (path.empty()) path = deploy(place);
   if (path.ends_with(".exe")) return far_shell(place, path);
   std::string script = "env";
-  for (const std::string& variable : place.environment) script += " " + quoted_for_shell(variable);
+  for (const std::string& variable : place.environment) script += " " + shell_word(variable, Quoting::posix);
   // The far shell outlives the agent, and so can tell its end from that of the link.
   return far_shell(place, in_sh(fmt::format("{} {}; echo \"{}status $?\" >&2", script, path, protocol::last_words)));
 }

@@ -1,12 +1,11 @@
 #include "framework/runner/launch.hpp"
 
-#include <re2/re2.h>
-
 #include <atomic>
 #include <cstdio>
 #include <mutex>
 
 #include "framework/agent/server.hpp"
+#include "framework/files/text.hpp"
 #include "framework/os/os.hpp"
 #include "framework/runner/far_machine.hpp"
 
@@ -38,7 +37,7 @@ std::vector<std::string> command_for(const AgentPlace& place) {
   const std::string agent = (os::own_executable().parent_path() / "coopcheck-agent").string();
   if (place.launch.empty()) return {agent};
   constexpr std::string_view placeholder = "{agent}";
-  const std::string word = quoted_for_shell(agent);
+  const std::string word = shell_word(agent, Quoting::posix);
   std::string script = place.launch;
   for (size_t at = 0; (at = script.find(placeholder, at)) != std::string::npos; at += word.size()) {
     script.replace(at, placeholder.size(), word);
@@ -47,12 +46,6 @@ std::vector<std::string> command_for(const AgentPlace& place) {
 }
 
 }  // namespace
-
-std::string quoted_for_shell(std::string word) {
-  if (RE2::FullMatch(word, R"([\w./:@+-]+)")) return word;
-  RE2::GlobalReplace(&word, "'", R"('\\'')");
-  return "'" + word + "'";
-}
 
 std::unique_ptr<os::Child> start_agent(const RunOptions& options) {
   if (options.in_process) return std::make_unique<os::Child>(serve_in_process);

@@ -10,9 +10,6 @@ namespace coopcheck {
 // Whether a command of the user's stands between the host and the agent.
 inline bool is_launched(const AgentPlace& place) { return !place.launch.empty() || !place.ssh.empty() || place.adb; }
 
-// As one word for any POSIX shell.
-std::string quoted_for_shell(std::string word);
-
 // Throws UsageError. Any thread may call it.
 std::unique_ptr<os::Child> start_agent(const RunOptions& options);
 

@@ -15,7 +15,7 @@ void ask_agent(const DriverSource& source, const RunOptions& options, Listing& l
   Connection agent(options, [] { return os::interruption() != 0; });
   const auto ask = [&](const Request& request) {
     agent.send(request);
-    return agent.receive(control_lane);
+    return agent.receive(control_thread);
   };
   Answer opened = ask({.body = open_request(source, options)});
   const auto devices = content_of<Devices>(opened);

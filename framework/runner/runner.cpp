@@ -72,11 +72,11 @@ void Runner::run(const std::vector<Batch>& batches, const Listener& listener) {
 
 void Runner::run_together(const std::vector<Batch>& batches, uint32_t jobs, const Listener& listener) {
   if (batches.empty()) return;
-  const Crew crew = crew_for(target_->capabilities.identity, *options_, batches.size());
+  const AgentPool pool = pool_for(target_->capabilities.identity, *options_, batches.size());
   std::atomic<size_t> next = 0;
   run_jobs(std::min<size_t>(jobs, batches.size()), listener, [&](uint32_t job) {
     // The driver starts while the first shader compiles.
-    shared_agent(seat_of(crew, job).agent);
+    shared_agent(thread_for(pool, job).agent);
     for (size_t i = next++; i < batches.size() && !stopping_; i = next++) {
       const Case& first = *batches[i].front();
       Module module{first.pipeline};
@@ -84,7 +84,7 @@ void Runner::run_together(const std::vector<Batch>& batches, uint32_t jobs, cons
       if (is_over(progress)) continue;
       const os::WorkingOn working_on(first.name);
       if (first.pipeline) module = module_source_(first.pipeline);
-      run_batch(seat_of(crew, job, first), batches[i], module, false);
+      run_batch(thread_for(pool, job, first), batches[i], module, false);
     }
   });
 }
@@ -100,7 +100,7 @@ void Runner::run_one(const Case& test, const Listener& listener) {
 }
 
 void Runner::run_workers(const std::function<void(const RunOne&)>& worker, std::function<bool()> wants_to_stop) {
-  const Crew crew = crew_for(target_->capabilities.identity, *options_, options_->jobs);
+  const AgentPool pool = pool_for(target_->capabilities.identity, *options_, options_->jobs);
   std::map<const Case*, Verdict> verdicts;
   const auto accept = [&](const Case& test, Outcome outcome) {
     return verdicts[&test] = std::move(outcome.verdict), true;
@@ -108,7 +108,7 @@ void Runner::run_workers(const std::function<void(const RunOne&)>& worker, std::
   run_jobs(options_->jobs, {accept, std::move(wants_to_stop)}, [&](uint32_t job) {
     worker([&](const Case& test) -> std::optional<Verdict> {
       const os::WorkingOn working_on(test.name);
-      run_batch(seat_of(crew, job), {&test}, module_source_(test.pipeline), false);
+      run_batch(thread_for(pool, job), {&test}, module_source_(test.pipeline), false);
       const std::scoped_lock lock(mutex_);
       const auto verdict = verdicts.extract(&test);
       return verdict ? std::optional(verdict.mapped()) : std::nullopt;
@@ -142,7 +142,7 @@ void Runner::run_jobs(size_t jobs, const Listener& listener, const std::function
   all.get();
 }
 
-void Runner::run_batch(Seat seat, const Batch& batch, const Module& module, bool keep_pipeline) {
+void Runner::run_batch(AgentThread place, const Batch& batch, const Module& module, bool keep_pipeline) {
   // A case that is known to bring its agent down takes no others with it.
   std::array<Batch, 3> parts;
   {
@@ -157,8 +157,8 @@ void Runner::run_batch(Seat seat, const Batch& batch, const Module& module, bool
   Progress progress{&module, parts[0]};
   Isolation next = Isolation::own_agent;
   if (const Gate::Pass pass(gate_, Isolation::none); !is_over(progress)) {
-    const std::shared_ptr<Agent> agent = shared_agent(seat.agent);
-    if (const std::optional<AgentEnded> ended = attempt(*agent, seat.lane, progress, keep_pipeline)) {
+    const std::shared_ptr<Agent> agent = shared_agent(place.agent);
+    if (const std::optional<AgentEnded> ended = attempt(*agent, place.thread, progress, keep_pipeline)) {
       const std::scoped_lock lock(mutex_);
       note_loss(*agent, ended->verdict, &progress);
       if (needs_own_device(ended->verdict.kind)) next = Isolation::own_device;
@@ -192,10 +192,10 @@ void Runner::run_alone(Progress progress, Isolation isolation) {
 }
 
 // Gives how the agent ended, if it did.
-std::optional<AgentEnded> Runner::attempt(Agent& agent, uint32_t lane, Progress& progress, bool keep_pipeline) {
+std::optional<AgentEnded> Runner::attempt(Agent& agent, uint32_t thread, Progress& progress, bool keep_pipeline) {
   progress.began = progress.since = Clock::now();
   try {
-    agent.session.run(lane, *progress.module, progress.rest, keep_pipeline, [&](Outcome outcome) {
+    agent.session.run(thread, *progress.module, progress.rest, keep_pipeline, [&](Outcome outcome) {
       const std::scoped_lock lock(mutex_);
       deliver(progress, std::move(outcome));
     });

@@ -63,9 +63,9 @@ class Runner {
 
   void run_together(const std::vector<Batch>& batches, uint32_t jobs, const Listener& listener);
   void run_jobs(size_t jobs, const Listener& listener, const std::function<void(uint32_t)>& job);
-  void run_batch(Seat seat, const Batch& batch, const Module& module, bool keep_pipeline);
+  void run_batch(AgentThread place, const Batch& batch, const Module& module, bool keep_pipeline);
   void run_alone(Progress progress, Isolation isolation);
-  std::optional<AgentEnded> attempt(Agent& agent, uint32_t lane, Progress& progress, bool keep_pipeline);
+  std::optional<AgentEnded> attempt(Agent& agent, uint32_t thread, Progress& progress, bool keep_pipeline);
   std::shared_ptr<Agent> new_agent();
   std::shared_ptr<Agent> shared_agent(uint32_t slot);
   void shut_down(Agent& agent);

@@ -32,7 +32,7 @@ std::vector<Batch> in_running_order(std::vector<Batch> batches) {
 // A software driver does its work behind one queue for each device, so it needs a process for each job. A GPU's driver
 // starts and compiles fastest on many threads of one process, but each thread takes memory: 15 MB in the quick tier,
 // and over 100 MB for the full tier's largest shaders. These numbers keep an agent within about 700 MB.
-Crew crew_for(const Identity& device, const RunOptions& options, size_t batches) {
+AgentPool pool_for(const Identity& device, const RunOptions& options, size_t batches) {
   const size_t jobs = std::clamp<size_t>(batches, 1, options.jobs);
   const size_t gpu_threads = options.tier == Tier::full ? 2 : 16;
   size_t processes = device.nature() == "hardware" ? ceil_divide(jobs, gpu_threads) : jobs;
@@ -41,11 +41,11 @@ Crew crew_for(const Identity& device, const RunOptions& options, size_t batches)
   return {static_cast<uint32_t>(processes), static_cast<uint32_t>(threads), options.workers == 0 && threads > 2};
 }
 
-Seat seat_of(const Crew& crew, uint32_t job) { return {job / crew.threads, 1 + (job % crew.threads)}; }
+AgentThread thread_for(const AgentPool& pool, uint32_t job) { return {job / pool.threads, 1 + (job % pool.threads)}; }
 
-Seat seat_of(const Crew& crew, uint32_t job, const Case& test) {
+AgentThread thread_for(const AgentPool& pool, uint32_t job, const Case& test) {
   const bool stalls = test.family != nullptr && test.family->traits.stalls;
-  return stalls && crew.has_annex ? Seat{crew.processes, 1 + job} : seat_of(crew, job);
+  return stalls && pool.has_extra_agent ? AgentThread{pool.processes, 1 + job} : thread_for(pool, job);
 }
 
 }  // namespace coopcheck

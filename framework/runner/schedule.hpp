@@ -12,25 +12,25 @@ namespace coopcheck {
 std::vector<Batch> in_running_order(std::vector<Batch> batches);
 
 // The agents that share a run's jobs.
-struct Crew {
+struct AgentPool {
   uint32_t processes = 1;
-  uint32_t threads = 1;    // Of each.
-  bool has_annex = false;  // One more agent, in which families that stall a driver hold up only each other.
+  uint32_t threads = 1;          // Of each.
+  bool has_extra_agent = false;  // One more agent, in which families that stall a driver hold up only each other.
 
-  bool operator==(const Crew&) const = default;
+  bool operator==(const AgentPool&) const = default;
 };
 
-Crew crew_for(const Identity& device, const RunOptions& options, size_t batches);
+AgentPool pool_for(const Identity& device, const RunOptions& options, size_t batches);
 
 // Where a job runs its cases.
-struct Seat {
+struct AgentThread {
   uint32_t agent = 0;
-  uint32_t lane = 1;
+  uint32_t thread = 1;
 
-  auto operator<=>(const Seat&) const = default;
+  auto operator<=>(const AgentThread&) const = default;
 };
 
-Seat seat_of(const Crew& crew, uint32_t job);
-Seat seat_of(const Crew& crew, uint32_t job, const Case& test);
+AgentThread thread_for(const AgentPool& pool, uint32_t job);
+AgentThread thread_for(const AgentPool& pool, uint32_t job, const Case& test);
 
 }  // namespace coopcheck

@@ -16,7 +16,7 @@ namespace {
 using namespace protocol;
 
 // Dispatches are sent ahead of their answers, so that a slow link costs no round trip a case. The host holds this much
-// of each lane's data meanwhile.
+// of each thread's data meanwhile.
 constexpr size_t most_cases_ahead = 64;
 constexpr size_t most_bytes_ahead = size_t{4} << 20U;
 
@@ -114,7 +114,7 @@ Session::Session(const Target& target, const RunOptions& options, std::function<
     : target_(&target),
       options_(&options),
       connection_(options, std::move(wants_to_stop), std::move(on_print)),
-      lanes_(options.jobs + 1) {
+      threads_(options.jobs + 1) {
   connection_.send({.body = open_request(target.source, options)});
   connection_.send({.body = Describe{target.index}});
 }
@@ -126,23 +126,23 @@ void Session::await_device() {
   const auto require = [&](bool holds, const char* otherwise, const Answer& answer) {
     if (!holds) connection_.end({mismatch(otherwise), Stage::starting, answer.remarks});
   };
-  Answer opened = connection_.receive(control_lane);
+  Answer opened = connection_.receive(control_thread);
   const std::vector<Identity> devices = content_of<Devices>(opened).identities;
   require(target_->index < devices.size() && devices[target_->index] == target_->capabilities.identity,
           "the device has gone since it was listed", opened);
-  Answer described = connection_.receive(control_lane);
+  Answer described = connection_.receive(control_thread);
   require(described.problem == Problem::none &&
               in_order(content_of<Description>(described).capabilities) == in_order(target_->capabilities),
           "the driver advertises other capabilities in this process than in the one that listed it", described);
   is_open_ = true;
 }
 
-void Session::run(uint32_t lane, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
+void Session::run(uint32_t thread, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
                   const Deliver& deliver) {
   try {
     await_device();
-    if (module.pipeline) return run_dispatches(lane, module, cases, keep_pipeline, deliver);
-    for (const Case* test : cases) deliver(run_query(lane, *test));
+    if (module.pipeline) return run_dispatches(thread, module, cases, keep_pipeline, deliver);
+    for (const Case* test : cases) deliver(run_query(thread, *test));
   } catch (AgentEnded& ended) {
     if (ended.verdict.status == Status::fail) ended.verdict = with_remarks(ended.verdict, ended.remarks);
     throw;
@@ -161,12 +161,12 @@ CompiledCode Session::compiled_code_of(const Module& module) {
   return answer.problem == Problem::none ? content_of<CompiledCode>(answer) : CompiledCode{};
 }
 
-Outcome Session::run_query(uint32_t lane, const Case& test) {
+Outcome Session::run_query(uint32_t thread, const Case& test) {
   const os::WorkingOn working_on(test.name);
   std::vector<Remark> remarks;
   const RemoteDevice device(target_->capabilities, [&](const EntryQuery& query) {
-    connection_.send({lane, query});
-    Answer answer = connection_.receive(lane);
+    connection_.send({thread, query});
+    Answer answer = connection_.receive(thread);
     remarks.insert(remarks.end(), answer.remarks.begin(), answer.remarks.end());
     auto raw = content_of<RawEntries>(answer);
     if (raw.entries.size() != query.room) throw UsageError("the agent's answer does not fit the query");
@@ -176,13 +176,13 @@ Outcome Session::run_query(uint32_t lane, const Case& test) {
   return {with_remarks(verdict, remarks)};
 }
 
-void Session::run_dispatches(uint32_t lane, const Module& module, std::span<const Case* const> cases,
+void Session::run_dispatches(uint32_t thread, const Module& module, std::span<const Case* const> cases,
                              bool keep_pipeline, const Deliver& deliver) {
-  auto& [pipeline, creation, printed_before] = lanes_.at(lane);
+  auto& [pipeline, creation, printed_before] = threads_.at(thread);
   if (pipeline != module.pipeline) {
-    if (pipeline) connection_.send({lane, DestroyPipeline{}}), connection_.receive(lane);
+    if (pipeline) connection_.send({thread, DestroyPipeline{}}), connection_.receive(thread);
     printed_before = connection_.printed_bytes();
-    connection_.send({lane, request_for(module, target_->capabilities)});
+    connection_.send({thread, request_for(module, target_->capabilities)});
     pipeline = module.pipeline;
     creation.reset();
   }
@@ -192,27 +192,27 @@ void Session::run_dispatches(uint32_t lane, const Module& module, std::span<cons
     while (done + ahead.size() < cases.size() && ahead.size() < most_cases_ahead && bytes_ahead < most_bytes_ahead) {
       const bool is_futile = options_->compile_only || (creation && creation->status != Status::pass);
       ahead.push_back(is_futile ? Sent{.verdict = Verdict{Status::compiled}}
-                                : send_dispatch(lane, *cases[done + ahead.size()]));
+                                : send_dispatch(thread, *cases[done + ahead.size()]));
       bytes_ahead += memory_of(ahead.back().dispatch);
-      if (done + ahead.size() == cases.size() && !keep_pipeline) connection_.send({lane, DestroyPipeline{}});
+      if (done + ahead.size() == cases.size() && !keep_pipeline) connection_.send({thread, DestroyPipeline{}});
     }
-    if (!creation) creation = verdict_of(connection_.receive(lane));
+    if (!creation) creation = verdict_of(connection_.receive(thread));
     const os::WorkingOn working_on(cases[done]->name);
-    Outcome outcome = judge_dispatch(lane, ahead.front());
+    Outcome outcome = judge_dispatch(thread, ahead.front());
     if (creation->status != Status::pass) outcome = {*creation};
     if (outcome.verdict != Verdict{}) outcome.log = connection_.printed_since(printed_before);
     bytes_ahead -= memory_of(ahead.front().dispatch);
     ahead.pop_front();
     // Within the last case, so that a crash here has a case to be charged to.
     if (done + 1 == cases.size() && !keep_pipeline) {
-      connection_.receive(lane);
+      connection_.receive(thread);
       pipeline.reset();
     }
     deliver(std::move(outcome));
   }
 }
 
-Session::Sent Session::send_dispatch(uint32_t lane, const Case& test) {
+Session::Sent Session::send_dispatch(uint32_t thread, const Case& test) {
   const os::WorkingOn working_on(test.name);
   const PhaseTimer timer(Phase::prepare);
   Sent sent;
@@ -224,16 +224,16 @@ Session::Sent Session::send_dispatch(uint32_t lane, const Case& test) {
         {}, work.push_constants, work.addresses, work.workgroups, work.lead_mebibytes, work.timing.has_value()};
     for (const Buffer& each : work.buffers)
       request.buffers.push_back(image_of(each.name, each.bytes, each.descriptor_offset));
-    connection_.send({lane, std::move(request)});
+    connection_.send({thread, std::move(request)});
     return Verdict{};
   });
   if (verdict.status != Status::pass) sent.verdict = verdict;
   return sent;
 }
 
-Outcome Session::judge_dispatch(uint32_t lane, const Sent& sent) {
+Outcome Session::judge_dispatch(uint32_t thread, const Sent& sent) {
   if (sent.verdict) return {*sent.verdict};
-  Answer answer = connection_.receive(lane);
+  Answer answer = connection_.receive(thread);
   if (answer.problem != Problem::none) return {verdict_of(answer)};
   const PhaseTimer timer(Phase::judge);
   const auto [changes, timings] = content_of<Changes>(answer);

@@ -39,7 +39,7 @@ class Session {
 
   // The cases share the module, or are all queries. Each outcome is delivered in order. Throws AgentEnded, and then the
   // first case without an outcome is the one that the driver was at.
-  void run(uint32_t lane, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
+  void run(uint32_t thread, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
            const Deliver& deliver);
   // Compiles the module once more, to hear what the driver made of it. Throws AgentEnded.
   protocol::CompiledCode compiled_code_of(const Module& module);
@@ -47,7 +47,7 @@ class Session {
   Connection& connection() { return connection_; }
 
  private:
-  struct Lane {
+  struct Thread {
     std::shared_ptr<const Pipeline> pipeline;
     std::optional<Verdict> verdict;  // On its creation, once that has been heard.
     size_t printed_before = 0;
@@ -55,11 +55,11 @@ class Session {
   struct Sent;
 
   void await_device();
-  void run_dispatches(uint32_t lane, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
+  void run_dispatches(uint32_t thread, const Module& module, std::span<const Case* const> cases, bool keep_pipeline,
                       const Deliver& deliver);
-  Outcome run_query(uint32_t lane, const Case& test);
-  Sent send_dispatch(uint32_t lane, const Case& test);
-  Outcome judge_dispatch(uint32_t lane, const Sent& sent);
+  Outcome run_query(uint32_t thread, const Case& test);
+  Sent send_dispatch(uint32_t thread, const Case& test);
+  Outcome judge_dispatch(uint32_t thread, const Sent& sent);
   [[nodiscard]] Verdict verdict_of(const protocol::Answer& answer) const;
   [[nodiscard]] Verdict with_remarks(Verdict verdict, const std::vector<protocol::Remark>& remarks) const;
 
@@ -68,7 +68,7 @@ class Session {
   Connection connection_;
   std::mutex mutex_;
   bool is_open_ = false;
-  std::vector<Lane> lanes_;
+  std::vector<Thread> threads_;
 };
 
 }  // namespace coopcheck

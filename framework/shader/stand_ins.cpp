@@ -7,7 +7,7 @@
 #include <set>
 
 #include "framework/model/errors.hpp"
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 namespace coopcheck {
 namespace {

@@ -32,32 +32,32 @@ TEST(Schedule, TheSlowestFamiliesComeBeforeTheSlowOnes) {
   EXPECT_TRUE(std::ranges::is_partitioned(ordered, is_size));
 }
 
-TEST(Schedule, TheCrewFitsTheDeviceTheTierAndTheWork) {
+TEST(Schedule, ThePoolFitsTheDeviceTheTierAndTheWork) {
   const Identity gpu{.device_type = DeviceType::discrete_gpu};
   const Identity software{.device_type = DeviceType::cpu};
-  EXPECT_EQ(crew_for(gpu, {.jobs = 16}, 100), (Crew{1, 16, true}));
-  EXPECT_EQ(crew_for(gpu, {.jobs = 40}, 100), (Crew{3, 14, true}));
-  EXPECT_EQ(crew_for(gpu, {.tier = Tier::full, .jobs = 16}, 100), (Crew{8, 2}));
-  EXPECT_EQ(crew_for(gpu, {.tier = Tier::full, .jobs = 16}, 0), (Crew{1, 1}));
-  EXPECT_EQ(crew_for(software, {.jobs = 16}, 3), (Crew{3, 1}));
-  EXPECT_EQ(crew_for(software, {.jobs = 16, .workers = 4}, 100), (Crew{4, 4}));
-  EXPECT_EQ(crew_for(gpu, {.jobs = 2, .workers = 4}, 100), (Crew{2, 1}));
-  EXPECT_EQ(crew_for(gpu, {.jobs = 16, .workers = 1}, 100), (Crew{1, 16}));
+  EXPECT_EQ(pool_for(gpu, {.jobs = 16}, 100), (AgentPool{1, 16, true}));
+  EXPECT_EQ(pool_for(gpu, {.jobs = 40}, 100), (AgentPool{3, 14, true}));
+  EXPECT_EQ(pool_for(gpu, {.tier = Tier::full, .jobs = 16}, 100), (AgentPool{8, 2}));
+  EXPECT_EQ(pool_for(gpu, {.tier = Tier::full, .jobs = 16}, 0), (AgentPool{1, 1}));
+  EXPECT_EQ(pool_for(software, {.jobs = 16}, 3), (AgentPool{3, 1}));
+  EXPECT_EQ(pool_for(software, {.jobs = 16, .workers = 4}, 100), (AgentPool{4, 4}));
+  EXPECT_EQ(pool_for(gpu, {.jobs = 2, .workers = 4}, 100), (AgentPool{2, 1}));
+  EXPECT_EQ(pool_for(gpu, {.jobs = 16, .workers = 1}, 100), (AgentPool{1, 16}));
 }
 
-TEST(Schedule, OnlyAFamilyThatStallsRunsInTheAnnexAndNoTwoJobsShareALane) {
+TEST(Schedule, OnlyAFamilyThatStallsRunsInTheExtraAgentAndNoTwoJobsShareAThread) {
   const Case stalling = Selection(Tier::quick, {"khr.creation"}).cases_for(device).front();
   const Case usual = Selection(Tier::quick, {"khr.mul_add"}).cases_for(device).front();
-  std::set<Seat> seats;
+  std::set<AgentThread> taken;
   for (uint32_t job = 0; job < 40; ++job) {
-    const Seat aside = seat_of({3, 14, true}, job, stalling);
-    const Seat own = seat_of({3, 14, true}, job, usual);
+    const AgentThread aside = thread_for({3, 14, true}, job, stalling);
+    const AgentThread own = thread_for({3, 14, true}, job, usual);
     EXPECT_EQ(aside.agent, 3);
     EXPECT_LT(own.agent, 3);
-    EXPECT_EQ(seat_of({3, 14}, job, stalling), own);
-    seats.insert({aside, own});
+    EXPECT_EQ(thread_for({3, 14}, job, stalling), own);
+    taken.insert({aside, own});
   }
-  EXPECT_EQ(seats.size(), 80);
+  EXPECT_EQ(taken.size(), 80);
 }
 
 }  // namespace

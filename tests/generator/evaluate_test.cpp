@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "cases/generated/memory.hpp"
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 #include "tests/support/varied_device.hpp"
 
 namespace coopcheck::generator {

@@ -88,7 +88,7 @@ TEST(Messages, CapabilitiesArriveWithEveryMember) {
   device.properties2 = {{Scope::workgroup, 64, 32, true, {f16_entry}}};
   device.unknown_entries = {"odd"};
   const Reply reply = decode_reply(encode(Reply{7, Answer{.content = Description{device}}}));
-  EXPECT_EQ(reply.lane, 7);
+  EXPECT_EQ(reply.thread, 7);
   EXPECT_TRUE(std::get<Description>(std::get<Answer>(reply.body).content).capabilities == device);
 }
 

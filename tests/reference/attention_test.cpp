@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "framework/model/device/random.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 
 namespace coopcheck {
 namespace {

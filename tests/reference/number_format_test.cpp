@@ -1,4 +1,4 @@
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 #include <gtest/gtest.h>
 

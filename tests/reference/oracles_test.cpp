@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/elementwise.hpp"
 #include "reference/interval.hpp"
-#include "reference/number_format.hpp"
 #include "reference/product.hpp"
 
 namespace coopcheck {

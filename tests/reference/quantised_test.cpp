@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "framework/model/errors.hpp"
+#include "framework/model/number_format.hpp"
 #include "reference/block_formats.hpp"
-#include "reference/number_format.hpp"
 #include "reference/q4_planes.hpp"
 
 namespace coopcheck {

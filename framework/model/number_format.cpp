@@ -1,4 +1,4 @@
-#include "reference/number_format.hpp"
+#include "framework/model/number_format.hpp"
 
 #include <fmt/format.h>
 
@@ -87,6 +87,17 @@ double smallest_normal(Component type) { return power_of_two(format_of(type).min
 
 double ulp(Component type, double value) {
   return std::ldexp(1.0, format_of(type).exponent_of(std::abs(value)) - fraction_bits(type));
+}
+
+double structure_limit(Component accumulator) {
+  switch (accumulator) {
+    case Component::f32:
+    case Component::f64: return 2048;
+    case Component::f16: return 256;
+    case Component::bf16: return 32;
+    // An fp8 accumulator has no bits to spare: this is the range in which it holds every whole number.
+    default: return std::ldexp(2.0, fraction_bits(accumulator));
+  }
 }
 
 double largest(Component type) {

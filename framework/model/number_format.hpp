@@ -14,6 +14,8 @@ int fraction_bits(Component type);
 double smallest_normal(Component type);
 // The gap between `value` and the next number of greater magnitude.
 double ulp(Component type, double value);
+// The largest |c| + Σ|a·b|, in units, that a structure case may give an accumulator.
+double structure_limit(Component accumulator);
 
 // The finite range. Beyond 2^53, an integer limit is rounded toward zero.
 double largest(Component type);
