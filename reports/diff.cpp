@@ -9,9 +9,9 @@
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/model/rate.hpp"
-#include "reports/common_ground.hpp"
-#include "reports/evidence.hpp"
-#include "reports/speed.hpp"
+#include "reports/analysis/common_ground.hpp"
+#include "reports/analysis/evidence.hpp"
+#include "reports/analysis/speed.hpp"
 
 namespace coopcheck {
 namespace {

@@ -10,10 +10,10 @@
 #include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
+#include "reports/analysis/evidence.hpp"
+#include "reports/analysis/matrix.hpp"
 #include "reports/device_results.hpp"
-#include "reports/evidence.hpp"
-#include "reports/junit.hpp"
-#include "reports/matrix.hpp"
+#include "reports/formats/junit.hpp"
 
 namespace coopcheck {
 namespace {

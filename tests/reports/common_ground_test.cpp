@@ -1,4 +1,4 @@
-#include "reports/common_ground.hpp"
+#include "reports/analysis/common_ground.hpp"
 
 #include <gmock/gmock.h>
 

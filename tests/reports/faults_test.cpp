@@ -1,4 +1,4 @@
-#include "reports/faults.hpp"
+#include "reports/analysis/faults.hpp"
 
 #include "framework/files/text.hpp"
 #include "tests/support/saved_runs.hpp"

@@ -6,7 +6,7 @@
 #include "framework/files/run_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/family.hpp"
-#include "reports/junit.hpp"
+#include "reports/formats/junit.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace coopcheck {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reports/matrix.hpp"
+#include "reports/analysis/matrix.hpp"
 
 namespace coopcheck {
 

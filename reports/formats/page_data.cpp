@@ -1,4 +1,4 @@
-#include "reports/page_data.hpp"
+#include "reports/formats/page_data.hpp"
 
 #include <fmt/ranges.h>
 
@@ -6,9 +6,9 @@
 #include <unordered_map>
 
 #include "framework/files/text.hpp"
+#include "reports/analysis/coverage.hpp"
+#include "reports/analysis/speed.hpp"
 #include "reports/commands.hpp"
-#include "reports/coverage.hpp"
-#include "reports/speed.hpp"
 
 namespace coopcheck {
 namespace {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/evidence.hpp"
-#include "reports/faults.hpp"
-#include "reports/verdicts.hpp"
+#include "reports/analysis/evidence.hpp"
+#include "reports/analysis/faults.hpp"
+#include "reports/analysis/verdicts.hpp"
 
 namespace coopcheck {
 

@@ -1,4 +1,4 @@
-#include "reports/matrix.hpp"
+#include "reports/analysis/matrix.hpp"
 
 #include <fmt/ranges.h>
 
@@ -6,8 +6,8 @@
 #include <set>
 
 #include "framework/files/text.hpp"
-#include "reports/coverage.hpp"
-#include "reports/speed.hpp"
+#include "reports/analysis/coverage.hpp"
+#include "reports/analysis/speed.hpp"
 
 namespace coopcheck {
 namespace {

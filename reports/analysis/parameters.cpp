@@ -1,4 +1,4 @@
-#include "reports/parameters.hpp"
+#include "reports/analysis/parameters.hpp"
 
 #include "framework/files/text.hpp"
 

@@ -1,6 +1,6 @@
 #include <inja/inja.hpp>
 
-#include "reports/page_data.hpp"
+#include "reports/formats/page_data.hpp"
 
 namespace coopcheck {
 

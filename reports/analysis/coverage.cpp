@@ -1,9 +1,9 @@
-#include "reports/coverage.hpp"
+#include "reports/analysis/coverage.hpp"
 
 #include <algorithm>
 
 #include "framework/model/citation.hpp"
-#include "reports/parameters.hpp"
+#include "reports/analysis/parameters.hpp"
 
 namespace coopcheck {
 namespace {

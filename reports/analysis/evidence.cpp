@@ -1,4 +1,4 @@
-#include "reports/evidence.hpp"
+#include "reports/analysis/evidence.hpp"
 
 #include <fmt/ranges.h>
 
@@ -8,8 +8,8 @@
 
 #include "framework/files/text.hpp"
 #include "framework/model/family.hpp"
+#include "reports/analysis/parameters.hpp"
 #include "reports/baseline.hpp"
-#include "reports/parameters.hpp"
 
 namespace coopcheck {
 namespace {

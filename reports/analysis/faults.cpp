@@ -1,4 +1,4 @@
-#include "reports/faults.hpp"
+#include "reports/analysis/faults.hpp"
 
 #include <fmt/ranges.h>
 
@@ -8,7 +8,7 @@
 #include "framework/files/text.hpp"
 #include "framework/model/family.hpp"
 #include "framework/model/symptom.hpp"
-#include "reports/common_ground.hpp"
+#include "reports/analysis/common_ground.hpp"
 
 namespace coopcheck {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "framework/files/text.hpp"
-#include "reports/matrix.hpp"
+#include "reports/analysis/matrix.hpp"
 
 namespace coopcheck {
 namespace {

@@ -1,4 +1,4 @@
-#include "reports/junit.hpp"
+#include "reports/formats/junit.hpp"
 #include "reports/commands.hpp"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "reports/matrix.hpp"
+#include "reports/analysis/matrix.hpp"
 
 namespace coopcheck {
 

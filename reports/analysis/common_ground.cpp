@@ -1,4 +1,4 @@
-#include "reports/common_ground.hpp"
+#include "reports/analysis/common_ground.hpp"
 
 #include <fmt/ranges.h>
 
@@ -6,7 +6,7 @@
 #include <set>
 
 #include "framework/files/text.hpp"
-#include "reports/parameters.hpp"
+#include "reports/analysis/parameters.hpp"
 
 namespace coopcheck {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
+#include "reports/analysis/faults.hpp"
+#include "reports/analysis/verdicts.hpp"
 #include "reports/commands.hpp"
-#include "reports/faults.hpp"
-#include "reports/verdicts.hpp"
 
 namespace coopcheck {
 namespace {

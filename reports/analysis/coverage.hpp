@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "reports/matrix.hpp"
+#include "reports/analysis/matrix.hpp"
 
 namespace coopcheck {
 

@@ -1,4 +1,4 @@
-#include "reports/speed.hpp"
+#include "reports/analysis/speed.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "reports/verdicts.hpp"
+#include "reports/analysis/verdicts.hpp"
 
 #include <fmt/ranges.h>
 
