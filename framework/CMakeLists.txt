@@ -1,6 +1,8 @@
 coopcheck_library(device model/device)
 coopcheck_library(protocol protocol USES coopcheck_device)
 coopcheck_library(agent agent USES coopcheck_protocol Volk::Volk PRIVATE Threads::Threads)
+# A test replaces one of its functions while linking.
+set_property(SOURCE agent/device_queries.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 coopcheck_agent(coopcheck-agent)
 target_link_libraries(coopcheck-agent PRIVATE coopcheck_agent)
 
@@ -15,6 +17,9 @@ coopcheck_library(shader shader USES coopcheck_model
   PRIVATE coopcheck_reference glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt re2::re2
     fmt::fmt)
 coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
+# The manual's example has shaders of its own. The reference driver takes the others, and must get no glslang with them.
+set_property(SOURCE shader/embedded.cpp shader/user_module.cpp bundle/bundle_file.cpp
+  PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 coopcheck_library(select select USES coopcheck_model PRIVATE coopcheck_files coopcheck_os re2::re2 fmt::fmt)
 coopcheck_library(bundle bundle
@@ -25,7 +30,6 @@ coopcheck_embed(coopcheck_export ${CMAKE_CURRENT_SOURCE_DIR}/export program.c pr
 
 coopcheck_library(runner runner USES coopcheck_select coopcheck_bundle coopcheck_os coopcheck_protocol coopcheck_shader
   coopcheck_files PRIVATE coopcheck_judge coopcheck_agent re2::re2 fmt::fmt)
-set_property(SOURCE runner/far_machine.cpp PROPERTY COMPILE_DEFINITIONS COOPCHECK_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
-set_property(SOURCE runner/driver_source.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(coopcheck_runner PRIVATE COOPCHECK_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}"
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}"
   COOPCHECK_BUNDLED_BASELINE="${PROJECT_SOURCE_DIR}/reports/baselines/lavapipe.csv")

@@ -17,7 +17,7 @@ namespace coopcheck {
 namespace {
 
 constexpr size_t max_names_per_family = 10;
-constexpr size_t max_headline_bytes = 200;
+constexpr size_t max_reason_bytes = 200;
 
 // In the order shown. Those before `fix` are regressions.
 enum class Change : uint8_t {
@@ -206,7 +206,7 @@ class DeviceDiff {
     const std::string_view why = passed(now) ? now.verdict.warning : now.verdict.message;
     return fmt::format("      {}: {}{}{}{}\n", printable_line(either.name),
                        then == nullptr ? "" : fmt::format("{} -> ", ending_of(*then)), ending_of(now),
-                       why.empty() ? "" : ": ", clipped(why.substr(0, why.find('\n')), max_headline_bytes));
+                       why.empty() ? "" : ": ", clipped(why.substr(0, why.find('\n')), max_reason_bytes));
   }
 
   const DeviceResults& before_;

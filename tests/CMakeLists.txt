@@ -7,8 +7,8 @@ target_compile_definitions(coopcheck_test_support PUBLIC COOPCHECK_PROGRAM="$<TA
 
 # coopcheck_tests(<folder> <targets to link>...): one program and one ctest entry for each folder of tests.
 function(coopcheck_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
-  add_executable(${folder}_tests ${sources})
+  add_executable(${folder}_tests)
+  coopcheck_sources(${folder}_tests ${folder})
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   # Tests run briefly and are many, so their build time counts for more than their speed.
   target_compile_options(${folder}_tests PRIVATE -O0)
@@ -28,7 +28,7 @@ add_dependencies(reports_tests coopcheck)
 target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_XMLLINT}"
   COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/reports")
 coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_runner ${case_targets})
-set_property(SOURCE framework/rules_test.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(framework_tests PRIVATE
   COOPCHECK_RICHEST_PROFILE="${PROJECT_SOURCE_DIR}/reference/driver/profiles/all.json")
 coopcheck_tests(generator coopcheck_generator coopcheck_judge coopcheck_shader)
 

@@ -3,7 +3,7 @@
 #include "cases/support/transfer.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::arm_blocked {
 namespace {
 
 constexpr size_t offset_step = 256;
@@ -95,4 +95,4 @@ const Family load{"arm.load", traits, enumerate<Direction::load>};
 const Family store{"arm.store", traits, enumerate<Direction::store>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::arm_blocked

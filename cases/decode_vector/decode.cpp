@@ -1,7 +1,7 @@
 #include "cases/nv2/tensor_access.hpp"
 #include "cases/support/sampler.hpp"
 
-namespace coopcheck {
+namespace coopcheck::decode_vector_decode {
 namespace {
 
 // Groups run along the tensor's last axis, whatever the view does.
@@ -89,4 +89,4 @@ const Family packed{"decode_vector.packed", traits("decode_vector.group"), enume
 const Family usage{"decode_vector.usage", traits("decode_vector.either"), enumerate_usage};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::decode_vector_decode

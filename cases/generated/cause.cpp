@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array run_time_sources{Source::push_constant, Source::uniform_buffer, Source::storage_buffer};
 constexpr const char* any_source = "run-time value";
-constexpr std::string_view label = "cause:";
+constexpr std::string_view cause_label = "cause:";
 constexpr uint32_t most_statements_if_short = 5;
 
 bool has_run_time_value(const Cause& cause) {
@@ -62,13 +62,13 @@ bool covers(const Cause& cause, const Cause& other) {
 }
 
 std::string line_of(const Cause& cause) {
-  return fmt::format("{} {} | {} | {}", label, cause.symptom, cause.is_long ? "long" : "short",
+  return fmt::format("{} {} | {} | {}", cause_label, cause.symptom, cause.is_long ? "long" : "short",
                      cause.constructs.empty() ? "plain moves" : fmt::to_string(fmt::join(cause.constructs, ", ")));
 }
 
 std::optional<Cause> cause_in(std::string_view line, const std::string& place) {
-  if (!line.starts_with(label)) return std::nullopt;
-  std::vector<std::string_view> parts = split(line.substr(label.size()), '|');
+  if (!line.starts_with(cause_label)) return std::nullopt;
+  std::vector<std::string_view> parts = split(line.substr(cause_label.size()), '|');
   std::ranges::transform(parts, parts.begin(), trimmed);
   if (parts.size() != 3 || (parts[1] != "long" && parts[1] != "short") || parts[2].empty()) {
     throw UsageError(place + ": a cause is `cause: SYMPTOM | long or short | CONSTRUCTS`, as findings.txt has it");

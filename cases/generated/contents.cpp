@@ -52,7 +52,7 @@ constexpr std::array<Words, 10> option_words{
 // Beyond so many, the number of matrices in a variable, or of multiplies, is a construct of its own.
 constexpr uint32_t few = 4;
 
-struct Context {
+struct Surroundings {
   uint32_t function = main_function;
   uint32_t copies = 1;
   bool in_loop = false;
@@ -85,7 +85,7 @@ class Walker {
   }
   void require(bool holds) { found_.well_formed = found_.well_formed && holds; }
 
-  void scalar(const Scalar& x, const Context& context) {
+  void scalar(const Scalar& x, const Surroundings& context) {
     note(words_for(x.source));
     if (x.per_subgroup != 0) note("subgroup ID");
     if ((x.per_turn != 0 || x.per_outer_turn != 0) && context.in_loop) note("loop counter");
@@ -106,7 +106,7 @@ class Walker {
     }
   }
 
-  void staging(const Statement& x, const Context& context) {
+  void staging(const Statement& x, const Surroundings& context) {
     found_.tiles.insert(x.tile);
     if (x.access.layout == Layout::column_major) note("column-major");
     if (x.scalar.per_turn != 0 && context.in_loop) note("double buffering");
@@ -116,7 +116,7 @@ class Walker {
     scalar(x.guard->bytes, context);
   }
 
-  void variable(uint32_t index, const Context& context) {
+  void variable(uint32_t index, const Surroundings& context) {
     const Variable& declared = program_->variables[index];
     require(declared.owner.value_or(context.function) == context.function);
     found_.variables.insert(index);
@@ -128,7 +128,7 @@ class Walker {
     length(declared.length_source, "specialized array length");
   }
 
-  void place(const Place& x, const Context& context) {
+  void place(const Place& x, const Surroundings& context) {
     variable(x.variable, context);
     const Variable& declared = program_->variables[x.variable];
     if (declared.form == Form::plain) return;
@@ -144,7 +144,7 @@ class Walker {
             !is_derived(program_->variables[other].length_source));
   }
 
-  void expression(const Expression& x, const Context& context) {
+  void expression(const Expression& x, const Surroundings& context) {
     found_.types.insert(x.type);
     note(operator_words.at(static_cast<size_t>(x.op)));
     scalar(x.scalar, context);
@@ -158,7 +158,7 @@ class Walker {
     for (const Expression& operand : x.operands) expression(operand, context);
   }
 
-  void access(const Statement& x, const Context& context) {
+  void access(const Statement& x, const Surroundings& context) {
     scalar(x.access.offset, context);
     scalar(x.access.stride, context);
     if (has_tile(x.action)) return;
@@ -168,7 +168,7 @@ class Walker {
     if (x.action == Action::exchange) found_.exchanged_types.insert(type);
   }
 
-  void call(const Statement& x, const Context& context) {
+  void call(const Statement& x, const Surroundings& context) {
     const Function& callee = program_->functions[x.function];
     for (size_t i = 0; i < x.operands.size(); ++i) {
       const uint32_t parameter = callee.parameters[i];
@@ -179,7 +179,7 @@ class Walker {
     function({x.function, context.copies});
   }
 
-  void statement(const Statement& x, Context context) {
+  void statement(const Statement& x, Surroundings context) {
     ++found_.statements;
     note(action_words.at(static_cast<size_t>(x.action)));
     note(option_words.at(static_cast<size_t>(x.option)));
@@ -213,7 +213,7 @@ class Walker {
     }
   }
 
-  void function(const Context& context) {
+  void function(const Surroundings& context) {
     const Function& x = program_->functions[context.function];
     found_.functions.insert(context.function);
     for (const uint32_t parameter : x.parameters) variable(parameter, context);

@@ -11,7 +11,7 @@ namespace {
 using Edit = std::function<void()>;
 
 // Only the large recipes have a count or a length beyond this, which is worth halving.
-constexpr uint32_t few = 3;
+constexpr uint32_t fewest_kept = 3;
 
 // Lists edits that point into the program, so only one of them may be applied. Names hold positions in this list, so
 // a new edit may be offered only for a construct that no older recipe has.
@@ -115,7 +115,7 @@ class Editor {
       scalar(x.guard->lines);
       scalar(x.guard->bytes);
     }
-    if (x.action == Action::loop && x.scalar.base > few) details_.emplace_back([&] { x.scalar.base /= 2; });
+    if (x.action == Action::loop && x.scalar.base > fewest_kept) details_.emplace_back([&] { x.scalar.base /= 2; });
     if (x.action == Action::loop && x.scalar.base > 1) details_.emplace_back([&] { --x.scalar.base; });
     for (Expression& operand : x.operands) expression(operand);
     for (Block& inner : x.blocks) block(inner);
@@ -174,7 +174,7 @@ class Editor {
     if (!x.owner) details_.emplace_back([&] { x.owner = main_function; });
     if (x.initial) details_.emplace_back([&] { x.initial.reset(); });
     length(x.length_source);
-    if (x.length > few && x.length > x.columns) details_.emplace_back([&] { x.length /= 2; });
+    if (x.length > fewest_kept && x.length > x.columns) details_.emplace_back([&] { x.length /= 2; });
     if (x.columns > 1) {
       details_.emplace_back([&] {
         x.length /= 2;

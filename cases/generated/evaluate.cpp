@@ -8,7 +8,7 @@
 namespace coopcheck::generator {
 namespace {
 
-using Contents = std::vector<std::optional<Value>>;
+using Elements = std::vector<std::optional<Value>>;
 
 // The counters of the innermost loop, and of the one around it.
 struct Turn {
@@ -20,7 +20,7 @@ struct Turn {
 struct Subgroup {
   uint32_t id = 0;
   Turn turn;
-  std::vector<Contents> variables;
+  std::vector<Elements> variables;
   std::optional<Action> jump;  // Set from a jump until the statement that it leaves.
   Value returned;
 
@@ -88,7 +88,7 @@ class Evaluator {
   }
 
   std::optional<Value>& at(Subgroup& self, const Place& place) const {
-    Contents& contents = self.variables[place.variable];
+    Elements& contents = self.variables[place.variable];
     const Variable& declared = program_->variables[place.variable];
     uint32_t index = is_plain(place.variable) ? 0 : self.number(place.index);
     if (declared.form == Form::grid) {
@@ -105,8 +105,8 @@ class Evaluator {
     return *value;
   }
 
-  static Contents whole(const Subgroup& self, uint32_t variable) {
-    const Contents& contents = self.variables[variable];
+  static Elements whole(const Subgroup& self, uint32_t variable) {
+    const Elements& contents = self.variables[variable];
     require(std::ranges::all_of(contents, [](const auto& x) { return x.has_value(); }), "an aggregate has a gap");
     return contents;
   }
@@ -255,7 +255,7 @@ class Evaluator {
       for (size_t i = 0; i < x.operands.size(); ++i) {
         const uint32_t parameter = callee.parameters[i];
         each->variables[parameter] =
-            is_plain(parameter) ? Contents{value(*each, x.operands[i])} : whole(*each, x.operands[i].place.variable);
+            is_plain(parameter) ? Elements{value(*each, x.operands[i])} : whole(*each, x.operands[i].place.variable);
       }
       each->turn = {};
     }

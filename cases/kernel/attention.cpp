@@ -8,7 +8,7 @@
 #include "cases/kernel/operands.hpp"
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_attention {
 namespace {
 
 std::string block_name(const Sizes& block) { return fmt::format("block{}x{}x{}", block.m, block.n, block.k); }
@@ -106,4 +106,4 @@ const Family nv2{"kernel.attention_nv2",
                  enumerate_nv2};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_attention

@@ -4,7 +4,7 @@
 
 #include "cases/kernel/tiling.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_convolution {
 namespace {
 
 struct Window {
@@ -90,4 +90,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_convolution

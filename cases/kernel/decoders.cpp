@@ -8,7 +8,7 @@
 #include "cases/kernel/q4_data.hpp"
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_decoders {
 namespace {
 
 // No block format stands for the 4-bit planes, whose tensor is the plane of nibbles.
@@ -172,4 +172,4 @@ const Family scalar{"kernel.decoder", traits_of(false), enumerate_scalar<false>}
 const Family vector{"kernel.vector_decoder", traits_of(true), enumerate_vector<false>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_decoders

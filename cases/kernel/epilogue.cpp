@@ -1,7 +1,7 @@
 // A product with the next layer's work fused on: a bias, an activation, and statistics from float subgroup reductions.
 #include "cases/kernel/tiling.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_epilogue {
 namespace {
 
 // How the invocations that share a row combine their values. The shader defines all three ways.
@@ -82,4 +82,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_epilogue

@@ -3,7 +3,7 @@
 
 #include "cases/kernel/tiling.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_experts {
 namespace {
 
 struct Routing {
@@ -76,4 +76,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_experts

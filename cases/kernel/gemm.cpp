@@ -8,7 +8,7 @@
 #include "framework/model/cap.hpp"
 #include "reference/product.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_gemm {
 namespace {
 
 // Only `aligned` lets the whole tiles of any matrix move directly. With `odd`, hardly any can.
@@ -189,4 +189,4 @@ const Family family{"kernel.gemm",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_gemm

@@ -3,7 +3,7 @@
 #include "cases/support/family.hpp"
 #include "reference/product.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_packed_bias {
 namespace {
 
 bool fits(const Entry& entry) {
@@ -81,4 +81,4 @@ const Family family{"kernel.packed_bias",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_packed_bias

@@ -4,7 +4,7 @@
 #include "cases/kernel/tiling.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_production {
 namespace {
 
 constexpr Sizes production_sizes{1100, 1024, 4096};
@@ -82,4 +82,4 @@ const Family family{"kernel.production",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_production

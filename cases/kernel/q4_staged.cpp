@@ -5,7 +5,7 @@
 #include "cases/support/family.hpp"
 #include "reference/q4_planes.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_q4_staged {
 namespace {
 
 Dispatch dispatch_of(const Staging& staging, const Sizes& sizes, Q4Data data) {
@@ -52,4 +52,4 @@ const Family family{"kernel.q4_staged",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_q4_staged

@@ -3,7 +3,7 @@
 #include "cases/kernel/staging.hpp"
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_q6k {
 namespace {
 
 void enumerate_staged(const Capabilities& device, Cases& cases) {
@@ -43,4 +43,4 @@ const Family control{
     "kernel.q6k_control", {.rule = "khr.program.scalar", .quick = Coverage::values, .slow = true}, enumerate_control};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_q6k

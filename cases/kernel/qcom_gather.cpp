@@ -3,7 +3,7 @@
 #include "cases/support/family.hpp"
 #include "reference/product.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_qcom_gather {
 namespace {
 
 constexpr uint64_t border = UINT32_MAX;
@@ -68,4 +68,4 @@ const Family family{"kernel.qcom_gather",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_qcom_gather

@@ -5,7 +5,7 @@
 #include "cases/support/family.hpp"
 #include "reference/product.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_qcom_mlp {
 namespace {
 
 struct Problem {
@@ -116,4 +116,4 @@ const Family family{"kernel.qcom_mlp",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_qcom_mlp

@@ -5,7 +5,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/usual_entry.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_shared_layout {
 namespace {
 
 constexpr uint32_t steps = 2;
@@ -73,4 +73,4 @@ const Family family{"kernel.shared_layout",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_shared_layout

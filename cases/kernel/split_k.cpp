@@ -4,7 +4,7 @@
 #include "cases/kernel/tiling.hpp"
 #include "cases/support/chain.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_split_k {
 namespace {
 
 // Whole slices of K for each part. So the last parts may get less, or nothing.
@@ -98,4 +98,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_split_k

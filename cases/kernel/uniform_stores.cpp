@@ -4,7 +4,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/usual_entry.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_uniform_stores {
 namespace {
 
 constexpr uint32_t instances = 4;    // Subgroups in the dispatch.
@@ -127,4 +127,4 @@ const Family family{"kernel.uniform_stores",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_uniform_stores

@@ -1,7 +1,7 @@
 // R = A·B, staged in every kind of word and on every schedule.
 #include "cases/kernel/tiling.hpp"
 
-namespace coopcheck {
+namespace coopcheck::kernel_word_staging {
 namespace {
 
 constexpr std::array staged_words{
@@ -80,4 +80,4 @@ const Family family{"kernel.staging",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::kernel_word_staging

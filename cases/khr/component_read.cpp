@@ -2,7 +2,7 @@
 
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_component_read {
 namespace {
 
 struct Report {
@@ -88,4 +88,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.component_read", {.rule = "khr.composite.length khr.composite.component"}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_component_read

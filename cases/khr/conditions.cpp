@@ -1,7 +1,7 @@
 // KHR's instructions on the listed types, under each combination of conditions.
 #include "cases/conditions/sites.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_conditions {
 namespace {
 
 void enumerate(const Capabilities& device, Cases& cases) { add_condition_cases(device, cases, Extension::khr); }
@@ -14,4 +14,4 @@ const Family family{"khr.conditions",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_conditions

@@ -1,6 +1,6 @@
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_construct {
 namespace {
 
 Dispatch construct_dispatch(const MatrixType& type, Layout layout, Random& random) {
@@ -25,4 +25,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.construct", {.rule = "khr.composite.fill"}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_construct

@@ -1,7 +1,7 @@
 #include "cases/khr/convert.hpp"
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_convert_saturated {
 namespace {
 
 // Every third value is finite, but beyond what `to` holds.
@@ -35,4 +35,4 @@ const Family family{"khr.convert_saturated",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_convert_saturated

@@ -6,7 +6,7 @@
 #include "cases/support/transfer.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_far {
 namespace {
 
 struct Distance {
@@ -96,4 +96,4 @@ const Family family{"khr.far",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_far

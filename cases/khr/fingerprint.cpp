@@ -2,7 +2,7 @@
 
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_fingerprint {
 namespace {
 
 // The elements on a tile's diagonal share no input, so each takes one probe. Tile 0 is the control.
@@ -73,4 +73,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.fingerprint", {.rule = "khr.mul_add.product khr.mul_add.float_bounds"}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_fingerprint

@@ -11,7 +11,7 @@
 #include "cases/support/family.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_float_modes {
 namespace {
 
 using enum FloatControl;
@@ -317,4 +317,4 @@ const Family moves{
     enumerate_moves};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_float_modes

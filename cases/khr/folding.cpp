@@ -2,7 +2,7 @@
 #include "reference/elementwise.hpp"
 #include "reference/product.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_folding {
 namespace {
 
 Matrix filled(const MatrixType& type, double value) {
@@ -53,4 +53,4 @@ const Family family{"khr.folding",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_folding

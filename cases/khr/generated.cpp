@@ -5,7 +5,7 @@
 #include "cases/generated/specimen.hpp"
 #include "cases/support/placement.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_generated {
 namespace {
 
 // The plain programs of each tier are shared among the entries, so that a device with many takes no longer.
@@ -93,4 +93,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_generated

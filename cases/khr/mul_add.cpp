@@ -1,7 +1,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/multiply.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_mul_add {
 namespace {
 
 void enumerate(const Capabilities& device, Cases& cases) {
@@ -23,4 +23,4 @@ const Family family{"khr.mul_add",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_mul_add

@@ -2,7 +2,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/multiply.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_mul_add_flags {
 namespace {
 
 MatrixType with_other_signedness(MatrixType type) {
@@ -33,4 +33,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.mul_add_flags", {.rule = "khr.mul_add.signedness"}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_mul_add_flags

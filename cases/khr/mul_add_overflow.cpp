@@ -2,7 +2,7 @@
 #include "cases/support/multiply.hpp"
 #include "reference/product.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_mul_add_overflow {
 namespace {
 
 // The signs of the products. A driver that saturates after each step differs from the formula only if they are mixed.
@@ -70,4 +70,4 @@ const Family family{
     "khr.mul_add_overflow", {.rule = "khr.mul_add.saturate[entry=*_sat*] khr.mul_add.wrap[entry!=*_sat*]"}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_mul_add_overflow

@@ -2,7 +2,7 @@
 #include "cases/support/transfer.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_overlapped {
 namespace {
 
 const Cap store_cap{"khr.store_*",
@@ -26,4 +26,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.load_overlapped", {.rule = "khr.load.short_stride", .quick = Coverage::values}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_overlapped

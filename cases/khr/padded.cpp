@@ -1,7 +1,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/transfer.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_padded {
 namespace {
 
 // Lines of a matrix may lie further apart than their length; what lies between them is not part of the matrix.
@@ -30,4 +30,4 @@ const Family store{"khr.store_padded",
                    enumerate<Direction::store>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_padded

@@ -2,7 +2,7 @@
 #include "cases/support/transfer.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_reinterpreted {
 namespace {
 
 const Cap float_cap{"khr.*_reinterpreted",
@@ -52,4 +52,4 @@ const Family store{"khr.store_reinterpreted",
                    enumerate<Direction::store>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_reinterpreted

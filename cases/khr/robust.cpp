@@ -1,7 +1,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/transfer.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_robust {
 namespace {
 
 // Where the tested matrix lies, against the end of the descriptor's range.
@@ -158,4 +158,4 @@ const Family store{
     enumerate<Direction::store>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_robust

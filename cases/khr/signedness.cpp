@@ -6,7 +6,7 @@
 
 // The opcode says whether an integer is signed, and its type does not. Front ends whose integers have no sign declare
 // them all as unsigned. Here the data is drawn and judged as the opcode means it, and the types say the opposite.
-namespace coopcheck {
+namespace coopcheck::khr_signedness {
 namespace {
 
 MatrixType with_sign(MatrixType type, bool is_signed) {
@@ -90,4 +90,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.signedness", {.rule = "khr.arithmetic.signedness", .quick = Coverage::values}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_signedness

@@ -4,7 +4,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/transfer.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_stride_type {
 namespace {
 
 constexpr const char* wide_stride_readings =
@@ -60,4 +60,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.stride_type", {.rule = "khr.memory.stride_type", .quick = Coverage::values}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_stride_type

@@ -3,7 +3,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/workload.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_subgroups {
 namespace {
 
 // How a pipeline settles its subgroup size.
@@ -95,4 +95,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.subgroups", {.rule = "khr.program.subgroups", .quick_ignores = "entry"}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_subgroups

@@ -2,7 +2,7 @@
 #include "cases/support/shapes.hpp"
 #include "cases/support/workload.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_unread {
 namespace {
 
 // The shader has only to be compiled and run, and says so in one word.
@@ -37,4 +37,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.unread", {.rule = "khr.composite.value"}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_unread

@@ -2,7 +2,7 @@
 
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::maintenance1_coordinates {
 namespace {
 
 const Cap type_cap{"maintenance1.coordinates|*.per_element",
@@ -29,4 +29,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::maintenance1_coordinates

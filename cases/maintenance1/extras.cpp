@@ -1,7 +1,7 @@
 // The corners of maintenance1's matrix functions: changes of signedness, and other arguments.
 #include "cases/nv2/matrix_functions.hpp"
 
-namespace coopcheck {
+namespace coopcheck::maintenance1_extras {
 namespace {
 
 const Family convert_sign{
@@ -20,4 +20,4 @@ const Family callback_arguments{
     [](const Capabilities& device, Cases& cases) { add_callback_arguments(device, cases, Dialect::maintenance1); }};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::maintenance1_extras

@@ -1,6 +1,6 @@
 #include "cases/nv2/matrix_functions.hpp"
 
-namespace coopcheck {
+namespace coopcheck::maintenance1_functions {
 namespace {
 
 template <auto add>
@@ -29,4 +29,4 @@ const Family transpose{"maintenance1.transpose", traits("maintenance1.transpose"
                        enumerate<add_transposes>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::maintenance1_functions

@@ -3,7 +3,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/multiply.hpp"
 
-namespace coopcheck {
+namespace coopcheck::maintenance1_properties2 {
 namespace {
 
 std::string size_name(const Properties2Query& query) {
@@ -79,4 +79,4 @@ const Family shapes{
     enumerate_shapes};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::maintenance1_properties2

@@ -1,7 +1,7 @@
 #include "cases/nv2/tensor_access.hpp"
 #include "cases/support/sampler.hpp"
 
-namespace coopcheck {
+namespace coopcheck::nv2_block_load {
 namespace {
 
 // The last axis has runs of its own, as in quantised weights, and other axes have blocks too. Not all are powers of
@@ -51,4 +51,4 @@ const Family family{"nv2.block_load",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::nv2_block_load

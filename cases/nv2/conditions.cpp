@@ -1,7 +1,7 @@
 // NV2's instructions, and KHR's on the types that only NV2 has, under each combination of conditions.
 #include "cases/conditions/sites.hpp"
 
-namespace coopcheck {
+namespace coopcheck::nv2_conditions {
 namespace {
 
 void enumerate(const Capabilities& device, Cases& cases) {
@@ -18,4 +18,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::nv2_conditions

@@ -1,7 +1,7 @@
 // The corners of NV2's matrix functions: other component types, and other arguments.
 #include "cases/nv2/matrix_functions.hpp"
 
-namespace coopcheck {
+namespace coopcheck::nv2_extras {
 namespace {
 
 const Family reduce_integers{
@@ -29,4 +29,4 @@ const Family callback_arguments{
     [](const Capabilities& device, Cases& cases) { add_callback_arguments(device, cases, Dialect::nv2); }};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::nv2_extras

@@ -3,7 +3,7 @@
 #include "framework/model/cap.hpp"
 
 // The forms of `khr`, on a small multiple of each flexible entry of subgroup scope, and on each of workgroup scope.
-namespace coopcheck {
+namespace coopcheck::nv2_forms {
 namespace {
 
 const Cap shape_cap{"nv2.values|nv2.instructions|nv2.access|nv2.control_flow",
@@ -73,4 +73,4 @@ const Family control_flow{"nv2.control_flow",
                           enumerate<add_control_flow>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::nv2_forms

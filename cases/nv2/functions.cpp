@@ -1,6 +1,6 @@
 #include "cases/nv2/matrix_functions.hpp"
 
-namespace coopcheck {
+namespace coopcheck::nv2_functions {
 namespace {
 
 template <auto add>
@@ -31,4 +31,4 @@ const Family transpose{"nv2.transpose", traits("nv2.transpose.elements", Feature
                        enumerate<add_transposes>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::nv2_functions

@@ -6,7 +6,7 @@
 #include "cases/support/transfer.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::nv2_shapes {
 namespace {
 
 constexpr size_t largest_stride = UINT16_MAX;
@@ -110,4 +110,4 @@ const Family workgroup_arithmetic{"nv2.workgroup_arithmetic", workgroup, enumera
 const Family workgroup_convert{"nv2.workgroup_convert", workgroup, enumerate_conversions<Scope::workgroup>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::nv2_shapes

@@ -2,7 +2,7 @@
 #include "cases/support/sampler.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::nv2_tensor {
 namespace {
 
 constexpr uint32_t usual_rank = 2;
@@ -91,4 +91,4 @@ const Family view_store{"nv2.view_store", traits("nv2.tensor.view nv2.tensor.cli
                         enumerate_views<Direction::store>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::nv2_tensor

@@ -15,12 +15,12 @@ constexpr uint32_t max_rank = 5;
 
 constexpr std::string_view tensor_families = "nv2.tensor_*|nv2.view_*|nv2.block_load|decode_vector.*";
 constexpr size_t largest_tensor = size_t{4} << 20U;
-const Cap size_cap{tensor_families,
-                   "A matrix has at most {} elements, except in the plain form of rank 2, and a tensor at most "
-                   "{} MiB.",
-                   {most_elements_for_any_form, largest_tensor >> 20U},
-                   "A driver may spell out a general form's addressing for every element, which has taken a "
-                   "correct one a minute to compile. The host makes and judges every byte of a tensor."};
+const Cap tensor_size_cap{tensor_families,
+                          "A matrix has at most {} elements, except in the plain form of rank 2, and a tensor at most "
+                          "{} MiB.",
+                          {most_elements_for_any_form, largest_tensor >> 20U},
+                          "A driver may spell out a general form's addressing for every element, which has taken a "
+                          "correct one a minute to compile. The host makes and judges every byte of a tensor."};
 
 const Cap clamp_cap{tensor_families,
                     "No load of 64-bit elements has a constant clamp value.",

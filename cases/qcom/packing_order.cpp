@@ -3,7 +3,7 @@
 #include "cases/qcom/bitcast.hpp"
 #include "cases/qcom/lines.hpp"
 
-namespace coopcheck {
+namespace coopcheck::qcom_packing_order {
 namespace {
 
 void enumerate(const Capabilities& device, Cases& cases) {
@@ -22,4 +22,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"qcom.packing_order", {.rule = "qcom.packing_order", .needs = qcom_features}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::qcom_packing_order

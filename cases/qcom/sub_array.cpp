@@ -4,7 +4,7 @@
 
 #include "cases/qcom/arrays.hpp"
 
-namespace coopcheck {
+namespace coopcheck::qcom_sub_array {
 namespace {
 
 struct Cut {
@@ -78,4 +78,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"qcom.sub_array", {.rule = "qcom.sub_array", .needs = qcom_features}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::qcom_sub_array

@@ -3,7 +3,7 @@
 #include "framework/model/device/entry_query.hpp"
 #include "framework/model/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::query_enumeration {
 namespace {
 
 constexpr uint32_t guard_entries = 4;
@@ -83,4 +83,4 @@ const Family properties2{
     enumerate<EntryList::properties2>};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::query_enumeration

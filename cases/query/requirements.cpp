@@ -6,7 +6,7 @@
 #include "framework/model/family.hpp"
 #include "framework/model/testable.hpp"
 
-namespace coopcheck {
+namespace coopcheck::query_requirements {
 namespace {
 
 // What Vulkan requires of a device that has an extension.
@@ -240,4 +240,4 @@ const Family required_entries{
     enumerate_entries};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::query_requirements

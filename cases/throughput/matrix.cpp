@@ -3,7 +3,7 @@
 #include "cases/throughput/rounds.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::throughput_matrix {
 namespace {
 
 constexpr uint32_t rows = 2;
@@ -72,4 +72,4 @@ const Cap entry_cap{"throughput.matrix",
 const Family family{"throughput.matrix", {.rule = "khr.mul_add.product", .timed = true}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::throughput_matrix

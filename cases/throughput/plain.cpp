@@ -1,7 +1,7 @@
 // The rate of a shader without matrices, in each type that an entry accumulates in.
 #include "cases/throughput/rounds.hpp"
 
-namespace coopcheck {
+namespace coopcheck::throughput_plain {
 namespace {
 
 constexpr uint32_t vectors = 8;
@@ -47,4 +47,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"throughput.plain", {.rule = "khr.program.scalar", .timed = true}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::throughput_plain

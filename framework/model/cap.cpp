@@ -8,7 +8,7 @@
 namespace coopcheck {
 namespace {
 
-std::vector<const Cap*>& registry() {
+std::vector<const Cap*>& cap_registry() {
   static std::vector<const Cap*> caps;
   return caps;
 }
@@ -19,7 +19,7 @@ Cap::Cap(std::string_view family_patterns, std::string_view limit_pattern,
          std::initializer_list<uint64_t> limit_numbers, std::string_view why) noexcept
     : families(family_patterns), pattern(limit_pattern), numbers(limit_numbers), reason(why) {
   const auto order = [](const Cap* cap) { return std::pair(cap->families, cap->pattern); };
-  auto& caps = registry();
+  auto& caps = cap_registry();
   caps.insert(std::ranges::upper_bound(caps, order(this), {}, order), this);
 }
 
@@ -29,6 +29,6 @@ std::string Cap::limit() const {
   return fmt::vformat(pattern, arguments);
 }
 
-const std::vector<const Cap*>& all_caps() { return registry(); }
+const std::vector<const Cap*>& all_caps() { return cap_registry(); }
 
 }  // namespace coopcheck

@@ -43,11 +43,6 @@ std::vector<Case> collect(const Family& family, const Capabilities& advertised, 
   return std::move(cases).finish();
 }
 
-struct ByValue {
-  using is_transparent = void;
-  bool operator()(const auto& left, const auto& right) const { return *left < *right; }
-};
-
 }  // namespace
 
 std::string numbered(std::string_view prefix, uint64_t number) {
@@ -62,6 +57,11 @@ bool meets(const Params& params, const Conditions& conditions) {
 }
 
 struct Cases::List {
+  struct ByValue {
+    using is_transparent = void;
+    bool operator()(const auto& left, const auto& right) const { return *left < *right; }
+  };
+
   const Capabilities* device = nullptr;
   std::optional<Names> sought;  // Those that are not found yet.
   std::vector<Case> cases;

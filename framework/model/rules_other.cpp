@@ -109,7 +109,7 @@ constexpr std::array arm_layouts{
     Rule{"arm.column_blocked", arm_layout, "ColumnBlockedInterleavedARM has the same blocks in column-major order."},
 };
 
-constexpr std::array indexing{
+constexpr std::array wide_indexing{
     untested({"indexing64.offsets", "Vulkan, 64-Bit Indexing", "With 64-bit indexing, one offset can exceed 4 GiB."},
              "coopcheck does not enable the extension."),
 };
@@ -150,7 +150,7 @@ std::vector<RuleTable> other_rules() {
           {"VK_EXT_shader_replicated_composites", matrices, replicated},
           {"VK_EXT_pipeline_robustness", matrices, pipeline_robustness},
           {"VK_ARM_cooperative_matrix_layouts", {F::cooperative_matrix, F::arm_layouts}, arm_layouts},
-          {"VK_EXT_shader_64bit_indexing", matrices, indexing},
+          {"VK_EXT_shader_64bit_indexing", matrices, wide_indexing},
           {"VK_KHR_shader_float_controls2", matrices, float_controls2},
           {"VK_EXT_shader_ocp_microscaling_types", matrices, microscaling},
           {"VK_NV_cooperative_matrix", {}, legacy},

@@ -6,7 +6,7 @@ namespace coopcheck::protocol {
 namespace {
 
 // A run costs as much as this to describe, so a shorter gap is not worth leaving.
-constexpr size_t word = 8;
+constexpr size_t word_bytes = 8;
 
 // The other fill is the canvas of outputs. A wrong guess only makes the patch longer.
 bool is_mostly_ones(std::span<const uint8_t> bytes) {
@@ -21,14 +21,14 @@ bool is_mostly_ones(std::span<const uint8_t> bytes) {
 Patch patch_between(std::span<const uint8_t> before, std::span<const uint8_t> after) {
   const size_t size = after.size();
   const auto differs = [&](size_t at) {
-    return at + word <= size ? std::memcmp(&before[at], &after[at], word) != 0
-                             : std::memcmp(&before[at], &after[at], size - at) != 0;
+    return at + word_bytes <= size ? std::memcmp(&before[at], &after[at], word_bytes) != 0
+                                   : std::memcmp(&before[at], &after[at], size - at) != 0;
   };
   Patch patch;
-  for (size_t start = 0; start < size; start += word) {
+  for (size_t start = 0; start < size; start += word_bytes) {
     if (!differs(start)) continue;
-    size_t end = start + word;
-    while (end < size && differs(end)) end += word;
+    size_t end = start + word_bytes;
+    while (end < size && differs(end)) end += word_bytes;
     const auto run = after.subspan(start, std::min(end, size) - start);
     patch.runs.insert(patch.runs.end(), {static_cast<uint32_t>(start), static_cast<uint32_t>(run.size())});
     patch.bytes.insert(patch.bytes.end(), run.begin(), run.end());

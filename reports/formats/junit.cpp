@@ -23,7 +23,8 @@ struct Detail {
   size_t expected;
   size_t unexpected;
 };
-constexpr auto details = std::to_array<Detail>({{SIZE_MAX, SIZE_MAX}, {1000, SIZE_MAX}, {0, 1000}, {0, 30}, {0, 1}});
+constexpr auto detail_levels =
+    std::to_array<Detail>({{SIZE_MAX, SIZE_MAX}, {1000, SIZE_MAX}, {0, 1000}, {0, 30}, {0, 1}});
 
 // The child element that says how a test case ended; a pass has none.
 std::string_view element_of(const Result& result) {
@@ -206,7 +207,7 @@ std::string junit_of(const RunRecord& record, std::span<const DeviceResults> dev
       least_bytes += shortest_case.size() + part.slug.size() + result->name.size();
   }
   std::string text;
-  for (const Detail detail : std::span(details).subspan(least_bytes > max_bytes ? 1 : 0)) {
+  for (const Detail detail : std::span(detail_levels).subspan(least_bytes > max_bytes ? 1 : 0)) {
     text = junit_in_detail(record, devices, detail);
     if (text.size() <= max_bytes) break;
   }

@@ -2,7 +2,7 @@
 
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::advertised_test {
 namespace {
 
 using testing::HasSubstr;
@@ -101,4 +101,4 @@ TEST_F(Advertised, ARobustCaseSaysWhenItChecksOnlySurvival) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::advertised_test

@@ -2,7 +2,7 @@
 #include "framework/files/run_file.hpp"
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::bundle_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -124,4 +124,4 @@ TEST_F(Bundles, ClearingOneRemovesNothingOutsideIt) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::bundle_test

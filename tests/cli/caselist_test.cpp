@@ -1,6 +1,6 @@
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::caselist_test {
 namespace {
 
 using testing::HasSubstr;
@@ -68,4 +68,4 @@ TEST_F(CaseList, ShardsShareItAndOnlyTheSameListResumes) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::caselist_test

@@ -2,7 +2,7 @@
 
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::check_test {
 namespace {
 
 using testing::AllOf;
@@ -175,4 +175,4 @@ OpDecorate %second_buffer Binding 5
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::check_test

@@ -1,6 +1,6 @@
 #include "tests/support/misbehaving.hpp"
 
-namespace coopcheck {
+namespace coopcheck::disputed_test {
 namespace {
 
 using testing::HasSubstr;
@@ -49,4 +49,4 @@ TEST_F(Disputed, NarrowStridesAndVectorTilesAreNot) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::disputed_test

@@ -6,7 +6,7 @@
 #include "framework/files/run_file.hpp"
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::durability_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -135,4 +135,4 @@ TEST_F(Durability, TwoRunsDoNotShareAFolder) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::durability_test

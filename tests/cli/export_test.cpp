@@ -3,7 +3,7 @@
 #include "framework/bundle/bundle_file.hpp"
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::export_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -111,4 +111,4 @@ TEST_F(Show, ItsBundleReplaysOnTheReferenceAsItsOwnDeviceAndReplacesNothing) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::export_test

@@ -1,6 +1,6 @@
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::far_machine_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -70,4 +70,4 @@ INSTANTIATE_TEST_SUITE_P(, FarMachine,
                          testing::Values(Words{"--ssh", "user@board"}, Words{"--adb"}, Words{"--adb", "serial7"}));
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::far_machine_test

@@ -1,6 +1,6 @@
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::fingerprint_test {
 namespace {
 
 class Fingerprint : public Command {
@@ -38,4 +38,4 @@ TEST_F(Fingerprint, MeasuresOtherTypes) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::fingerprint_test

@@ -2,7 +2,7 @@
 #include "tests/support/command.hpp"
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::fuzz_test {
 namespace {
 
 using testing::HasSubstr;
@@ -109,4 +109,4 @@ TEST_F(Fuzz, RefusesANameThatIsNoProgram) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::fuzz_test

@@ -2,7 +2,7 @@
 #include "framework/files/run_file.hpp"
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::gating_test {
 namespace {
 
 using testing::ElementsAre;
@@ -97,4 +97,4 @@ TEST_F(Expect, ALostDeviceFailsTheJobThoughItsTwinIsThere) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::gating_test

@@ -1,6 +1,6 @@
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::isolation_test {
 namespace {
 
 using testing::HasSubstr;
@@ -126,4 +126,4 @@ TEST_F(Isolation, GoogleTestModeFailsWithTheMessage) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::isolation_test

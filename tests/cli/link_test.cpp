@@ -2,7 +2,7 @@
 #include "framework/files/result_file.hpp"
 #include "tests/support/misbehaving.hpp"
 
-namespace coopcheck {
+namespace coopcheck::link_test {
 namespace {
 
 using testing::HasSubstr;
@@ -64,7 +64,7 @@ TEST_F(Link, APastedRerunLineRepeatsAKnownFailureAndSparesTheRun) {
 
   const size_t start = page.find("rerun: ") + 7;
   const std::string line = page.substr(start, page.find_first_of("<\n", start) - start);
-  const std::string path = "PATH=" + std::filesystem::path(program).parent_path().string() + ":$PATH; ";
+  const std::string path = "PATH='" + std::filesystem::path(program).parent_path().string() + "':$PATH; ";
   expect_ending(run_program({"bash", "-c", path + line}, folder, {{"COOPCHECK_BASELINE", known.back()}}), 1,
                 "vkCreateComputePipelines");
   EXPECT_THAT(line, HasSubstr("--launch"));
@@ -105,4 +105,4 @@ TEST_F(CompileOnly, FuzzTakesItToo) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::link_test

@@ -4,7 +4,7 @@
 #include "framework/files/text.hpp"
 #include "tests/support/misbehaving.hpp"
 
-namespace coopcheck {
+namespace coopcheck::misbehaviour_test {
 namespace {
 
 using testing::Contains;
@@ -191,4 +191,4 @@ TEST_F(Misbehaving, NoRunIsGreenUnlessAllWasComputedAndNothingWentWrong) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::misbehaviour_test

@@ -1,7 +1,7 @@
 // An application's dispatches, recorded by the reference driver and then checked. coopcheck is the application here.
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::recording_test {
 namespace {
 
 using testing::HasSubstr;
@@ -64,4 +64,4 @@ TEST_F(Recording, KeepingGoingReportsADiagnosisOnlyOnce) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::recording_test

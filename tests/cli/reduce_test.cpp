@@ -1,7 +1,7 @@
 // From a failure to a small bundle, and what a bundle tells of the driver.
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::reduce_test {
 namespace {
 
 using testing::HasSubstr;
@@ -114,4 +114,4 @@ TEST_F(Reduce, ADisputedCaseStaysDisputedInItsBundle) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::reduce_test

@@ -2,7 +2,7 @@
 #include "tests/support/troubled.hpp"
 
 // Gating and replay across devices, which takes the reference driver.
-namespace coopcheck {
+namespace coopcheck::reference_test {
 namespace {
 
 class Profiles : public Command {
@@ -89,4 +89,4 @@ TEST_F(PlantedFault, ACrashAndARefusalLeaveBundlesWithNoOutput) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::reference_test

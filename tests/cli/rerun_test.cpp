@@ -1,7 +1,7 @@
 #include "framework/files/run_file.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::rerun_test {
 namespace {
 
 using testing::HasSubstr;
@@ -74,4 +74,4 @@ TEST_F(Rerun, AMismatchThatDoesNotRecurAloneSaysSoAndStaysAFailure) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::rerun_test

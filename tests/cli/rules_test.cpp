@@ -3,7 +3,7 @@
 #include "framework/model/rules.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::rules_test {
 namespace {
 
 using testing::HasSubstr;
@@ -62,4 +62,4 @@ TEST_F(RulesCommand, AFailureAndItsBundleCiteTheRuleOfTheCase) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::rules_test

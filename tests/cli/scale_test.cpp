@@ -4,7 +4,7 @@
 #include "framework/files/text.hpp"
 #include "tests/support/troubled.hpp"
 
-namespace coopcheck {
+namespace coopcheck::scale_test {
 namespace {
 
 using testing::HasSubstr;
@@ -181,4 +181,4 @@ TEST_F(GtestRunner, AWrongDeviceOrSetupIsNeverGreen) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::scale_test

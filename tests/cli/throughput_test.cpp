@@ -2,7 +2,7 @@
 #include "framework/model/rate.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::throughput_test {
 namespace {
 
 using testing::HasSubstr;
@@ -73,4 +73,4 @@ TEST(Rates, TheSpreadIgnoresOutliersAndASlowdownMustExceedIt) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::throughput_test

@@ -1,6 +1,6 @@
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::usage_test {
 namespace {
 
 using testing::HasSubstr;
@@ -75,4 +75,4 @@ TEST_F(Usage, InProcessAndGoogleTestModeRunTheSameCases) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::usage_test

@@ -3,7 +3,7 @@
 #include "tests/support/command.hpp"
 #include "tests/support/devices.hpp"
 
-namespace coopcheck {
+namespace coopcheck::mutants_test {
 namespace {
 
 using testing::Contains;
@@ -98,4 +98,4 @@ TEST_F(MutantsCommand, RefusesARealDevice) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::mutants_test

@@ -3,7 +3,7 @@
 #include "framework/files/text.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::recorded_faults_test {
 namespace {
 
 const std::filesystem::path source = COOPCHECK_SOURCE_FOLDER;
@@ -43,4 +43,4 @@ TEST_F(RecordedFaults, EachIsAFindingAndHasACaseInTheQuickTier) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::recorded_faults_test

@@ -3,7 +3,7 @@
 #include "framework/files/capability_file.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::reference_device_test {
 namespace {
 
 using testing::AllOf;
@@ -134,4 +134,4 @@ TEST_F(ReferenceDevice, VulkaninfoListsIt) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::reference_device_test

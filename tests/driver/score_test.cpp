@@ -1,7 +1,7 @@
 #include "cli/score/scoreboard.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::score_test {
 namespace {
 
 using testing::ContainsRegex;
@@ -74,4 +74,4 @@ TEST_F(ScoreCommand, RefusesNamesThatMatchNothing) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::score_test

@@ -3,7 +3,7 @@
 #include "framework/model/errors.hpp"
 #include "vulkan_program.hpp"
 
-namespace coopcheck {
+namespace coopcheck::vulkan_test {
 namespace {
 
 using testing::ElementsAre;
@@ -127,4 +127,4 @@ TEST_F(VulkanProgram, DiagnosesASubgroupSizeOutOfRange) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::vulkan_test

@@ -1,6 +1,6 @@
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::example_test {
 namespace {
 
 using testing::HasSubstr;
@@ -40,4 +40,4 @@ TEST_F(Example, ANameRunsEvenIfTheSampleLacksIt) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::example_test

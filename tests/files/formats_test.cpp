@@ -6,7 +6,7 @@
 #include "framework/files/text.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::formats_test {
 namespace {
 
 using testing::AllOf;
@@ -212,4 +212,4 @@ TEST_F(Formats, ASlugCannotLeaveItsFolderOrOccurTwice) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::formats_test

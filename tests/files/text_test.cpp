@@ -7,7 +7,7 @@
 #include "framework/files/list_file.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::text_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -106,4 +106,4 @@ TEST_F(ListFile, RefusesWhatIsNotText) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::text_test

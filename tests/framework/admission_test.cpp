@@ -5,7 +5,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::admission_test {
 namespace {
 
 using testing::HasSubstr;
@@ -114,4 +114,4 @@ TEST(Admission, SixtyFourBitMatricesReachTheModule) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::admission_test

@@ -4,7 +4,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::bundle_test {
 namespace {
 
 // All that the judge goes by.
@@ -53,4 +53,4 @@ TEST_F(Bundling, ACrashOfAnyFamilyReplaysAsItsCase) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::bundle_test

@@ -9,7 +9,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::forms_test {
 namespace {
 
 using testing::ElementsAre;
@@ -79,4 +79,4 @@ TEST(Forms, TheHostFollowsTheTextOfAConstruct) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::forms_test

@@ -5,7 +5,7 @@
 #include "reference/product.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::judge_test {
 namespace {
 
 using testing::HasSubstr;
@@ -143,4 +143,4 @@ TEST(Data, TheGeneratorIsFixed) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::judge_test

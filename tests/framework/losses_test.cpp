@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-namespace coopcheck {
+namespace coopcheck::losses_test {
 namespace {
 
 using testing::HasSubstr;
@@ -42,4 +42,4 @@ TEST(Losses, AFamilyIsGivenUpBeforeTheRunAndKnownLossesDoNotCount) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::losses_test

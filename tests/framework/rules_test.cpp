@@ -8,7 +8,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::rules_test {
 namespace {
 
 using testing::ElementsAre;
@@ -113,4 +113,4 @@ TEST(Caps, EachNamesRealFamiliesAndShowsAllOfItsNumbers) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::rules_test

@@ -5,7 +5,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::schedule_test {
 namespace {
 
 const Capabilities device = device_with({f16_entry, s8_entry});
@@ -61,4 +61,4 @@ TEST(Schedule, OnlyAFamilyThatStallsRunsInTheExtraAgentAndNoTwoJobsShareAThread)
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::schedule_test

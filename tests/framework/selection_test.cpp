@@ -3,7 +3,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::selection_test {
 namespace {
 
 using testing::HasSubstr;
@@ -104,4 +104,4 @@ TEST(Targets, AutoFallsBackOnlyIfNoDriverHasMatricesOrCrashed) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::selection_test

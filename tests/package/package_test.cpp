@@ -1,7 +1,7 @@
 #include "framework/files/text.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::package_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -140,4 +140,4 @@ TEST_F(Package, ItLoadsADistributionsMesa) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::package_test

@@ -8,7 +8,7 @@
 #include "framework/model/number_format.hpp"
 #include "reference/interval.hpp"
 
-namespace coopcheck {
+namespace coopcheck::attention_test {
 namespace {
 
 using enum Component;
@@ -92,4 +92,4 @@ TEST(Attention, ShowsEveryKeyOnlyIfTheValuesAreSparse) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::attention_test

@@ -7,7 +7,7 @@
 
 #include "framework/model/number_format.hpp"
 
-namespace coopcheck {
+namespace coopcheck::fingerprint_test {
 namespace {
 
 using enum Component;
@@ -102,4 +102,4 @@ TEST(Fingerprint, ReportsSpecialValues) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::fingerprint_test

@@ -9,7 +9,7 @@
 #include "framework/model/device/random.hpp"
 #include "framework/model/errors.hpp"
 
-namespace coopcheck {
+namespace coopcheck::number_format_test {
 namespace {
 
 struct Format {
@@ -116,4 +116,4 @@ TEST(NumberFormat, IntegerLimitsAreInsideTheirTypes) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::number_format_test

@@ -6,7 +6,7 @@
 #include "reference/interval.hpp"
 #include "reference/product.hpp"
 
-namespace coopcheck {
+namespace coopcheck::oracles_test {
 namespace {
 
 using enum Component;
@@ -64,4 +64,4 @@ TEST(Elementwise, TruncatesAndRefusesWhatIsUndefined) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::oracles_test

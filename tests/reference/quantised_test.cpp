@@ -8,7 +8,7 @@
 #include "reference/block_formats.hpp"
 #include "reference/q4_planes.hpp"
 
-namespace coopcheck {
+namespace coopcheck::quantised_test {
 namespace {
 
 constexpr std::array block_formats{BlockFormat::q4_0, BlockFormat::q8_0, BlockFormat::q6k};
@@ -179,4 +179,4 @@ TEST(Q4Planes, RejectsWhatDoesNotFit) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::quantised_test

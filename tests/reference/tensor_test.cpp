@@ -4,7 +4,7 @@
 #include "reference/reduction.hpp"
 #include "reference/tensor.hpp"
 
-namespace coopcheck {
+namespace coopcheck::tensor_test {
 namespace {
 
 // The expected values were worked out on paper, for a 16×16 matrix.
@@ -54,4 +54,4 @@ TEST(Reduction, CombinesEachGroupIntoAResultOfAnySize) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::tensor_test

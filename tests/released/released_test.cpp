@@ -3,7 +3,7 @@
 #include "framework/files/list_file.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::released_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -84,4 +84,4 @@ TEST_F(Released, ItsBundlesReplay) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::released_test

@@ -2,7 +2,7 @@
 
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::baseline_test {
 namespace {
 
 using testing::HasSubstr;
@@ -133,4 +133,4 @@ TEST_F(Baselines, AnUpdateTouchesOnlyTheCasesThatRan) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::baseline_test

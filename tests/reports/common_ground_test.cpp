@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace coopcheck {
+namespace coopcheck::common_ground_test {
 namespace {
 
 // What is said of a family with every combination of these values, in which `fails` says which cases fail.
@@ -59,4 +59,4 @@ TEST(CommonGround, TheSameValueOfAnotherParameterHidesNothing) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::common_ground_test

@@ -1,6 +1,6 @@
 #include "tests/support/saved_runs.hpp"
 
-namespace coopcheck {
+namespace coopcheck::diff_test {
 namespace {
 
 using testing::HasSubstr;
@@ -115,4 +115,4 @@ TEST_F(Diff, APartOfARunCannotPass) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::diff_test

@@ -3,7 +3,7 @@
 #include "framework/files/text.hpp"
 #include "tests/support/saved_runs.hpp"
 
-namespace coopcheck {
+namespace coopcheck::faults_test {
 namespace {
 
 using testing::ElementsAre;
@@ -72,7 +72,7 @@ TEST_F(Faults, ACommentHoldsForTheLinesBelowItAndNotForNewFailures) {
 
 TEST_F(Faults, ThePrintedCommandsShowReduceAndExportIt) {
   const std::string summary = run_loads("results", true).out;
-  const std::string path = "PATH=" + std::filesystem::path(program).parent_path().string() + ":$PATH; ";
+  const std::string path = "PATH='" + std::filesystem::path(program).parent_path().string() + "':$PATH; ";
   for (const std::string step : {"show: ", "reduce: ", "export: "}) {
     const size_t start = summary.find("  " + step) + 2 + step.size();
     const Finished finished =
@@ -130,4 +130,4 @@ TEST_F(Faults, AMergedReportKeepsEachDevicesOwnTierAndFlags) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::faults_test

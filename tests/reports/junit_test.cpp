@@ -2,7 +2,7 @@
 
 #include "tests/support/saved_runs.hpp"
 
-namespace coopcheck {
+namespace coopcheck::junit_test {
 namespace {
 
 using testing::HasSubstr;
@@ -59,4 +59,4 @@ TEST_F(Junit, AFileStaysUnderGitLabsLimitWhenEverythingFails) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::junit_test

@@ -3,7 +3,7 @@
 #include "framework/files/run_file.hpp"
 #include "tests/support/saved_runs.hpp"
 
-namespace coopcheck {
+namespace coopcheck::merge_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -196,4 +196,4 @@ TEST_F(Merge, TheSummarySaysWhatFailuresHaveInCommon) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::merge_test

@@ -3,7 +3,7 @@
 #include "framework/files/text.hpp"
 #include "tests/support/saved_runs.hpp"
 
-namespace coopcheck {
+namespace coopcheck::page_test {
 namespace {
 
 using testing::HasSubstr;
@@ -107,4 +107,4 @@ TEST_F(Page, ItOpensWithTheVerdictAndLeadsFromAFaultToItsCommands) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::page_test

@@ -9,7 +9,7 @@
 #include "reports/formats/junit.hpp"
 #include "tests/support/fixtures.hpp"
 
-namespace coopcheck {
+namespace coopcheck::run_report_test {
 namespace {
 
 using testing::AllOf;
@@ -288,4 +288,4 @@ TEST_F(Reports, ABadFolderOrSlugIsRefused) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::run_report_test

@@ -4,7 +4,7 @@
 #include "framework/files/run_file.hpp"
 #include "tests/support/command.hpp"
 
-namespace coopcheck {
+namespace coopcheck::users_files_test {
 namespace {
 
 using testing::AllOf;
@@ -167,4 +167,4 @@ TEST_F(UsersFiles, AFolderWhoseRunFailedToStartIsNotMerged) {
 }
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::users_files_test

@@ -5,7 +5,7 @@
 #include "cases/support/workload.hpp"
 #include "framework/model/cap.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_company {
 namespace {
 
 using Words = std::span<const uint32_t>;
@@ -242,4 +242,4 @@ const Family family{
     "khr.company", {.rule = "khr.program.other_features", .sample = 2, .quick = Coverage::values}, enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_company

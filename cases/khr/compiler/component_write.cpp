@@ -1,7 +1,7 @@
 #include "cases/support/family.hpp"
 #include "reference/precision.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_component_write {
 namespace {
 
 struct Form {
@@ -65,4 +65,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_component_write

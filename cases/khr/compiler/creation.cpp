@@ -2,7 +2,7 @@
 #include "cases/support/multiply.hpp"
 
 // Programs of other families, brought to the driver in another way.
-namespace coopcheck {
+namespace coopcheck::khr_creation {
 namespace {
 
 struct Way {
@@ -84,4 +84,4 @@ const Family optimized{
     enumerate_optimized};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_creation

@@ -4,7 +4,7 @@
 #include "cases/support/family.hpp"
 
 // Drivers fold constants, fills and negations into a multiply, and let its result take the registers of C.
-namespace coopcheck {
+namespace coopcheck::khr_mul_add_operands {
 namespace {
 
 // Where an operand comes from. Each element is `factor` times the one that was loaded, or the first, or else 1.
@@ -147,4 +147,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_mul_add_operands

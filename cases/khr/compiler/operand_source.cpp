@@ -5,7 +5,7 @@
 #include "cases/support/chain.hpp"
 #include "reference/elementwise.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_operand_source {
 namespace {
 
 constexpr const char* shader = "khr/operand_source.comp";
@@ -178,4 +178,4 @@ const Family family{"khr.operand_source",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_operand_source

@@ -7,7 +7,7 @@
 
 // A software driver's compile time grows steeply with the multiplies that a shader spells out. So the forms that run
 // out of registers are rings, which keep any number of matrices live around a single multiply.
-namespace coopcheck {
+namespace coopcheck::khr_pressure {
 namespace {
 
 // A form's size, and on how many of the device's entries or types it is tried.
@@ -158,4 +158,4 @@ const Family family{"khr.pressure",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_pressure

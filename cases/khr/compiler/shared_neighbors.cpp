@@ -3,7 +3,7 @@
 #include "cases/support/family.hpp"
 #include "cases/support/workload.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_shared_neighbors {
 namespace {
 
 constexpr const char* packing_readings =
@@ -107,4 +107,4 @@ const Family family{"khr.shared_neighbors",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_shared_neighbors

@@ -8,7 +8,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add_long_chains(device, cases);
 }
 
-const Family family{
+const Family size_family{
     "khr.size", {.rule = "khr.program.size khr.mul_add.operands", .slow = true, .slowest = true}, enumerate};
 
 }  // namespace

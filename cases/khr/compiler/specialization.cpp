@@ -10,7 +10,7 @@
 #include "cases/khr/compiler/forms.hpp"
 #include "cases/support/usual_entry.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_specialization {
 namespace {
 
 // No form keeps more in shared memory, whether it is specialized or not.
@@ -69,4 +69,4 @@ const Family family{
     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_specialization

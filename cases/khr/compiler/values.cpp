@@ -16,7 +16,7 @@ void add_values(const Capabilities& device, const Cases& cases, const Subjects& 
 
 namespace {
 
-const Family family{
+const Family values_family{
     "khr.values",
     {.rule = "khr.specialization.types[form=specialized_shape] "
              "khr.specialization.arrays[form=array_specialized_length] khr.composite.value",

@@ -2,8 +2,8 @@ coopcheck_library(driver_engine . USES coopcheck_model PRIVATE fmt::fmt)
 # Only for the header spirv.hpp11: nothing of glslang is linked.
 target_include_directories(coopcheck_driver_engine SYSTEM PRIVATE
   $<TARGET_PROPERTY:glslang::glslang,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(coopcheck_driver_engine PRIVATE SPV_ENABLE_UTILITY_CODE)
 
-file(GLOB faults CONFIGURE_DEPENDS faults/*.cpp)
-target_sources(coopcheck_driver_engine PRIVATE ${faults})
+coopcheck_sources(coopcheck_driver_engine faults)
 # The loops over lanes and over columns are worth vectorizing.
 set_property(SOURCE multiply.cpp machine.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -75,7 +75,7 @@ Type check_lines(const Decoder& d, const MatrixType& matrix, const Type& array) 
   return {.kind = Kind::array, .component = component, .bits = bits_of(component), .slots = lines.length};
 }
 
-void decode_construct(Decoder& d, const Source& source) {
+void decode_from_array(Decoder& d, const Source& source) {
   const Type& matrix = d.result_type();
   const Type line = check_lines(d, matrix.matrix, d.type_of(source[0]));
   const Slot unpacked = d.allocate(line.slots);
@@ -140,7 +140,7 @@ void decode_sub_array(Decoder& d, const Source& source) {
 bool decode_array_conversion(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
   switch (source.op) {
-    case Op::OpCompositeConstructCoopMatQCOM: decode_construct(d, source); break;
+    case Op::OpCompositeConstructCoopMatQCOM: decode_from_array(d, source); break;
     case Op::OpCompositeExtractCoopMatQCOM: decode_extract(d, source); break;
     case Op::OpExtractSubArrayQCOM: decode_sub_array(d, source); break;
     case Op::OpBitCastArrayQCOM:

@@ -10,17 +10,15 @@ namespace {
 using X = Scalars;
 using RealFunction = double (*)(double, double, double);
 
-constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 double sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : 0; }
-double power(double x, double y) { return x < 0 || (x == 0 && y <= 0) ? undefined : std::pow(x, y); }
-double clamped(double x, double low, double high) {
-  return low > high ? undefined : std::fmin(std::fmax(x, low), high);
-}
-double positive(double x) { return x > 0 ? x : undefined; }
+double power(double x, double y) { return x < 0 || (x == 0 && y <= 0) ? no_value : std::pow(x, y); }
+double clamped(double x, double low, double high) { return low > high ? no_value : std::fmin(std::fmax(x, low), high); }
+double positive(double x) { return x > 0 ? x : no_value; }
 double smooth_step(double low, double high, double x) {
   const double t = clamped((x - low) / positive(high - low), 0, 1);
-  return low < high ? t * t * (3 - 2 * t) : undefined;
+  return low < high ? t * t * (3 - 2 * t) : no_value;
 }
 
 RealFunction real_function(Glsl name) {

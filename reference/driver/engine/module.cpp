@@ -1,4 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE
 #include "reference/driver/engine/module.hpp"
 
 #include <fmt/format.h>

@@ -172,7 +172,7 @@ class Decoding {
   std::vector<Wanted> wanted_;
 };
 
-void load(Team team, const Instruction& i) {
+void load_tensor(Team team, const Instruction& i) {
   const MatrixMemory memory(team, i, false);
   const Tensor tensor = plan_tensor(team, i, memory);
   const uint32_t bytes = i.type->bits / 8;
@@ -192,7 +192,7 @@ void load(Team team, const Instruction& i) {
   scatter(team, *i.type, i.result, matrix);
 }
 
-void store(Team team, const Instruction& i) {
+void store_tensor(Team team, const Instruction& i) {
   const MatrixMemory memory(team, i, false);
   const Tensor tensor = plan_tensor(team, i, memory);
   for (uint32_t axis = 0; axis < tensor.rank; ++axis) {
@@ -239,7 +239,7 @@ bool decode_tensor_transfer(Decoder& decoder, const Source& source) {
   if (!stores && source.op != Op::OpCooperativeMatrixLoadTensorNV) return false;
   const Type& type = d.type_of(source[1]);
   Instruction access{.result = stores ? 0 : d.define(), .b = d.slot(source[2]), .c = d.slot(source[1]), .type = &type};
-  access.together = stores ? store : load;
+  access.together = stores ? store_tensor : load_tensor;
   access.op = source.op;
   size_t at = 3;
   describe_pointer(d, source[0], read_memory_operands(source, at), access);

@@ -1,6 +1,6 @@
 #include "cases/support/family.hpp"
 
-namespace coopcheck {
+namespace coopcheck::khr_copy {
 namespace {
 
 Dispatch copy_dispatch(const MatrixType& type, Layout layout, uint32_t lines, Random& random) {
@@ -33,4 +33,4 @@ const Family family{"khr.copy",
                     enumerate};
 
 }  // namespace
-}  // namespace coopcheck
+}  // namespace coopcheck::khr_copy

@@ -40,7 +40,7 @@ bool has_shared_array_of_one(S s) {
   }) != 0;
 }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto addressing_table = std::to_array<Fault>({
     {{"load_stride_counts_components", "khr",
       "A row-major load of f16 through a wider pointee counts its stride in components"},
      [](S s) { return s.loads() && s.has(Component::f16) && s.has(Layout::row_major) && s.pointee().bytes > 2; },
@@ -130,6 +130,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> addressing_faults() { return faults; }
+std::span<const Fault> addressing_faults() { return addressing_table; }
 
 }  // namespace coopcheck::driver

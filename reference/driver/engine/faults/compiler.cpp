@@ -94,7 +94,7 @@ void lose_lone_row(Product& product) {
   }
 }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto compiler_table = std::to_array<Fault>({
     {{"chained_operand_stale", "khr", "A multiply loses the last row of an A that comes from the multiply before"},
      [](S s) { return s.multiplies() && s.depends_on(s.source[0], is_multiply); },
      in_a<lose_last_row>},
@@ -202,6 +202,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> compiler_faults() { return faults; }
+std::span<const Fault> compiler_faults() { return compiler_table; }
 
 }  // namespace coopcheck::driver

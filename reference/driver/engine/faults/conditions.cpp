@@ -9,7 +9,7 @@ using S = const Site&;
 
 bool is_in(S s, Flow flow) { return Provenance(s.decoder.module).flow_around(s.source) == flow; }
 
-constexpr std::array<Fault, 2> faults{{
+constexpr std::array<Fault, 2> condition_table{{
     {{"negation_in_switch", "khr", "Within a switch, negating an integer matrix loses its last row"},
      [](S s) { return s.gives(Op::OpSNegate) && is_in(s, Flow::switch_case); },
      lose_last_row},
@@ -20,6 +20,6 @@ constexpr std::array<Fault, 2> faults{{
 
 }  // namespace
 
-std::span<const Fault> condition_faults() { return faults; }
+std::span<const Fault> condition_faults() { return condition_table; }
 
 }  // namespace coopcheck::driver

@@ -19,7 +19,7 @@ void round_to_nearest(Site& s) {
   for (Instruction& instruction : s.code()) instruction.arithmetic.mode.rounding = Rounding::nearest_even;
 }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto environment_table = std::to_array<Fault>({
     {{"rounding_mode_ignored", "khr", "A product of f32 matrices rounds to nearest under RoundingModeRTZ"},
      [](S s) { return s.gives(Op::OpFMul) && is_under(s, FloatControl::round_to_zero); },
      round_to_nearest},
@@ -68,6 +68,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> environment_faults() { return faults; }
+std::span<const Fault> environment_faults() { return environment_table; }
 
 }  // namespace coopcheck::driver

@@ -62,7 +62,7 @@ void run_cut_offset(Subgroup& s, const Instruction& i) {
   s.each_slowly([&](uint32_t lane) { s.at(i.result)[lane] &= ~high_offset_bits; });
 }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto kernel_table = std::to_array<Fault>({
     {{"selected_shared_length_short", "khr",
       "A load loses its last row if specialization selects the length of its shared array"},
      loads_from_selected_length,
@@ -128,6 +128,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> kernel_faults() { return faults; }
+std::span<const Fault> kernel_faults() { return kernel_table; }
 
 }  // namespace coopcheck::driver

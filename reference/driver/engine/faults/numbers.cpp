@@ -37,7 +37,7 @@ void lose_odd_tile(Product& product) {
 // The instruction that converts the components.
 Instruction& conversion(Site& s) { return s.code()[1]; }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto number_table = std::to_array<Fault>({
     {{"signs_from_types", "khr", "A multiply takes the signedness of A and B from their types, not from its flags"},
      [](S s) { return s.multiplies() && is_integer(s.matrix().component); },
      take_signs_from_types},
@@ -131,6 +131,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> number_faults() { return faults; }
+std::span<const Fault> number_faults() { return number_table; }
 
 }  // namespace coopcheck::driver

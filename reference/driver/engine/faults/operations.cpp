@@ -54,7 +54,7 @@ void swap_result_pairs(Site& s) {
   for (uint32_t k = 0; k < count; ++k) d.emit_copy(swapped + k, correct + std::min(k ^ 1U, count - 1), 1);
 }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto operation_table = std::to_array<Fault>({
     {{"row_reduction_skips_last", "nv2", "A reduction of rows leaves out the last column"},
      [](S s) { return reduces(s, 1) && !s.uses_maintenance1(); },
      skip_last_member},
@@ -146,6 +146,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> operation_faults() { return faults; }
+std::span<const Fault> operation_faults() { return operation_table; }
 
 }  // namespace coopcheck::driver

@@ -1,12 +1,13 @@
 #include "reference/driver/engine/faults/provenance.hpp"
 
+#include "reference/driver/engine/faults/site.hpp"
+
 #include <algorithm>
 #include <ranges>
 
 namespace coopcheck::driver {
 namespace {
 
-bool is_chain(Op op) { return op >= Op::OpAccessChain && op <= Op::OpPtrAccessChain; }
 bool is_constant(Op op) { return op >= Op::OpConstantTrue && op <= Op::OpConstantNull; }
 bool is_specialization(Op op) { return op >= Op::OpSpecConstantTrue && op <= Op::OpSpecConstantOp; }
 // All of its operands are values.

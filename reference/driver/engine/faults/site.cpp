@@ -9,8 +9,6 @@ namespace {
 
 bool is_conversion(Op op) { return op >= Op::OpConvertFToU && op <= Op::OpFConvert; }
 bool is_arithmetic(Op op) { return op >= Op::OpSNegate && op <= Op::OpMatrixTimesScalar; }
-bool is_chain(Op op) { return op >= Op::OpAccessChain && op <= Op::OpPtrAccessChain; }
-
 bool depends_within(const Site& site, uint32_t id, const SourceTest& test, int depth) {
   const Source& made = site.origin(id);
   if (test(made)) return true;

@@ -99,4 +99,6 @@ std::span<const Fault> operation_faults();
 std::span<const Fault> tensor_faults();
 std::span<const Fault> kernel_faults();
 
+inline bool is_chain(spv::Op op) { return op >= spv::Op::OpAccessChain && op <= spv::Op::OpPtrAccessChain; }
+
 }  // namespace coopcheck::driver

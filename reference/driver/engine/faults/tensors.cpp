@@ -54,7 +54,7 @@ void replace_offsets(Site& s) {
 
 void keep_operand(Site& s) { s.decoder.define_as(s.decoder.slot(s.source[0])); }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto tensor_table = std::to_array<Fault>({
     {{"mirror_doubles_edge", "nv2", "A load that mirrors repeats the element at the edge"},
      [](S s) { return loads(s) && clamps(s, Clamp::RepeatMirrored); },
      reclamp<mirrored_with_edge>},
@@ -123,6 +123,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> tensor_faults() { return faults; }
+std::span<const Fault> tensor_faults() { return tensor_table; }
 
 }  // namespace coopcheck::driver

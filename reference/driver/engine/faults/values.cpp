@@ -57,7 +57,7 @@ bool takes_another_phi(S s) {
   return false;
 }
 
-constexpr auto faults = std::to_array<Fault>({
+constexpr auto value_table = std::to_array<Fault>({
     {{"null_matrix_not_zero", "khr", "OpConstantNull of a matrix type leaves one component not zero"},
      uses_null_matrix,
      soil_null_matrices},
@@ -127,6 +127,6 @@ constexpr auto faults = std::to_array<Fault>({
 
 }  // namespace
 
-std::span<const Fault> value_faults() { return faults; }
+std::span<const Fault> value_faults() { return value_table; }
 
 }  // namespace coopcheck::driver
