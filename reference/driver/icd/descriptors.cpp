@@ -61,7 +61,7 @@ VkResult free_sets(VkDevice /*device*/, VkDescriptorPool pool, uint32_t count, c
   return VK_SUCCESS;
 }
 
-VkResult reset_pool(VkDevice /*device*/, VkDescriptorPool pool, VkDescriptorPoolResetFlags /*flags*/) {
+VkResult reset_descriptor_pool(VkDevice /*device*/, VkDescriptorPool pool, VkDescriptorPoolResetFlags /*flags*/) {
   pool->sets.clear();
   return VK_SUCCESS;
 }
@@ -130,7 +130,7 @@ Commands descriptor_commands() {
           COOPCHECK_COMMAND(vkDestroyPipelineLayout, destroy<VkPipelineLayout>),
           COOPCHECK_COMMAND(vkCreateDescriptorPool, (create_empty<VkDescriptorPoolCreateInfo, VkDescriptorPool_T>)),
           COOPCHECK_COMMAND(vkDestroyDescriptorPool, destroy<VkDescriptorPool>),
-          COOPCHECK_COMMAND(vkResetDescriptorPool, reset_pool),
+          COOPCHECK_COMMAND(vkResetDescriptorPool, reset_descriptor_pool),
           COOPCHECK_COMMAND(vkAllocateDescriptorSets, allocate_sets),
           COOPCHECK_COMMAND(vkFreeDescriptorSets, free_sets),
           COOPCHECK_COMMAND(vkUpdateDescriptorSets, update_sets)};

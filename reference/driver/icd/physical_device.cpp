@@ -75,7 +75,8 @@ std::vector<VkExtensionProperties> extensions_of(const Capabilities& profile) {
   return extensions;
 }
 
-VkResult list_extensions(VkPhysicalDevice device, const char* layer, uint32_t* count, VkExtensionProperties* array) {
+VkResult list_device_extensions(VkPhysicalDevice device, const char* layer, uint32_t* count,
+                                VkExtensionProperties* array) {
   return layer != nullptr ? VK_ERROR_LAYER_NOT_PRESENT : enumerate(extensions_of(device->profile), count, array);
 }
 
@@ -156,7 +157,7 @@ Commands physical_device_commands() {
           COOPCHECK_COMMAND(vkGetPhysicalDeviceImageFormatProperties, get_image_format),
           COOPCHECK_COMMAND(vkGetPhysicalDeviceSparseImageFormatProperties, list_sparse_formats),
           COOPCHECK_COMMAND(vkGetPhysicalDeviceToolProperties, list_tools),
-          COOPCHECK_COMMAND(vkEnumerateDeviceExtensionProperties, list_extensions),
+          COOPCHECK_COMMAND(vkEnumerateDeviceExtensionProperties, list_device_extensions),
           COOPCHECK_COMMAND(vkCreateDevice, create_device)};
 }
 

@@ -106,43 +106,42 @@ Sheet sheet_of(const Capabilities& profile) {
   return sheet;
 }
 
-struct Structure {
+struct SheetPart {
   VkStructureType type;
   size_t begin;
   size_t end;
 };
 
-#define STRUCTURE(name, first, last)                                         \
-  Structure {                                                                \
+#define PART(name, first, last)                                              \
+  SheetPart {                                                                \
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name, offsetof(Sheet, first),        \
         offsetof(Sheet, last) + sizeof(decltype(std::declval<Sheet>().last)) \
   }
-constexpr std::array structures{
-    STRUCTURE(PROPERTIES_2, core, core),
-    STRUCTURE(VULKAN_1_1_PROPERTIES, v11.deviceUUID, v11.maxMemoryAllocationSize),
-    STRUCTURE(VULKAN_1_2_PROPERTIES, v12.driverID, v12.framebufferIntegerColorSampleCounts),
-    STRUCTURE(VULKAN_1_3_PROPERTIES, v13.minSubgroupSize, v13.maxBufferSize),
-    STRUCTURE(ID_PROPERTIES, v11.deviceUUID, v11.deviceLUIDValid),
-    STRUCTURE(SUBGROUP_PROPERTIES, v11.subgroupSize, v11.subgroupQuadOperationsInAllStages),
-    STRUCTURE(MAINTENANCE_3_PROPERTIES, v11.maxPerSetDescriptors, v11.maxMemoryAllocationSize),
-    STRUCTURE(DRIVER_PROPERTIES, v12.driverID, v12.conformanceVersion),
-    STRUCTURE(FLOAT_CONTROLS_PROPERTIES, v12.denormBehaviorIndependence, v12.shaderRoundingModeRTZFloat64),
-    STRUCTURE(TIMELINE_SEMAPHORE_PROPERTIES, v12.maxTimelineSemaphoreValueDifference,
-              v12.maxTimelineSemaphoreValueDifference),
-    STRUCTURE(SUBGROUP_SIZE_CONTROL_PROPERTIES, v13.minSubgroupSize, v13.requiredSubgroupSizeStages),
-    STRUCTURE(SHADER_INTEGER_DOT_PRODUCT_PROPERTIES, v13.integerDotProduct8BitUnsignedAccelerated,
-              v13.integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated),
-    STRUCTURE(MAINTENANCE_4_PROPERTIES, v13.maxBufferSize, v13.maxBufferSize),
-    STRUCTURE(ROBUSTNESS_2_PROPERTIES_EXT, robust.robustStorageBufferAccessSizeAlignment,
-              robust.robustUniformBufferAccessSizeAlignment),
-    STRUCTURE(COOPERATIVE_MATRIX_PROPERTIES_KHR, khr.cooperativeMatrixSupportedStages,
-              khr.cooperativeMatrixSupportedStages),
-    STRUCTURE(COOPERATIVE_MATRIX_2_PROPERTIES_NV, nv2.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize,
-              nv2.cooperativeMatrixWorkgroupScopeReservedSharedMemory),
-    STRUCTURE(SHADER_LONG_VECTOR_PROPERTIES_EXT, vectors.maxVectorComponents, vectors.maxVectorComponents),
-    STRUCTURE(SHADER_OBJECT_PROPERTIES_EXT, objects.shaderBinaryUUID, objects.shaderBinaryVersion),
-    STRUCTURE(PIPELINE_ROBUSTNESS_PROPERTIES_EXT, defaults.defaultRobustnessStorageBuffers,
-              defaults.defaultRobustnessImages),
+constexpr std::array parts{
+    PART(PROPERTIES_2, core, core),
+    PART(VULKAN_1_1_PROPERTIES, v11.deviceUUID, v11.maxMemoryAllocationSize),
+    PART(VULKAN_1_2_PROPERTIES, v12.driverID, v12.framebufferIntegerColorSampleCounts),
+    PART(VULKAN_1_3_PROPERTIES, v13.minSubgroupSize, v13.maxBufferSize),
+    PART(ID_PROPERTIES, v11.deviceUUID, v11.deviceLUIDValid),
+    PART(SUBGROUP_PROPERTIES, v11.subgroupSize, v11.subgroupQuadOperationsInAllStages),
+    PART(MAINTENANCE_3_PROPERTIES, v11.maxPerSetDescriptors, v11.maxMemoryAllocationSize),
+    PART(DRIVER_PROPERTIES, v12.driverID, v12.conformanceVersion),
+    PART(FLOAT_CONTROLS_PROPERTIES, v12.denormBehaviorIndependence, v12.shaderRoundingModeRTZFloat64),
+    PART(TIMELINE_SEMAPHORE_PROPERTIES, v12.maxTimelineSemaphoreValueDifference,
+         v12.maxTimelineSemaphoreValueDifference),
+    PART(SUBGROUP_SIZE_CONTROL_PROPERTIES, v13.minSubgroupSize, v13.requiredSubgroupSizeStages),
+    PART(SHADER_INTEGER_DOT_PRODUCT_PROPERTIES, v13.integerDotProduct8BitUnsignedAccelerated,
+         v13.integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated),
+    PART(MAINTENANCE_4_PROPERTIES, v13.maxBufferSize, v13.maxBufferSize),
+    PART(ROBUSTNESS_2_PROPERTIES_EXT, robust.robustStorageBufferAccessSizeAlignment,
+         robust.robustUniformBufferAccessSizeAlignment),
+    PART(COOPERATIVE_MATRIX_PROPERTIES_KHR, khr.cooperativeMatrixSupportedStages, khr.cooperativeMatrixSupportedStages),
+    PART(COOPERATIVE_MATRIX_2_PROPERTIES_NV, nv2.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize,
+         nv2.cooperativeMatrixWorkgroupScopeReservedSharedMemory),
+    PART(SHADER_LONG_VECTOR_PROPERTIES_EXT, vectors.maxVectorComponents, vectors.maxVectorComponents),
+    PART(SHADER_OBJECT_PROPERTIES_EXT, objects.shaderBinaryUUID, objects.shaderBinaryVersion),
+    PART(PIPELINE_ROBUSTNESS_PROPERTIES_EXT, defaults.defaultRobustnessStorageBuffers,
+         defaults.defaultRobustnessImages),
 };
 
 }  // namespace
@@ -150,8 +149,8 @@ constexpr std::array structures{
 void write_properties(const Capabilities& profile, VkPhysicalDeviceProperties2& chain) {
   const Sheet sheet = sheet_of(profile);
   for (auto* link = reinterpret_cast<VkBaseOutStructure*>(&chain); link != nullptr; link = link->pNext) {
-    const auto* const known = std::ranges::find(structures, link->sType, &Structure::type);
-    if (known == structures.end()) continue;
+    const auto* const known = std::ranges::find(parts, link->sType, &SheetPart::type);
+    if (known == parts.end()) continue;
     std::memcpy(link + 1, reinterpret_cast<const char*>(&sheet) + known->begin, known->end - known->begin);
   }
 }
