@@ -12,6 +12,7 @@
 #include "cli/run/resume.hpp"
 #include "framework/files/result_file.hpp"
 #include "framework/files/run_file.hpp"
+#include "framework/model/citation.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
 #include "framework/os/phases.hpp"
@@ -163,6 +164,7 @@ class Run {
 
   const Result& record(const Target& target, const Case& test, Outcome outcome, bool was_given_up = false) {
     Result result{target.slug, test.name, std::move(outcome.verdict), true, outcome.seconds, test.params};
+    describe_case(result, *test.family);
     plan_->apply_lists(result);
     result.expected = result.expected && !was_given_up;
     bundler_.offer(target, test, result, std::move(outcome));

@@ -72,6 +72,8 @@ void add_case(Baseline& baseline, size_t line) {
   };
   std::vector<std::string_view> fields = split(baseline.lines[line], ',');
   for (std::string_view& field : fields) field = trimmed(field);
+  // A duration may have a decimal comma.
+  if (fields.size() == 4 && without_digits(std::string(fields[2]).append(fields[3])).empty()) fields.pop_back();
   if (fields.size() < 2 || fields.size() > 3 || fields[0].empty()) {
     throw refusal(
         fmt::format("expected name,Status or name,Status,duration, but found {:.200?}", baseline.lines[line]));
@@ -128,17 +130,16 @@ std::string cite(const Baseline& baseline, size_t line) {
   return fmt::format("{} \"{}\"", place_of(baseline, line), baseline.lines[line]);
 }
 
-constexpr std::string_view flake_note = "known flake: ";
-
 struct Comparison {
   bool expected = true;
   std::string note;
+  bool is_flake = false;
 };
 
 Comparison compare_failure(const Baseline& baseline, const Result& result) {
   const Baseline::Case* listed = find_case(baseline, result.name);
   if (listed == nullptr) return {.expected = false};
-  if (listed->known == Known::flakes) return {true, std::string(flake_note) + place_of(baseline, listed->line)};
+  if (listed->known == Known::flakes) return {true, "known flake: " + place_of(baseline, listed->line), true};
   if (listed->known == known_as(result.verdict.kind))
     return {true, "known failure: " + place_of(baseline, listed->line)};
   return {false, fmt::format("{}: to accept that, change {} to \"{}\"",
@@ -148,8 +149,7 @@ Comparison compare_failure(const Baseline& baseline, const Result& result) {
 
 Comparison compare_pass(const Baseline& baseline, const Result& result) {
   const Baseline::Case* listed = find_case(baseline, result.name);
-  // One baseline serves with and without --strict.
-  if (listed == nullptr || !is_failure(listed->known) || is_disputed(result.verdict)) return {};
+  if (listed == nullptr || !is_failure(listed->known)) return {};
   return {false, "this known failure now passes: remove " + cite(baseline, listed->line)};
 }
 
@@ -166,17 +166,15 @@ Comparison compare(const Baseline& baseline, const Result& result) {
     case Status::pass: return compare_pass(baseline, result);
     case Status::fail: return compare_failure(baseline, result);
     case Status::unsupported: return compare_unsupported(baseline, result);
-    // A line for a case that compiles may stand for what only a dispatch shows.
-    case Status::compiled: return {};
+    // A line for a case that compiles may stand for what only a dispatch shows. One baseline serves with and
+    // without --strict.
+    case Status::compiled:
+    case Status::disputed: return {};
     // The runner marks the cases that it gave up on.
     case Status::skipped: return {.expected = result.expected};
     case Status::error: break;
   }
   return {.expected = false};
-}
-
-bool is_flake(const Result& result) {
-  return result.expected && split(result.verdict.message, '\n').back().starts_with(flake_note);
 }
 
 constexpr size_t no_comment = SIZE_MAX;
@@ -216,7 +214,7 @@ void add_note(Result& result, std::string_view note) {
 }  // namespace
 
 Baseline read_baseline(const std::filesystem::path& path) {
-  Baseline baseline{.file = path.string(), .lines = read_list(path)};
+  Baseline baseline{.file = path.string(), .lines = read_table(path)};
   for (size_t line = 0; line < baseline.lines.size(); ++line) {
     if (!is_blank_or_comment(baseline.lines[line])) add_case(baseline, line);
   }
@@ -227,14 +225,15 @@ Baseline read_baseline(const std::filesystem::path& path) {
 void apply_baseline(const Baseline& baseline, Result& result) {
   const Comparison comparison = compare(baseline, result);
   result.expected = comparison.expected;
+  result.is_flake = comparison.is_flake;
   if (!comparison.note.empty()) add_note(result, comparison.note);
   const Baseline::Case* listed = result.verdict.status == Status::fail ? find_case(baseline, result.name) : nullptr;
   if (listed != nullptr) result.comment = comment_above(baseline, listed->line);
 }
 
 void apply_flake(std::string_view place, Result& result) {
-  result.expected = names_a_case(result);
-  if (result.expected) add_note(result, std::string(flake_note) + printable_line(place));
+  result.is_flake = result.expected = names_a_case(result);
+  if (result.expected) add_note(result, "known flake: " + printable_line(place));
 }
 
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results) {
@@ -245,7 +244,7 @@ std::string updated_baseline(const Baseline& baseline, std::span<const Result* c
   for (const Result* result : results) {
     const Status status = result->verdict.status;
     if (status == Status::error || status == Status::skipped || !names_a_case(*result)) continue;
-    if (compare(baseline, *result).expected || is_flake(*result)) continue;
+    if (compare(baseline, *result).expected || result->is_flake) continue;
     const Baseline::Case* listed = find_case(baseline, result->name);
     if (status == Status::unsupported) {
       for (const size_t line : lines_that_lost_support(baseline, result->name)) lines[line].reset();

@@ -43,12 +43,4 @@ void apply_flake(std::string_view place, Result& result);
 // and new failures follow in the order given.
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results);
 
-// Results in the group `run` are the runner's own, such as a crash that no case repeats. They cannot be selected,
-// and no list excuses them: one line would excuse every later crash.
-inline bool names_a_case(const Result& result) { return group_of(result.name) != "run"; }
-// The other cases only ask the driver questions.
-inline bool has_shader(const Result& result) {
-  return names_a_case(result) && group_of(result.name) != "query" && family_of(result.name) != "maintenance1.entries";
-}
-
 }  // namespace coopcheck

@@ -19,9 +19,7 @@ std::vector<DeviceResults> results_by_device(const RunReport& report) {
   std::vector<DeviceResults> devices;
   for (auto& [slug, part] : by_slug) {
     part.slug = slug;
-    std::ranges::stable_sort(part.results, {}, [](const Result* r) {
-      return std::pair<std::string_view, std::string_view>(family_of(r->name), r->name);
-    });
+    std::ranges::stable_sort(part.results, {}, [](const Result* r) { return std::tie(r->family, r->name); });
     devices.push_back(std::move(part));
   }
   return devices;
@@ -36,17 +34,22 @@ ResultList those(std::span<const Result* const> results, bool (*wanted)(const Re
 std::vector<std::span<const Result* const>> by_family(std::span<const Result* const> results) {
   std::vector<std::span<const Result* const>> families;
   for (auto first = results.begin(); first != results.end();) {
-    const std::string_view family = family_of((*first)->name);
-    const auto end = std::find_if(first, results.end(), [&](const Result* r) { return family_of(r->name) != family; });
+    const std::string_view family = (*first)->family;
+    const auto end = std::find_if(first, results.end(), [&](const Result* r) { return r->family != family; });
     families.emplace_back(first, end);
     first = end;
   }
   return families;
 }
 
-std::span<const Result* const> family_around(const DeviceResults& part, const Result& member) {
-  const auto family = [](const Result* result) { return family_of(result->name); };
-  return std::ranges::equal_range(part.results, family(&member), {}, family);
+std::span<const Result* const> results_of(const DeviceResults& part, std::string_view family) {
+  return std::ranges::equal_range(part.results, family, {}, &Result::family);
+}
+
+Tally tally_of(std::span<const Result* const> results) {
+  Tally tally;
+  for (const Result* result : results) tally.add(*result);
+  return tally;
 }
 
 bool has_bundle(const Result& result) {

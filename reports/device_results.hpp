@@ -27,8 +27,13 @@ ResultList those(std::span<const Result* const> results, bool (*wanted)(const Re
 // Cuts a list that is sorted by name where the family changes.
 std::vector<std::span<const Result* const>> by_family(std::span<const Result* const> results);
 
-// The results of the same family as `member` on this device.
-std::span<const Result* const> family_around(const DeviceResults& part, const Result& member);
+std::span<const Result* const> results_of(const DeviceResults& part, std::string_view family);
+
+Tally tally_of(std::span<const Result* const> results);
+inline bool has_failed(const Result& result) { return result.verdict.status == Status::fail; }
+inline bool has_succeeded(const Result& result) {
+  return result.verdict.status == Status::pass || result.verdict.status == Status::compiled;
+}
 
 // Whether it names a bundle that lies in the run's folder of failures. A file that was read may name anything.
 bool has_bundle(const Result& result);

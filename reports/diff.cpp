@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/model/rate.hpp"
 #include "reports/analysis/common_ground.hpp"
 #include "reports/analysis/evidence.hpp"
+#include "reports/analysis/lost_support.hpp"
 #include "reports/analysis/speed.hpp"
 
 namespace coopcheck {
@@ -25,6 +25,7 @@ enum class Change : uint8_t {
   new_warning,
   lost_support,
   fix,
+  dispute,
   new_support,
   slowdown,
   speedup,
@@ -35,8 +36,8 @@ enum class Change : uint8_t {
 
 std::string_view title_of(Change change) {
   constexpr auto titles = std::to_array<std::string_view>(
-      {"New failures", "New warnings", "Lost support", "Fixes", "New support", "Slowdowns", "Speed-ups",
-       "Changed fingerprints", "Added cases", "Cases that were not run again"});
+      {"New failures", "New warnings", "Lost support", "Fixes", "Newly disputed", "New support", "Slowdowns",
+       "Speed-ups", "Changed fingerprints", "Added cases", "Cases that were not run again"});
   return titles[static_cast<size_t>(change)];
 }
 
@@ -45,36 +46,34 @@ bool went_wrong(const Result& result) {
 }
 bool passed(const Result& result) { return result.verdict.status == Status::pass; }
 bool compiled(const Result& result) { return result.verdict.status == Status::compiled; }
-bool ran(const Result& result) { return passed(result) || compiled(result) || went_wrong(result); }
+bool disputed(const Result& result) { return result.verdict.status == Status::disputed; }
+bool ran(const Result& result) { return has_succeeded(result) || disputed(result) || went_wrong(result); }
 bool warned(const Result& result) { return passed(result) && !result.verdict.warning.empty(); }
+bool is_clean(const Result& result) { return has_succeeded(result) && !warned(result); }
 
-// Unlike outcome_of, it does not depend on a baseline.
+// Unlike outcome_of, it depends neither on a baseline nor on whether --strict made a disputed case a failure.
 std::string_view ending_of(const Result& result) {
-  // Release 0.1.0 called a disputed case a failure, and that is no change.
-  if (warned(result) && !is_disputed(result.verdict)) return "warning";
+  if (warned(result)) return "warning";
   return result.verdict.kind == FailureKind::none ? name_of(result.verdict.status) : name_of(result.verdict.kind);
 }
 
 // The case's result, or else the one that says that its whole family is unsupported.
 const Result* result_for(const DeviceResults& part, const Result& other) {
-  const std::span<const Result* const> family = family_around(part, other);
+  const std::span<const Result* const> family = results_of(part, other.family);
   if (family.empty()) return nullptr;
   const auto found = std::ranges::lower_bound(family, other.name, {}, &Result::name);
   if (found != family.end() && (*found)->name == other.name) return *found;
   const Result* first = family.front();
-  return first->verdict.status == Status::unsupported && first->name == family_of(first->name) ? first : nullptr;
+  return first->verdict.status == Status::unsupported && first->name == first->family ? first : nullptr;
 }
 
-// The entries and features of a device, in words.
-std::set<std::string> offers_of(const Verified& verified) {
-  std::set<std::string> offers;
-  for (const auto& [noun, tallies] : {std::pair{"entry ", &verified.entries},
-                                      {"flexible entry ", &verified.flexible_entries},
-                                      {"properties2 entry ", &verified.properties2_entries},
-                                      {"feature ", &verified.features}}) {
-    for (const auto& [name, tally] : *tallies) offers.insert(noun + name);
+// Releases differ in which other features and extensions they ask a driver about.
+Capabilities only_matrices(Capabilities device) {
+  device.extensions.clear();
+  for (const FeatureInfo& info : all_features()) {
+    if (!is_matrix_feature(info)) device.features = device.features.without({info.feature});
   }
-  return offers;
+  return device;
 }
 
 class DeviceDiff {
@@ -84,7 +83,7 @@ class DeviceDiff {
     if (before.device != nullptr && after.device == nullptr) {
       facts_[Change::lost_support].emplace_back("the device is gone; --pair OLD=NEW compares it with another");
     } else {
-      compare_devices();
+      compare_devices(same_suite);
       compare_results(same_suite);
     }
   }
@@ -110,22 +109,23 @@ class DeviceDiff {
   }
 
  private:
-  void compare_devices() {
+  void compare_devices(bool same_suite) {
     if (after_.device == nullptr) return;
     if (before_.device == nullptr) {
       facts_[Change::new_support].emplace_back("the device is new");
       return;
     }
+    const auto comparable = [&](const Capabilities& device) { return same_suite ? device : only_matrices(device); };
+    const Capabilities older = comparable(before_.device->capabilities);
+    const Capabilities newer = comparable(after_.device->capabilities);
+    facts_[Change::lost_support] = lost_support(older, newer);
+    facts_[Change::new_support] = lost_support(newer, older);
+
     const Evidence old_evidence = evidence_of(*before_.device, before_.results);
     const Evidence new_evidence = evidence_of(*after_.device, after_.results);
-    const std::set<std::string> old_offers = offers_of(old_evidence.file->verified);
-    const std::set<std::string> new_offers = offers_of(new_evidence.file->verified);
-    std::ranges::set_difference(old_offers, new_offers, std::back_inserter(facts_[Change::lost_support]));
-    std::ranges::set_difference(new_offers, old_offers, std::back_inserter(facts_[Change::new_support]));
-
-    for (const auto& [key, value] : new_evidence.file->measured) {
-      const auto old = old_evidence.file->measured.find(key);
-      if (old == old_evidence.file->measured.end() || old->second == value) continue;
+    for (const auto& [key, value] : new_evidence.measured) {
+      const auto old = old_evidence.measured.find(key);
+      if (old == old_evidence.measured.end() || old->second == value) continue;
       if (const auto change = change_in(key, old->second, value))
         facts_[*change].push_back(fmt::format("{}: {} -> {}", key, old->second, value));
     }
@@ -144,8 +144,7 @@ class DeviceDiff {
     const bool suite_may_have_added = !same_suite && count(Change::new_support) == 0;
     for (const Result* now : after_.results) {
       const Result* then = result_for(before_, *now);
-      if (then == nullptr && ran(*now) && names_a_case(*now) &&
-          (suite_may_have_added || ending_of(*now) == "pass" || compiled(*now))) {
+      if (then == nullptr && ran(*now) && names_a_case(*now) && (suite_may_have_added || is_clean(*now))) {
         cases_[Change::added].push_back(now);
       } else if (const std::optional<Change> change = change_of(then, *now)) {
         cases_[*change].push_back(now);
@@ -163,12 +162,13 @@ class DeviceDiff {
   static std::optional<Change> change_of(const Result* then, const Result& now) {
     if (!ran(now) || (then != nullptr && ending_of(*then) == ending_of(now))) return std::nullopt;
     if (went_wrong(now)) return Change::new_failure;
+    if (disputed(now)) return Change::dispute;
     // What only a dispatch showed may still be there.
     if (then != nullptr && ran(*then) && compiled(now)) return Change::dropped;
     if (then != nullptr && went_wrong(*then)) return Change::fix;
     if (warned(now)) return Change::new_warning;
     if (then == nullptr) return std::nullopt;
-    if (warned(*then)) return Change::fix;
+    if (warned(*then) || disputed(*then)) return Change::fix;
     return then->verdict.status == Status::unsupported ? Change::new_support : Change::added;
   }
 
@@ -186,12 +186,11 @@ class DeviceDiff {
 
   [[nodiscard]] std::string family_text(Change change, std::span<const Result* const> family) const {
     const std::string common = change == Change::new_failure ? common_ground(family, after_) : "";
-    std::string text = fmt::format("    {}: {}{}\n", printable_line(family_of(family.front()->name)),
+    std::string text = fmt::format("    {}: {}{}\n", printable_line(family.front()->family),
                                    counted(family.size(), "case"), common.empty() ? "" : "; in common: " + common);
     if (change == Change::new_support || change == Change::dropped) return text;
-    const ResultList listed =
-        change == Change::added ? those(family, [](const Result& r) { return ending_of(r) != "pass" && !compiled(r); })
-                                : ResultList(family.begin(), family.end());
+    const ResultList listed = change == Change::added ? those(family, [](const Result& r) { return !is_clean(r); })
+                                                      : ResultList(family.begin(), family.end());
     for (const Result* result : std::span(listed).first(std::min(listed.size(), max_names_per_family))) {
       text += case_line(*result);
     }

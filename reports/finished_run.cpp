@@ -6,6 +6,7 @@
 
 #include "framework/files/result_file.hpp"
 #include "framework/files/run_file.hpp"
+#include "framework/files/upgrade.hpp"
 #include "framework/model/errors.hpp"
 
 namespace coopcheck {
@@ -20,6 +21,7 @@ RunReport read_finished_run(const std::filesystem::path& folder) {
         folder.string(), (folder / stale_mark).string()));
   }
   RunFile run = read_run_file(folder / "run.json");
+  upgrade(run.record);
   if (!run.record.complete) throw incomplete("the run stopped early; finish it with --resume");
   ResultFile log = read_result_file(folder / "results.jsonl");
   if (log.torn) throw incomplete("results.jsonl ends inside a line");

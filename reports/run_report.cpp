@@ -28,14 +28,11 @@ struct Shaders {
   void add(const Result& result) {
     has_known_failures = has_known_failures || is_known_failure(result);
     if (!has_shader(result)) return;
-    families.insert(family_of(result.name));
+    families.insert(result.family);
     const FailureKind kind = result.verdict.kind;
-    const Status status = result.verdict.status;
-    const bool disputed = is_disputed(result.verdict);
-    answered = answered || (status == Status::pass && !disputed) || status == Status::compiled ||
-               kind == FailureKind::mismatch || kind == FailureKind::unstable;
-    gave_way = gave_way || disputed || kind == FailureKind::crash || kind == FailureKind::timeout ||
-               kind == FailureKind::device_lost;
+    answered = answered || has_succeeded(result) || kind == FailureKind::mismatch || kind == FailureKind::unstable;
+    gave_way = gave_way || result.verdict.status == Status::disputed || kind == FailureKind::crash ||
+               kind == FailureKind::timeout || kind == FailureKind::device_lost;
   }
   // Whoever selects only a family's known crashes or disputed cases asks whether they are still there.
   [[nodiscard]] bool ran() const { return answered || (gave_way && families.size() == 1); }
@@ -91,7 +88,7 @@ void write_reports(const RunReport& report, const std::filesystem::path& out) {
     if (part.device == nullptr) continue;
     if (!is_safe_slug(part.slug)) throw UsageError(fmt::format("the device {:?} cannot name a file", part.slug));
     write_file_atomically(out / "capabilities" / (part.slug + ".json"),
-                          capability_file_to_json(*assessment.evidence.file));
+                          capability_file_to_json(capability_file_of(*part.device, assessment.evidence)));
     const auto given = report.baselines.find(part.slug);
     const Baseline& baseline = given == report.baselines.end() ? no_baseline : given->second;
     write_file_atomically(out / "baselines" / (part.slug + ".csv"), updated_baseline(baseline, part.results));

@@ -4,7 +4,6 @@
 
 #include "cases/generated/generate.hpp"
 #include "cases/generated/recipe.hpp"
-#include "framework/model/symptom.hpp"
 
 namespace coopcheck::generator {
 namespace {
@@ -26,9 +25,9 @@ std::vector<Finding> grouped(std::vector<Finding> findings) {
                            [](const Finding& x) { return std::pair(!x.minimal, x.causes[0].constructs.size()); });
   std::vector<Finding> groups;
   for (Finding& finding : findings) {
-    const std::string_view frames = crash_site_of(finding.verdict);
+    const std::string_view frames = finding.verdict.crash_site;
     const auto group = std::ranges::find_if(groups, [&](const Finding& each) {
-      return explains(each, finding.causes[0]) || (!frames.empty() && frames == crash_site_of(each.verdict));
+      return explains(each, finding.causes[0]) || (!frames.empty() && frames == each.verdict.crash_site);
     });
     if (group == groups.end()) {
       groups.push_back(std::move(finding));

@@ -70,7 +70,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.fingerprint", {.rule = "khr.mul_add.product khr.mul_add.float_bounds"}, enumerate};
+const Family family{
+    "khr.fingerprint", {.rule = "khr.mul_add.product khr.mul_add.float_bounds", .role = Role::multiply}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_fingerprint

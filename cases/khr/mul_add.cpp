@@ -19,7 +19,8 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"khr.mul_add",
                     {.rule = "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*] "
                              "khr.mul_add.wrap[data=full_range|extremes] bfloat16.matrix[entry=*bf16*] "
-                             "float8.matrix[entry=*e4m3*|*e5m2*]"},
+                             "float8.matrix[entry=*e4m3*|*e5m2*]",
+                     .role = Role::multiply},
                     enumerate};
 
 }  // namespace

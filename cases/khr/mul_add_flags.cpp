@@ -30,7 +30,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   cases.lacks("an integer entry");
 }
 
-const Family family{"khr.mul_add_flags", {.rule = "khr.mul_add.signedness"}, enumerate};
+const Family family{"khr.mul_add_flags", {.rule = "khr.mul_add.signedness", .role = Role::multiply}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_mul_add_flags

@@ -67,7 +67,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
 }
 
 const Family family{
-    "khr.mul_add_overflow", {.rule = "khr.mul_add.saturate[entry=*_sat*] khr.mul_add.wrap[entry!=*_sat*]"}, enumerate};
+    "khr.mul_add_overflow",
+    {.rule = "khr.mul_add.saturate[entry=*_sat*] khr.mul_add.wrap[entry!=*_sat*]", .role = Role::multiply},
+    enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_mul_add_overflow

@@ -72,11 +72,15 @@ void enumerate_shapes(const Capabilities& device, Cases& cases) {
 }
 
 constexpr FeatureSet needs{Feature::cooperative_matrix, Feature::maintenance1_properties2};
-const Family answers{"maintenance1.entries", {.rule = "maintenance1.query.entries", .needs = needs}, enumerate_answers};
-const Family shapes{
-    "maintenance1.mul_add",
-    {.rule = "maintenance1.mul_add khr.mul_add.float_bounds[entry!=s*|u*]", .needs = needs, .quick = Coverage::values},
-    enumerate_shapes};
+const Family answers{"maintenance1.entries",
+                     {.rule = "maintenance1.query.entries", .needs = needs, .role = Role::query},
+                     enumerate_answers};
+const Family shapes{"maintenance1.mul_add",
+                    {.rule = "maintenance1.mul_add khr.mul_add.float_bounds[entry!=s*|u*]",
+                     .needs = needs,
+                     .quick = Coverage::values,
+                     .role = Role::multiply},
+                    enumerate_shapes};
 
 }  // namespace
 }  // namespace coopcheck::maintenance1_properties2

@@ -74,13 +74,16 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family khr{"query.enumerate", {.rule = "khr.query.enumerate", .needs = {}}, enumerate<EntryList::khr>};
-const Family flexible{
-    "query.enumerate_flexible", {.rule = "nv2.query.enumerate", .needs = {}}, enumerate<EntryList::flexible>};
-const Family properties2{
-    "query.enumerate_properties2",
-    {.rule = "maintenance1.query.enumerate", .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2}},
-    enumerate<EntryList::properties2>};
+const Family khr{
+    "query.enumerate", {.rule = "khr.query.enumerate", .needs = {}, .role = Role::query}, enumerate<EntryList::khr>};
+const Family flexible{"query.enumerate_flexible",
+                      {.rule = "nv2.query.enumerate", .needs = {}, .role = Role::query},
+                      enumerate<EntryList::flexible>};
+const Family properties2{"query.enumerate_properties2",
+                         {.rule = "maintenance1.query.enumerate",
+                          .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2},
+                          .role = Role::query},
+                         enumerate<EntryList::properties2>};
 
 }  // namespace
 }  // namespace coopcheck::query_enumeration

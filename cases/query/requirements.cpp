@@ -222,13 +222,15 @@ const Family required_features{
              "nv2.query.feature[requirement=nv2] bfloat16.feature[requirement=bfloat16] "
              "float8.feature[requirement=float8] decode_vector.feature[requirement=decode_vector] "
              "qcom.feature[requirement=qcom] maintenance1.query.feature[requirement=maintenance1]",
-     .needs = {}},
+     .needs = {},
+     .role = Role::query},
     enumerate_features};
 const Family required_limits{
     "query.limits",
     {.rule = "khr.query.stages[requirement=stages] khr.query.core_limits[requirement=vulkan1_3] "
              "nv2.query.limits[requirement=workgroup_size|reserved_shared_memory|max_dimension]",
-     .needs = {}},
+     .needs = {},
+     .role = Role::query},
     enumerate_limits};
 const Family required_entries{
     "query.entries",
@@ -236,7 +238,8 @@ const Family required_entries{
              "khr.query.usable[requirement=features|usable] "
              "nv2.query.granularity[requirement=granularity] "
              "nv2.query.enumerate[requirement=flexible_feature]",
-     .needs = {}},
+     .needs = {},
+     .role = Role::query},
     enumerate_entries};
 
 }  // namespace

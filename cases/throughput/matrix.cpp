@@ -69,7 +69,8 @@ const Cap entry_cap{"throughput.matrix",
                     {},
                     "A loop can keep the matrix units busy only if each result can be the next C."};
 
-const Family family{"throughput.matrix", {.rule = "khr.mul_add.product", .timed = true}, enumerate};
+const Family family{
+    "throughput.matrix", {.rule = "khr.mul_add.product", .timed = true, .role = Role::multiply}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck::throughput_matrix

@@ -79,8 +79,8 @@ class Checker {
  private:
   [[nodiscard]] Finding finding_of(Bundle bundle, const Outcome& outcome) const {
     const Verdict& verdict = outcome.verdict;
-    if (is_disputed(verdict))
-      return {exit_code::broken, "NO VERDICT: the specification is unclear here\n" + verdict.warning};
+    if (verdict.status == Status::disputed)
+      return {exit_code::broken, "NO VERDICT: the specification is unclear here\n" + verdict.message};
     if (verdict.status == Status::pass) return {exit_code::success, "The shader is sound, and the driver agrees."};
     if (verdict.status != Status::fail || verdict.kind == FailureKind::out_of_memory) {
       return {exit_code::broken, "NO VERDICT: " + verdict.message};

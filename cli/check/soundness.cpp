@@ -13,14 +13,18 @@ namespace coopcheck {
 namespace {
 
 Finding diagnosis_of(const ReferenceRun& run, const Spirv& module) {
-  std::string message = run.verdict.message;
-  if (run.verdict.status == Status::unsupported) {
+  const Verdict& verdict = run.verdict;
+  std::string message = verdict.message;
+  if (verdict.status == Status::unsupported) {
     const bool is_of_size = message.find("subgroup size") != std::string::npos;
     return {exit_code::nothing_ran, "UNSUPPORTED: " + message + (is_of_size ? "; see --subgroup-size" : "")};
   }
-  const bool is_diagnosis = RE2::Replace(&message, "^invalid use of Vulkan: ", "");
-  if (!is_diagnosis || message.starts_with(driver::rule::not_implemented)) {
-    const bool is_slow = run.verdict.kind == FailureKind::timeout;
+  RE2::Replace(&message, "^invalid use of Vulkan: ", "");
+  // These say nothing of the shader, but only of the reference driver.
+  constexpr auto own_troubles = std::to_array<std::string_view>(
+      {"", driver::rule::not_implemented, "coopcheck-internal-error", "coopcheck-out-of-memory"});
+  if (std::ranges::count(own_troubles, verdict.diagnosis) > 0) {
+    const bool is_slow = verdict.kind == FailureKind::timeout;
     return {exit_code::broken, fmt::format("NO VERDICT: the reference driver cannot run the shader{}\n{}",
                                            is_slow ? " within --timeout; it may never end" : "", message)};
   }

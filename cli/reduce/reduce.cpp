@@ -10,7 +10,6 @@
 #include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
-#include "framework/model/symptom.hpp"
 #include "framework/runner/bundler.hpp"
 #include "framework/shader/glsl.hpp"
 

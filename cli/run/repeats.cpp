@@ -8,10 +8,11 @@ namespace {
 // A case passes only if every one of its runs did.
 int badness_of(const Verdict& verdict) {
   switch (verdict.status) {
-    case Status::error: return 5;
-    case Status::fail: return 4;
-    case Status::skipped: return 3;
-    case Status::unsupported: return 2;
+    case Status::error: return 6;
+    case Status::fail: return 5;
+    case Status::skipped: return 4;
+    case Status::unsupported: return 3;
+    case Status::disputed: return 2;
     default: return verdict.warning.empty() ? 0 : 1;
   }
 }

@@ -2,6 +2,7 @@
 
 #include "cli/run/setup.hpp"
 #include "framework/files/result_file.hpp"
+#include "framework/model/citation.hpp"
 #include "framework/select/shard.hpp"
 #include "reference/driver/engine/behaviour.hpp"
 #include "reports/run_report.hpp"
@@ -26,7 +27,8 @@ TrialResult run_trial(const RunOptions& options, const Suite& suite, const std::
   TrialResult trial;
   const auto keep = [&](const std::string& name, const Verdict& verdict, bool was_abandoned = false) {
     trial.add(name, verdict, was_abandoned);
-    report.results.push_back({target.slug, name, verdict, verdict.status == Status::pass});
+    report.results.push_back(
+        {target.slug, name, verdict, verdict.status == Status::pass || verdict.status == Status::disputed});
     return true;
   };
   for (const auto& verdict : {target.listing_crash, target.listing_failure}) {
@@ -38,7 +40,10 @@ TrialResult run_trial(const RunOptions& options, const Suite& suite, const std::
     return found != suite.modules.end() ? found->second : module_for(pipeline, target.capabilities);
   });
   const auto accept = [&](const Case& test, const Outcome& outcome) {
-    return keep(test.name, outcome.verdict, std::ranges::count(outcome.remarks, driver::abandoned_rule) > 0);
+    keep(test.name, outcome.verdict, std::ranges::count(outcome.remarks, driver::abandoned_rule) > 0);
+    report.results.back().params = test.params;
+    describe_case(report.results.back(), *test.family);
+    return true;
   };
   runner.run(batches, {accept, [&] { return options.fail_fast && !trial.failed.empty(); }});
   if (const std::optional<Verdict> verdict = runner.finish()) keep("run.unattributed", *verdict);

@@ -217,7 +217,7 @@ Json json_of(const Capabilities& capabilities) {
     json["features"][std::string(info.structure)][std::string(info.member)] = capabilities.has(info.feature);
   }
   json["limits"] = json_of(capabilities.limits);
-  // Release 0.1.0 did not ask for these, and what is unknown must not turn into "none" when its file is written again.
+  // A file may leave these out, and what is unknown must not turn into "none" when it is written again.
   if (capabilities.compute_queue_families != 0) {
     json["float_controls"] = json_of_float_controls(capabilities);
     json["compute_queue_families"] = capabilities.compute_queue_families;

@@ -2,24 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <nlohmann/json.hpp>
 
 #include "framework/files/json.hpp"
 #include "framework/files/text.hpp"
 
 namespace coopcheck {
-namespace {
-
-constexpr std::array<std::pair<const char*, Tallies Verified::*>, 5> verified_sections{{
-    {"entries", &Verified::entries},
-    {"flexible_entries", &Verified::flexible_entries},
-    {"properties2_entries", &Verified::properties2_entries},
-    {"features", &Verified::features},
-    {"families", &Verified::families},
-}};
-
-}  // namespace
 
 std::string capabilities_to_json(const Capabilities& capabilities) {
   Json json = new_document();
@@ -36,9 +24,9 @@ std::string capability_file_to_json(const CapabilityFile& file) {
   json["slug"] = file.slug;
   json["label"] = file.advertised.identity.nature();
   json["advertised"] = json_of(file.advertised);
-  for (const auto& [key, section] : verified_sections) {
+  for (const auto& [key, section] : file.verified) {
     Json& tallies = json["verified"][key] = Json::object();
-    for (const auto& [name, tally] : file.verified.*section) tallies[name] = json_of(tally);
+    for (const auto& [name, tally] : section) tallies[name] = json_of(tally);
   }
   json["measured"] = file.measured;
   return to_file(json);
@@ -50,9 +38,9 @@ CapabilityFile read_capability_file(const std::filesystem::path& path) {
   CapabilityFile file{.slug = json["slug"].slug(),
                       .advertised = capabilities_from(json.required("advertised")),
                       .measured = json["measured"].text_map()};
-  for (const auto& [key, section] : verified_sections) {
-    for (const auto& [name, tally] : json["verified"][key].members())
-      (file.verified.*section)[name] = tally_from(tally);
+  for (const auto& [key, section] : json["verified"].members()) {
+    Tallies& tallies = file.verified[key];
+    for (const auto& [name, tally] : section.members()) tallies[name] = tally_from(tally);
   }
   return file;
 }

@@ -17,22 +17,11 @@ Capabilities capabilities_from_json(std::string_view text, std::string_view orig
 
 using Tallies = std::map<std::string, Tally>;
 
-// What the results of one device show. Whatever it advertises has a tally, even if no case touched it.
-struct Verified {
-  Tallies entries;              // By name_of(Entry).
-  Tallies flexible_entries;     // The same, with granularities for sizes.
-  Tallies properties2_entries;  // Likewise.
-  Tallies features;             // By describe(Feature); only the features of cooperative matrices.
-  Tallies families;
-
-  bool operator==(const Verified&) const = default;
-};
-
 // capabilities/<device>.json
 struct CapabilityFile {
   std::string slug;
   Capabilities advertised;
-  Verified verified;
+  std::map<std::string, Tallies> verified;  // By section, such as "entries" or "families".
   std::map<std::string, std::string> measured;
 
   bool operator==(const CapabilityFile&) const = default;

@@ -14,7 +14,7 @@
 
 #include "framework/files/tally.hpp"
 #include "framework/files/text_file.hpp"
-#include "framework/model/device/capabilities.hpp"
+#include "framework/model/rules.hpp"
 
 namespace coopcheck {
 
@@ -97,6 +97,8 @@ class JsonValue {
 // Parts that occur in more than one format.
 Json json_of(const Tally& tally);
 Tally tally_from(const JsonValue& json);
+Json json_of(const RuleList& list);
+RuleList rule_list_from(const JsonValue& json);
 Json json_of(const Capabilities& capabilities);
 Capabilities capabilities_from(const JsonValue& json);
 // Absent features and limits are those of `defaults`.

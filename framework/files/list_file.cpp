@@ -32,6 +32,22 @@ std::string from_utf16(std::string_view bytes, const std::filesystem::path& path
   }
 }
 
+// The cells without their quotes, with commas between them, and without the empty ones at the end.
+std::string plain_row(std::string_view line, char separator) {
+  std::string row;
+  bool is_quoted = false;
+  for (size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '"' && is_quoted && line.substr(i).starts_with("\"\"")) {
+      row += line[i++];
+    } else if (line[i] == '"' && (is_quoted || row.empty() || trimmed(row).ends_with(','))) {
+      is_quoted = !is_quoted;
+    } else {
+      row += line[i] == separator && !is_quoted ? ',' : line[i];
+    }
+  }
+  return std::string(trimmed(row.erase(row.find_last_not_of(", ") + 1)));
+}
+
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& path, size_t max_bytes) {
@@ -43,6 +59,8 @@ std::string read_text_file(const std::filesystem::path& path, size_t max_bytes) 
 std::vector<std::string> read_list(const std::filesystem::path& path) {
   std::string text = read_text_file(path, 64 * mebibyte);
   text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  // A line may end in LF, CRLF or a bare CR.
+  for (size_t i = 0; i < text.size(); ++i) text[i] = text[i] == '\r' && text[i + 1] != '\n' ? '\n' : text[i];
   // A line costs much more memory than a short one takes of the file.
   constexpr std::ptrdiff_t most_lines = 1000000;
   if (std::ranges::count(text, '\n') >= most_lines) {
@@ -54,15 +72,32 @@ std::vector<std::string> read_list(const std::filesystem::path& path) {
     // Joining two files leaves a mark in the middle.
     if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
     line = trimmed(line);
-    const auto refuse = [&](char c, std::string_view cause) {
-      if (line.find(c) == std::string_view::npos) return;
-      throw UsageError(fmt::format("{}:{}: {}", path.string(), lines.size() + 1, cause));
-    };
-    refuse('\0', "the line holds a NUL byte; save the file as UTF-8");
-    refuse('\r', "the line holds a carriage return; end lines with LF or CRLF");
+    if (line.find('\0') != std::string_view::npos) {
+      throw UsageError(
+          fmt::format("{}:{}: the line holds a NUL byte; save the file as UTF-8", path.string(), lines.size() + 1));
+    }
     lines.emplace_back(line);
   }
   if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+std::vector<std::string> read_table(const std::filesystem::path& path) {
+  std::vector<std::string> lines = read_list(path);
+  char separator = ',';
+  for (const std::string& line : lines) {
+    const size_t at = line.find_first_of(",;\t");
+    if (at == std::string::npos || line.starts_with('#') || line.starts_with("\"#")) continue;
+    separator = line[at];
+    break;
+  }
+  // A spreadsheet gives every row the same cells. In any other file, a comment's punctuation is its own.
+  const bool is_grid =
+      std::ranges::all_of(lines, [&](const std::string& line) { return line.find(separator) != std::string::npos; });
+  for (std::string& line : lines) {
+    if (is_grid || separator != ',' || !line.starts_with('#')) line = plain_row(line, separator);
+  }
+  if (!lines.empty() && lines.front().starts_with("sep=")) lines.front().clear();  // A hint for Excel.
   return lines;
 }
 

@@ -14,6 +14,9 @@ std::string read_text_file(const std::filesystem::path& path, size_t max_bytes);
 // is not blank. Element i is line i + 1.
 std::vector<std::string> read_list(const std::filesystem::path& path);
 
+// The same for comma-separated values. What a spreadsheet adds is undone: quotes, semicolons or tabs, and empty cells.
+std::vector<std::string> read_table(const std::filesystem::path& path);
+
 inline bool is_blank_or_comment(std::string_view line) { return line.empty() || line.starts_with('#'); }
 
 }  // namespace coopcheck

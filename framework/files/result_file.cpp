@@ -6,11 +6,77 @@
 
 #include "framework/files/json.hpp"
 #include "framework/files/text.hpp"
+#include "framework/files/upgrade.hpp"
 
 namespace coopcheck {
 namespace {
 
 constexpr size_t max_result_file_bytes = 1024 * mebibyte;
+
+// The fields of a line. Those that are not written `always` are left out while they are empty.
+void for_each_field(auto& result, const auto& field) {
+  constexpr bool always = true;
+  field("device", result.device, always);
+  field("name", result.name, always);
+  field("status", result.verdict.status, always);
+  field("kind", result.verdict.kind, always);
+  field("message", result.verdict.message, always);
+  field("warning", result.verdict.warning, always);
+  field("expected", result.expected, always);
+  field("seconds", result.seconds, always);
+  field("family", result.family, always);
+  field("role", result.role, always);
+  field("parameters", result.params);
+  field("entry", result.entry);
+  field("needs", result.needs);
+  field("rules", result.rules);
+  field("control", result.control);
+  field("measurements", result.verdict.measurements);
+  field("symptom", result.verdict.symptom);
+  field("crash_site", result.verdict.crash_site);
+  field("driver_words", result.verdict.driver_words);
+  field("diagnosis", result.verdict.diagnosis);
+  field("picture", result.verdict.picture);
+  field("bundle", result.verdict.bundle);
+  field("comment", result.comment);
+  field("flake", result.is_flake);
+}
+
+template <class Value>
+void write_field(Json& json, const Value& value) {
+  if constexpr (std::is_enum_v<Value>) {
+    json = name_of(value);
+  } else {
+    json = value;
+  }
+}
+void write_field(Json& json, const std::optional<Entry>& entry) { json = entry ? name_of(*entry) : ""; }
+void write_field(Json& json, const Params& params) {
+  for (const Param& param : params) json[param.key] = param.text;
+}
+void write_field(Json& json, const FeatureSet& features) {
+  for (const Feature feature : features.list()) json.push_back(describe(feature));
+}
+
+void read_field(const JsonValue& json, bool& value) { value = json.boolean(); }
+void read_field(const JsonValue& json, double& value) { value = json.number(); }
+void read_field(const JsonValue& json, std::string& value) { value = json.text(); }
+void read_field(const JsonValue& json, std::vector<std::string>& value) { value = json.texts(); }
+void read_field(const JsonValue& json, std::map<std::string, std::string>& value) { value = json.text_map(); }
+void read_field(const JsonValue& json, Status& value) { value = json.named(status_named); }
+void read_field(const JsonValue& json, FailureKind& value) { value = json.named(failure_kind_named); }
+void read_field(const JsonValue& json, Role& value) { value = json.named(role_named); }
+void read_field(const JsonValue& json, std::optional<Entry>& value) { value = entry_named(json.text()); }
+void read_field(const JsonValue& json, Params& params) {
+  for (const auto& [key, text] : json.text_map()) params.emplace_back(key, text);
+}
+void read_field(const JsonValue& json, FeatureSet& features) {
+  for (const std::string& name : json.texts()) {
+    for (const FeatureInfo& info : all_features()) {
+      if (name.starts_with(info.member) && name == describe(info.feature)) features.add(info.feature);
+    }
+  }
+}
 
 OutputFile starting_with(const std::filesystem::path& path, const std::vector<Result>& results) {
   std::string text;
@@ -27,41 +93,22 @@ ResultLog::ResultLog(const std::filesystem::path& path, const std::vector<Result
 std::string result_to_json(const Result& result) {
   Json json = new_document();
   // The members live in a vector, which would copy them all each time that it grew.
-  json.get_ref<Json::object_t&>().reserve(14);
-  json["device"] = result.device;
-  json["name"] = result.name;
-  json["status"] = name_of(result.verdict.status);
-  json["kind"] = name_of(result.verdict.kind);
-  json["message"] = result.verdict.message;
-  json["warning"] = result.verdict.warning;
-  json["expected"] = result.expected;
-  json["seconds"] = result.seconds;
-  for (const Param& param : result.params) json["parameters"][param.key] = param.text;
-  if (!result.verdict.measurements.empty()) json["measurements"] = result.verdict.measurements;
-  if (!result.verdict.picture.empty()) json["picture"] = result.verdict.picture;
-  if (!result.verdict.bundle.empty()) json["bundle"] = result.verdict.bundle;
-  if (!result.comment.empty()) json["comment"] = result.comment;
+  json.get_ref<Json::object_t&>().reserve(20);
+  for_each_field(result, [&]<class Value>(const char* key, const Value& value, bool always = false) {
+    if (always || value != Value{}) write_field(json[key], value);
+  });
   return to_line(json);
 }
 
 Result result_from_json(std::string_view line, std::string_view origin) {
   const JsonValue json = JsonValue::parse_document(line, origin);
   const Status status = json.required("status").named(status_named);
-  Params params;
-  for (const auto& [key, text] : json["parameters"].text_map()) params.emplace_back(key, text);
-  return {.device = json["device"].text(),
-          .name = json.required("name").text(),
-          .verdict = {.status = status,
-                      .kind = json["kind"].named(failure_kind_named),
-                      .message = json["message"].text(),
-                      .warning = json["warning"].text(),
-                      .measurements = json["measurements"].text_map(),
-                      .picture = json["picture"].text(),
-                      .bundle = json["bundle"].text()},
-          .expected = json["expected"].boolean(status != Status::fail && status != Status::error),
-          .seconds = json["seconds"].number(),
-          .params = std::move(params),
-          .comment = json["comment"].text()};
+  Result result{.name = json.required("name").text(), .expected = status != Status::fail && status != Status::error};
+  for_each_field(result, [&](const char* key, auto& value, bool /*always*/ = false) {
+    if (const JsonValue given = json[key]; given.present()) read_field(given, value);
+  });
+  if (!json["family"].present()) upgrade(result);
+  return result;
 }
 
 ResultFile read_result_file(const std::filesystem::path& path) {

@@ -9,6 +9,10 @@
 namespace coopcheck {
 namespace {
 
+constexpr std::array listed_rule_fields{std::pair{"id", &RuleList::Row::id},
+                                        std::pair{"extension", &RuleList::Row::extension},
+                                        std::pair{"text", &RuleList::Row::text}};
+
 Json json_of(const Rule& rule) {
   Json features = Json::array();
   for (const Feature feature : rule.needs.list()) features.push_back(describe(feature));
@@ -36,6 +40,24 @@ Json json_of(const Cap& cap) {
 }
 
 }  // namespace
+
+Json json_of(const RuleList& list) {
+  Json json{{"extensions", list.extensions}, {"rules", Json::array()}};
+  for (const RuleList::Row& row : list.rules) {
+    Json& each = json["rules"].emplace_back();
+    for (const auto& [key, member] : listed_rule_fields) each[key] = row.*member;
+  }
+  return json;
+}
+
+RuleList rule_list_from(const JsonValue& json) {
+  RuleList list{json["extensions"].texts()};
+  for (const JsonValue& each : json["rules"].elements()) {
+    RuleList::Row& row = list.rules.emplace_back();
+    for (const auto& [key, member] : listed_rule_fields) row.*member = each[key].text();
+  }
+  return list;
+}
 
 std::string rules_to_json() {
   Json json = new_document();

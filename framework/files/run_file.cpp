@@ -110,6 +110,7 @@ Json json_of(const RunDevice& device, const Tally& totals) {
   if (!device.own_version.empty()) json["version"] = device.own_version;
   json["totals"] = json_of(totals);
   json["advertised"] = json_of(device.capabilities);
+  json["judged_by"] = json_of(device.rule_list);
   return json;
 }
 
@@ -123,7 +124,8 @@ RunDevice device_from(const JsonValue& json, uint64_t seed) {
           .plan_hash = json["plan_hash"].text(),
           .lists_hash = json["lists_hash"].text(),
           .own_options = has_options ? std::optional(options_from(json["options"], seed)) : std::nullopt,
-          .own_version = json["version"].text()};
+          .own_version = json["version"].text(),
+          .rule_list = rule_list_from(json["judged_by"])};
 }
 
 double cpu_seconds(const RunRecord& record, const std::set<std::string>& left_out = {}) {

@@ -9,9 +9,10 @@
 namespace coopcheck {
 namespace {
 
-constexpr std::array<std::pair<const char*, uint64_t Tally::*>, 9> counts{{
+constexpr std::array<std::pair<const char*, uint64_t Tally::*>, 10> counts{{
     {"passed", &Tally::passed},
     {"compiled", &Tally::compiled},
+    {"disputed", &Tally::disputed},
     {"warnings", &Tally::warnings},
     {"failed", &Tally::failed},
     {"known_failures", &Tally::known_failures},
@@ -34,6 +35,7 @@ void Tally::add(const Result& result) {
     case Status::skipped: ++skipped; break;
     case Status::error: ++errors; break;
     case Status::compiled: ++compiled; break;
+    case Status::disputed: ++disputed; break;
   }
   if (is_unexpected(result)) ++unexpected;
 }

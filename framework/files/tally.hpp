@@ -6,7 +6,7 @@
 
 namespace coopcheck {
 
-// Counts of results. Each is in exactly one of the first seven.
+// Counts of results. Each is in exactly one of the first eight.
 struct Tally {
   uint64_t passed = 0;
   uint64_t failed = 0;  // Failures that no baseline expects.
@@ -15,13 +15,14 @@ struct Tally {
   uint64_t skipped = 0;
   uint64_t errors = 0;
   uint64_t compiled = 0;
+  uint64_t disputed = 0;
   uint64_t warnings = 0;    // Those of `passed` that carry a warning.
   uint64_t unexpected = 0;  // Of any status.
 
   void add(const Result& result);
   void add(const Tally& other);
   [[nodiscard]] uint64_t failures() const { return failed + known_failures; }
-  [[nodiscard]] uint64_t judged() const { return passed + compiled + failures(); }
+  [[nodiscard]] uint64_t judged() const { return passed + compiled + disputed + failures(); }
   [[nodiscard]] uint64_t total() const { return judged() + unsupported + skipped + errors; }
   bool operator==(const Tally&) const = default;
 };

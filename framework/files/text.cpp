@@ -29,6 +29,11 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string without_digits(std::string text) {
+  std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
+  return text;
+}
+
 std::string printable(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   // fmt knows what is printable. It writes a string literal, whose quotes and harmless escapes are undone here.

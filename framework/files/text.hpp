@@ -11,6 +11,7 @@ namespace coopcheck {
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);  // Of ASCII letters only.
+std::string without_digits(std::string text);
 
 // Makes a driver's text fit for a terminal or a document: valid UTF-8 in which control characters, invisible
 // characters and invalid bytes are spelled out, such as \x1b. Newlines and tabs stay.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "framework/judge/explain.hpp"
-#include "framework/judge/stride.hpp"
 #include "framework/model/device/noise.hpp"
 
 namespace coopcheck {

@@ -1,9 +1,9 @@
-#include "framework/judge/stride.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
+
+#include "framework/judge/explain.hpp"
 
 namespace coopcheck {
 namespace {

@@ -66,9 +66,15 @@ Rules rules_of(const Family& family, const Params& params) {
 
 Rules rules_of(const Case& test) { return test.family == nullptr ? Rules{} : rules_of(*test.family, test.params); }
 
-Rules rules_of(const Result& result) {
-  const Family* const family = family_named(family_of(result.name));
-  return family == nullptr ? Rules{} : rules_of(*family, result.params);
+void describe_case(Result& result, const Family& family) {
+  result.family = family.name;
+  result.role = family.traits.role;
+  result.needs = family.traits.needs;
+  result.control = family.traits.control;
+  for (const Rule* rule : rules_of(family, result.params)) result.rules.emplace_back(rule->id);
+  for (const Param& param : result.params) {
+    if (param.key == "entry") result.entry = entry_named(param.text);
+  }
 }
 
 std::string id_and_place(const Rule& rule) {

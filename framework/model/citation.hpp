@@ -28,8 +28,8 @@ std::vector<Citation> citations_of(const Family& family);
 using Rules = std::vector<const Rule*>;
 Rules rules_of(const Family& family, const Params& params);
 Rules rules_of(const Case& test);
-// Empty if this program has no such family, as for the runner's own results.
-Rules rules_of(const Result& result);
+// Gives a result that has its name and parameters all else that reports need to know of its case.
+void describe_case(Result& result, const Family& family);
 
 // "khr.load.address (SPV_KHR_cooperative_matrix, Cooperative Matrix Layout)"
 std::string id_and_place(const Rule& rule);

@@ -111,6 +111,7 @@ struct FamilyTraits {
   bool timed = false;        // It measures speed, so it is in no tier, and its cases run with the device to themselves.
   std::string_view control;  // A family that does the same work without matrices, if there is one.
   std::string_view joined;   // The key of a parameter that names join on with _ in place of /.
+  Role role = Role::shader;
 };
 
 // A pure function from capabilities to cases. Defining one at namespace scope registers it.

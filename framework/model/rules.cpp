@@ -49,4 +49,18 @@ bool applies_to(const Rule& rule, const Capabilities& device) {
   return rule.multiplies == Multiplies::anything || std::ranges::any_of(device.entries, is_concerned);
 }
 
+RuleList rule_list_for(const Capabilities& device) {
+  RuleList list;
+  for (const Rule& rule : all_rules()) {
+    const std::string extension(rule.extension);
+    // One that only lends a type or an instruction gets a verdict only if the device has it.
+    const bool is_listed = extension.find("cooperative_matrix") != std::string::npos || device.has_extension(extension);
+    if (is_listed && rule.untested.empty()) add_distinct(list.extensions, extension);
+    std::string text(rule.text);
+    if (!rule.untested.empty()) text.append(" No case tests it: ").append(rule.untested);
+    if (applies_to(rule, device)) list.rules.push_back({std::string(rule.id), extension, text});
+  }
+  return list;
+}
+
 }  // namespace coopcheck

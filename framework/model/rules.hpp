@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "framework/model/device/capabilities.hpp"
 
@@ -29,5 +31,21 @@ std::span<const Rule> all_rules();
 // Null if there is no such rule.
 const Rule* rule_named(std::string_view id);
 bool applies_to(const Rule& rule, const Capabilities& device);
+
+// What a run's record keeps of the rules, so that a later release reports it alike.
+struct RuleList {
+  struct Row {
+    std::string id;
+    std::string extension;
+    std::string text;
+
+    bool operator==(const Row&) const = default;
+  };
+  std::vector<std::string> extensions;  // Those that get a verdict, advertised or not.
+  std::vector<Row> rules;               // Those that apply to the device.
+
+  bool operator==(const RuleList&) const = default;
+};
+RuleList rule_list_for(const Capabilities& device);
 
 }  // namespace coopcheck

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/model/device/capabilities.hpp"
+#include "framework/model/rules.hpp"
 #include "framework/model/tier.hpp"
 
 namespace coopcheck {
@@ -73,6 +73,7 @@ struct RunDevice {
   // These two are only in a report that merges the runs of several devices.
   std::optional<RunOptions> own_options;
   std::string own_version;
+  RuleList rule_list = rule_list_for(capabilities);
 
   bool operator==(const RunDevice&) const = default;
 };

@@ -37,16 +37,21 @@ const RE2& last_words() {
   return line;
 }
 
-std::string note_on(std::string errors) {
+// Adds what the agent printed last, and its backtrace.
+Verdict with_note(Verdict verdict, std::string errors) {
   static const RE2 frame(std::string(protocol::frame_words) + "([^\r\n]*)\r?\n", RE2::Latin1);
   std::string frames;
   std::string_view rest = errors;
-  for (std::string_view place; RE2::FindAndConsume(&rest, frame, &place);) frames.append("\n  ").append(place);
+  for (std::string_view place; RE2::FindAndConsume(&rest, frame, &place);) {
+    frames.append("\n  ").append(place);
+    add_frame(verdict, place);
+  }
   RE2::GlobalReplace(&errors, frame, "");
   RE2::GlobalReplace(&errors, last_words(), "");
   errors.erase(0, errors.size() - std::min(errors.size(), quoted_error_bytes));
-  return (trimmed(errors).empty() ? "" : fmt::format("\nits standard error ended with:\n{}", trimmed(errors))) +
-         (frames.empty() ? "" : "\nbacktrace:" + frames);
+  if (!trimmed(errors).empty()) verdict.message += fmt::format("\nits standard error ended with:\n{}", trimmed(errors));
+  if (!frames.empty()) verdict.message += "\nbacktrace:" + frames;
+  return verdict;
 }
 
 // How the agent ended, in words, or empty if it ended well. Behind a launch command, only its last words or a crash
@@ -204,7 +209,7 @@ void Connection::take(protocol::Reply reply) {
   }
   auto& answer = std::get<protocol::Answer>(reply.body);
   if (answer.problem > Problem::refused) {
-    return settle({failure(kind_of(answer.problem), answer.message + note_on(errors_)), thread.stage, answer.remarks});
+    return settle({with_note(failure(kind_of(answer.problem), answer.message), errors_), thread.stage, answer.remarks});
   }
   --thread.unanswered;
   thread.stage.reset();
@@ -246,11 +251,13 @@ void Connection::fail(FailureKind kind, const std::string& fate, std::optional<S
   const bool is_known = stage.has_value();
   for (const auto& [number, thread] : threads_) stage = is_known ? stage : std::max(stage, thread.stage);
   if (has_quit_) stage = Stage::shutting_down;
-  settle({failure(kind, fmt::format("the driver's process {} {}{}", fate, in_words(stage), note_on(errors_))), stage});
+  // Users keep symptoms in the findings of `fuzz`, so their spelling never changes.
+  const std::string symptom = fmt::format("the driver's process {} {}", fate, in_words(stage));
+  settle({with_note({.status = Status::fail, .kind = kind, .message = symptom, .symptom = symptom}, errors_), stage});
 }
 
 void Connection::break_link(const std::string& cause) {
-  if (!ending_) link_failure_ = cause + printable(note_on(errors_));
+  if (!ending_) link_failure_ = cause + printable(with_note({}, errors_).message);
   settle({});
 }
 

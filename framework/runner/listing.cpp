@@ -47,8 +47,9 @@ Listing list_devices(const DriverSource& source, const RunOptions& options) {
       ask_agent(source, options, listing, described);
     } catch (const AgentEnded& ended) {
       if (listing.devices.empty()) listing.devices.push_back({{.identity = {.device_name = "unknown driver"}}});
-      const FailureKind kind = ended.verdict.status == Status::fail ? ended.verdict.kind : FailureKind::crash;
-      listing.devices[described++].crash = failure(kind, "while devices were being listed, " + ended.verdict.message);
+      Verdict crash = ended.verdict.status == Status::fail ? ended.verdict : failure(FailureKind::crash, "");
+      crash.message = "while devices were being listed, " + ended.verdict.message;
+      listing.devices[described++].crash = std::move(crash);
     }
   } while (described < listing.devices.size());
   return listing;

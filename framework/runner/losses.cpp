@@ -72,8 +72,8 @@ std::string Losses::reason_to_give_up(std::string_view family) const {
 
 std::optional<Verdict> unattributed_verdict(const std::vector<Loss>& losses) {
   if (losses.empty()) return std::nullopt;
-  const Verdict& first = losses.front().verdict;
-  Verdict verdict{first.status, first.kind, "no case has done this again when run alone:"};
+  Verdict verdict = losses.front().verdict;
+  verdict.message = "no case has done this again when run alone:";
   for (const Loss& loss : losses) {
     verdict.message += "\n" + loss.verdict.message;
     for (const std::string& name : loss.in_flight) verdict.message += "\nin flight: " + name;

@@ -18,8 +18,8 @@ Verdict as_reported(const Case& test, Verdict verdict, bool strict) {
   constexpr std::string_view made_strict = "\nthis is a warning, which --strict makes a failure";
   if (verdict.status == Status::fail && !test.disputed.empty() && verdict.kind != FailureKind::out_of_memory) {
     verdict.message += "\ndisputed: " + test.disputed;
-    if (!strict) return {Status::pass, verdict.kind, "", verdict.message};
-    verdict.message += made_strict;
+    verdict.status = strict ? Status::fail : Status::disputed;
+    if (strict) verdict.message += made_strict;
   } else if (strict && verdict.status == Status::pass && !verdict.warning.empty()) {
     verdict.status = Status::fail;
     verdict.kind = FailureKind::mismatch;
@@ -214,7 +214,7 @@ bool Runner::is_over(Progress& progress) {
     reason = "the driver's dispatches do nothing; if it has no GPU, use --compile-only";
   }
   std::optional<Verdict> verdict = progress.module->error;
-  if (!reason.empty()) verdict = Verdict{.status = Status::skipped, .message = "not run: " + reason};
+  if (!reason.empty()) verdict = Verdict{.status = Status::skipped, .message = reason};
   while (verdict && !progress.rest.empty()) deliver(progress, {*verdict});
   return progress.rest.empty();
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/files/text.hpp"
 #include "framework/judge/judge.hpp"
 #include "framework/judge/soundness.hpp"
 #include "framework/model/rate.hpp"
@@ -265,10 +266,13 @@ Verdict Session::with_remarks(Verdict verdict, const std::vector<Remark>& remark
       last_error = "\n" + text;
     } else {
       const std::string prefix = text.find(id) == std::string::npos ? id + ": " : "";
-      return error_verdict(fmt::format("invalid use of Vulkan: {}{}", prefix, text));
+      return {.status = Status::error,
+              .message = fmt::format("invalid use of Vulkan: {}{}", prefix, text),
+              .diagnosis = id};
     }
   }
   if (verdict.status != Status::pass) verdict.message += last_error;
+  if (verdict.kind == FailureKind::refused) verdict.driver_words = without_digits(last_error);
   return verdict;
 }
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "framework/files/text.hpp"
-#include "reports/analysis/parameters.hpp"
 
 namespace coopcheck {
 namespace {
@@ -17,7 +16,7 @@ using Values = std::map<Aspect, std::string>;
 
 Values values_of(const Result* result) {
   Values values;
-  for (const auto& [key, text] : params_of(*result)) {
+  for (const auto& [key, text] : result->params) {
     values[{key, 0}] = text;
     if (key != "entry" && key != "type" && key != "matrix") continue;
     size_t number = 0;
@@ -61,11 +60,9 @@ struct Sides {
 
 // Both are empty unless there are two failures.
 Sides sides_of(std::span<const Result* const> results, const DeviceResults& part) {
-  const ResultList failed = those(results, [](const Result& r) { return r.verdict.status == Status::fail; });
+  const ResultList failed = those(results, has_failed);
   if (failed.size() < 2) return {};
-  const ResultList passed = those(family_around(part, *failed.front()), [](const Result& r) {
-    return r.verdict.status == Status::pass || r.verdict.status == Status::compiled;
-  });
+  const ResultList passed = those(results_of(part, failed.front()->family), has_succeeded);
   Sides sides;
   std::ranges::transform(failed, std::back_inserter(sides.failures), values_of);
   std::ranges::transform(passed, std::back_inserter(sides.passes), values_of);

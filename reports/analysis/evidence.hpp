@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
 #include "framework/files/capability_file.hpp"
 #include "reports/device_results.hpp"
@@ -11,16 +10,23 @@ namespace coopcheck {
 // Whether a feature is about cooperative matrices, rather than something that their shaders happen to need.
 bool is_matrix_feature(const FeatureInfo& info);
 
-// Whether `name` spells an entry like `granularities`, but with sizes that are multiples of them.
-bool names_a_multiple(std::string_view name, const Entry& granularities);
+using ResultsByName = std::map<std::string, ResultList>;
 
-// What one device's results show.
+// The results of one device, by what they are evidence for. Whatever it advertises is there, even with no result.
 struct Evidence {
-  std::unique_ptr<CapabilityFile> file;
-  std::map<const Tally*, ResultList> failures;  // Those behind each tally of `file`, sorted by name.
+  ResultsByName entries;              // By name_of(Entry).
+  ResultsByName flexible_entries;     // The same, with granularities for sizes.
+  ResultsByName properties2_entries;  // Likewise.
+  ResultsByName features;             // By describe(Feature); only the features of cooperative matrices.
+  ResultsByName families;
+  std::map<std::string, std::string> measured;
+
+  // Families against the entries of all three lists. Here a case without an entry counts for each that uses its type.
+  std::vector<std::string> columns;
+  std::map<std::string, std::vector<ResultList>> grid;
 };
 
-// Credits each result to its family, to the entry among its parameters, and to the features that these need.
 Evidence evidence_of(const RunDevice& device, const ResultList& results);
+CapabilityFile capability_file_of(const RunDevice& device, const Evidence& evidence);
 
 }  // namespace coopcheck

@@ -6,29 +6,17 @@
 #include <set>
 
 #include "framework/files/text.hpp"
-#include "framework/model/family.hpp"
-#include "framework/model/symptom.hpp"
 #include "reports/analysis/common_ground.hpp"
 
 namespace coopcheck {
 namespace {
 
-// What the driver said as it refused a pipeline, less the numbers that differ from one shader to the next.
-std::string words_of_refusal(const Verdict& verdict) {
-  const size_t start = verdict.message.find('\n');
-  const size_t end = verdict.message.find("\nrule: ");
-  if (verdict.kind != FailureKind::refused || start >= end) return "";
-  std::string words = verdict.message.substr(start, end - start);
-  std::erase_if(words, [](char c) { return c >= '0' && c <= '9'; });
-  return words;
-}
-
 // Results with equal keys are one fault.
 struct Key {
   bool is_known = false;
   std::string_view outcome;
-  std::string evidence;     // What ties results of any family together.
-  std::string_view family;  // Only if there is none.
+  std::string_view evidence;  // What ties results of any family together.
+  std::string_view family;    // Only if there is none.
 
   auto operator<=>(const Key&) const = default;
 };
@@ -38,12 +26,12 @@ Key key_of(const Result& result) {
   Key key{is_known_failure(result)};
   if (!result.comment.empty()) return {key.is_known, "", result.comment};
   key.outcome = outcome_of(result);
-  if (verdict.status == Status::skipped) key.evidence = verdict.message;
-  if (verdict.kind == FailureKind::crash) key.evidence = crash_site_of(verdict);
-  if (verdict.kind == FailureKind::refused) key.evidence = words_of_refusal(verdict);
+  if (verdict.status == Status::skipped) key.evidence = key.outcome;
+  if (verdict.kind == FailureKind::crash) key.evidence = verdict.crash_site;
+  if (verdict.kind == FailureKind::refused) key.evidence = verdict.driver_words;
   // Each case of a query checks a rule of its own.
   if (verdict.status == Status::fail && key.evidence.empty() && !has_shader(result)) key.evidence = result.name;
-  if (key.evidence.empty()) key.family = family_of(result.name);
+  if (key.evidence.empty()) key.family = result.family;
   return key;
 }
 
@@ -85,23 +73,21 @@ std::vector<Group> groups_of(const DeviceResults& part) {
 
 // If a kernel fails while the same work without matrices passes, the fault lies in the matrix path.
 std::string control_note(std::string_view name, const DeviceResults& part) {
-  const Family* const family = family_named(name);
-  if (family == nullptr || family->traits.control.empty()) return "";
-  const auto control = family_around(part, {.name = std::string(family->traits.control)});
+  const auto control = results_of(part, name);
   const auto passed = [](const Result* x) { return x->verdict.status == Status::pass; };
-  if (control.empty() || !std::ranges::all_of(control, passed)) return "";
-  return fmt::format("{} passes, so the fault lies in the matrix path", family->traits.control);
+  if (name.empty() || control.empty() || !std::ranges::all_of(control, passed)) return "";
+  return fmt::format("{} passes, so the fault lies in the matrix path", name);
 }
 
 Fault fault_of(ResultList results, const DeviceResults& part) {
   // The first result is of the family that shows the fault most often, unless a comment or a crash tied them together.
   const auto bundled = std::ranges::find_if(results, [](const Result* x) { return has_bundle(*x); });
   Fault fault{.example = bundled == results.end() ? results.front() : *bundled};
-  std::ranges::stable_sort(results, {}, [](const Result* x) { return family_of(x->name); });
+  std::ranges::stable_sort(results, {}, &Result::family);
   for (const auto family : by_family(results)) {
-    const std::string_view name = family_of(family.front()->name);
+    const std::string_view name = family.front()->family;
     std::vector<std::string> notes{common_ground(family, part)};
-    if (family.front()->verdict.status == Status::fail) notes.push_back(control_note(name, part));
+    if (family.front()->verdict.status == Status::fail) notes.push_back(control_note(family.front()->control, part));
     std::erase(notes, "");
     fault.shares.push_back({name, family.size(), fmt::to_string(fmt::join(notes, "; "))});
   }

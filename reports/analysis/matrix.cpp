@@ -6,14 +6,13 @@
 #include <set>
 
 #include "framework/files/text.hpp"
-#include "reports/analysis/coverage.hpp"
 #include "reports/analysis/speed.hpp"
 
 namespace coopcheck {
 namespace {
 
 using Devices = std::span<const Assessment* const>;
-using Part = Tallies Verified::*;
+using Part = ResultsByName Evidence::*;
 using Cell = CapabilityMatrix::Cell;
 using Row = CapabilityMatrix::Row;
 
@@ -24,36 +23,40 @@ Support support_of(const Tally& tally) {
   return tally.unsupported > 0 && tally.unsupported == tally.total() ? Support::not_advertised : Support::not_tested;
 }
 
-// An entry does not fail for a fault that any shape would show.
-Cell entry_cell(Tally tally, const ResultList& failures, ShapeBlame& is_to_blame) {
-  ResultList own;
-  for (const Result* failure : failures) {
-    if (is_to_blame(*failure)) {
-      own.push_back(failure);
-    } else {
-      --(failure->expected ? tally.known_failures : tally.failed);
-    }
-  }
-  Cell cell = cell_of(tally, own.empty() ? failures : own);
-  if (const size_t others = failures.size() - own.size(); others > 0)
+std::string other_parameters(const Result& result) {
+  std::string text = result.family;
+  for (const Param& param : result.params) text.append("/").append(param.key == "entry" ? "" : param.text);
+  return text;
+}
+
+// An entry does not fail for a fault that any shape would show: either the case does nothing but multiply, or the same
+// case passes on another entry.
+Cell entry_cell(ResultList results, const std::set<std::string>& passed) {
+  const ResultList failures = those(results, has_failed);
+  const size_t others = std::erase_if(results, [&](const Result* x) {
+    return has_failed(*x) && x->role != Role::multiply && !passed.contains(other_parameters(*x));
+  });
+  Cell cell = cell_of(results);
+  if (cell.failures.empty()) cell.failures = failures;
+  if (others > 0)
     cell.text += fmt::format("{}{} not due to it", cell.text.empty() ? "" : ", ", counted(others, "failure"));
   return cell;
 }
 
-// A device has a tally for all that it advertises, but only for the families that were selected.
+// The evidence has all that a device advertises, but only the families that were selected.
 void add_column(std::vector<Row>& rows, const Assessment& device, Part part) {
-  ShapeBlame is_to_blame(*device.part);
-  const Tallies& tallies = device.evidence.file->verified.*part;
+  const bool is_entry = part != &Evidence::families && part != &Evidence::features;
+  std::set<std::string> passed;
+  for (const auto& [family, results] : device.evidence.families) {
+    if (!is_entry || rows.empty() || those(results, has_failed).empty()) continue;
+    for (const Result* result : those(results, has_succeeded)) passed.insert(other_parameters(*result));
+  }
   for (Row& row : rows) {
-    const auto found = tallies.find(row.name);
-    if (found == tallies.end()) {
-      row.cells.push_back({part == &Verified::families ? Support::not_tested : Support::not_advertised});
-      continue;
+    if (const auto found = (device.evidence.*part).find(row.name); found != (device.evidence.*part).end()) {
+      row.cells.push_back(is_entry ? entry_cell(found->second, passed) : cell_of(found->second));
+    } else {
+      row.cells.push_back({part == &Evidence::families ? Support::not_tested : Support::not_advertised});
     }
-    const auto listed = device.evidence.failures.find(&found->second);
-    const ResultList failures = listed == device.evidence.failures.end() ? ResultList{} : listed->second;
-    const bool is_entry = part != &Verified::families && part != &Verified::features;
-    row.cells.push_back(is_entry ? entry_cell(found->second, failures, is_to_blame) : cell_of(found->second, failures));
   }
 }
 
@@ -68,7 +71,7 @@ std::vector<Row> rows_named(const auto& names, Devices devices, Part part) {
 std::vector<Row> rows_of(Devices devices, Part part) {
   std::set<std::string> names;
   for (const Assessment* device : devices) {
-    for (const auto& [name, tally] : device->evidence.file->verified.*part) names.insert(name);
+    for (const auto& [name, results] : device->evidence.*part) names.insert(name);
   }
   return rows_named(names, devices, part);
 }
@@ -79,21 +82,17 @@ std::vector<Row> feature_rows(Devices devices) {
   for (const FeatureInfo& info : all_features()) {
     if (is_matrix_feature(info)) names.push_back(describe(info.feature));
   }
-  return rows_named(names, devices, &Verified::features);
+  return rows_named(names, devices, &Evidence::features);
 }
 
 std::vector<Row> rule_rows(Devices devices) {
-  if (std::ranges::all_of(devices, [](const Assessment* x) { return x->verdicts.rules.empty(); })) return {};
   std::vector<Row> rows;
-  for (const Rule& rule : all_rules()) {
-    Row row{.name = std::string(rule.id), .hint = std::string(rule.text)};
-    if (!rule.untested.empty()) row.hint.append(" No case tests it: ").append(rule.untested);
-    for (const Assessment* device : devices) {
-      const auto found = device->verdicts.rules.find(&rule);
-      const bool applies = found != device->verdicts.rules.end();
-      row.cells.push_back(applies ? cell_of(found->second.tally, found->second.failures) : Cell{});
+  for (size_t column = 0; column < devices.size(); ++column) {
+    for (const RuleList::Row& rule : devices[column]->part->device->rule_list.rules) {
+      auto row = std::ranges::find(rows, rule.id, &Row::name);
+      if (row == rows.end()) row = rows.insert(row, {rule.id, std::vector<Cell>(devices.size()), rule.text});
+      row->cells[column] = cell_of(devices[column]->verdicts.rules.at(rule.id));
     }
-    rows.push_back(std::move(row));
   }
   return rows;
 }
@@ -101,7 +100,7 @@ std::vector<Row> rule_rows(Devices devices) {
 }  // namespace
 
 Assessment assessment_of(const DeviceResults& part, const RunRecord& record) {
-  return {&part, scope_of(options_for(record.options, part.device)), verdicts_of(part, record), faults_of(part),
+  return {&part, scope_of(options_for(record.options, part.device)), verdicts_of(part), faults_of(part),
           part.device == nullptr ? Evidence{} : evidence_of(*part.device, part.results)};
 }
 
@@ -111,7 +110,8 @@ std::string_view name_of(Support support) {
   return names.at(static_cast<size_t>(support));
 }
 
-Cell cell_of(const Tally& tally, ResultList failures) {
+Cell cell_of(const ResultList& results) {
+  const Tally tally = tally_of(results);
   const Support support = support_of(tally);
   std::vector<std::string> details;
   if (support == Support::failing) details.push_back(fmt::format("{} of {}", tally.failures(), tally.judged()));
@@ -119,25 +119,26 @@ Cell cell_of(const Tally& tally, ResultList failures) {
   if (support == Support::compiles) details.push_back(fmt::format("{} compiled", tally.compiled));
   if (tally.known_failures > 0) details.push_back(fmt::format("{} known", tally.known_failures));
   if (tally.warnings > 0) details.push_back(fmt::format("{} with warnings", tally.warnings));
+  if (tally.disputed > 0) details.push_back(fmt::format("{} disputed", tally.disputed));
   if (tally.errors > 0) details.push_back(fmt::format("{} in error", tally.errors));
-  return {support, fmt::to_string(fmt::join(details, ", ")), std::move(failures)};
+  return {support, fmt::to_string(fmt::join(details, ", ")), those(results, has_failed)};
 }
 
 CapabilityMatrix matrix_of(std::span<const Assessment> devices) {
   CapabilityMatrix matrix;
   for (const Assessment& device : devices) {
-    if (device.evidence.file) matrix.columns.push_back(&device);
+    if (device.part->device != nullptr) matrix.columns.push_back(&device);
   }
   const Devices columns = matrix.columns;
   if (columns.empty()) return matrix;
   matrix.sections = {
-      {"Entries", "A_B_C_Result_MxNxK", rows_of(columns, &Verified::entries)},
-      {"Entries with flexible dimensions", "Multiples of", rows_of(columns, &Verified::flexible_entries)},
-      {"Entries of the properties2 query", "A_B_C_Result_MxNxK", rows_of(columns, &Verified::properties2_entries)},
+      {"Entries", "A_B_C_Result_MxNxK", rows_of(columns, &Evidence::entries)},
+      {"Entries with flexible dimensions", "Multiples of", rows_of(columns, &Evidence::flexible_entries)},
+      {"Entries of the properties2 query", "A_B_C_Result_MxNxK", rows_of(columns, &Evidence::properties2_entries)},
       {"Speed", "Peak rate of", speed_rows(columns)},
       {"Rules", "Rule", rule_rows(columns)},
       {"Features", "Feature", feature_rows(columns)},
-      {"Families", "Family", rows_of(columns, &Verified::families)},
+      {"Families", "Family", rows_of(columns, &Evidence::families)},
   };
   std::erase_if(matrix.sections, [](const CapabilityMatrix::Section& section) { return section.rows.empty(); });
   return matrix;

@@ -17,7 +17,7 @@ struct Assessment {
   std::string scope;
   Verdicts verdicts;
   std::vector<Fault> faults;
-  Evidence evidence;  // It has no file for results of no listed device.
+  Evidence evidence;  // It is empty for results of no listed device.
 };
 Assessment assessment_of(const DeviceResults& part, const RunRecord& record);
 
@@ -51,7 +51,7 @@ struct CapabilityMatrix {
 // One column for each listed device, in the order given.
 CapabilityMatrix matrix_of(std::span<const Assessment> devices);
 // For something that the device advertises.
-CapabilityMatrix::Cell cell_of(const Tally& tally, ResultList failures);
+CapabilityMatrix::Cell cell_of(const ResultList& results);
 
 // `complete` is false for a run that stopped early.
 std::string markdown_of(const CapabilityMatrix& matrix, bool complete);

@@ -9,23 +9,23 @@
 namespace coopcheck {
 namespace {
 
-std::optional<Rate> measured(const CapabilityFile& file, std::string_view prefix, std::string_view name) {
-  const auto found = file.measured.find(std::string(prefix).append(name));
-  return found == file.measured.end() ? std::nullopt : rate_in(found->second);
+std::optional<Rate> measured(const Evidence& evidence, std::string_view prefix, std::string_view name) {
+  const auto found = evidence.measured.find(std::string(prefix).append(name));
+  return found == evidence.measured.end() ? std::nullopt : rate_in(found->second);
 }
 
-std::map<std::string, CapabilityMatrix::Cell> cells_of(const CapabilityFile& file) {
+std::map<std::string, CapabilityMatrix::Cell> cells_of(const Capabilities& device, const Evidence& evidence) {
   std::map<std::string, CapabilityMatrix::Cell> cells;
   double highest = 0;
-  for (const auto* entries : {&file.advertised.entries, &file.advertised.flexible_entries}) {
+  for (const auto* entries : {&device.entries, &device.flexible_entries}) {
     for (const Entry& entry : *entries) {
       CapabilityMatrix::Cell& cell = cells[name_of(entry)] = {Support::not_measured};
-      const std::optional<Rate> rate = measured(file, matrix_rate_prefix, name_of(entry));
+      const std::optional<Rate> rate = measured(evidence, matrix_rate_prefix, name_of(entry));
       if (!rate) continue;
       cell = {.support = Support::measured, .text = text_of(*rate), .bar = rate->median};
       highest = std::max(highest, rate->median);
       const std::string_view type = name_of(plain_type_of(entry));
-      if (const std::optional<Rate> plain = measured(file, plain_rate_prefix, type))
+      if (const std::optional<Rate> plain = measured(evidence, plain_rate_prefix, type))
         cell.text +=
             fmt::format("; {:.3g} times plain {} at {:.4g}", rate->median / plain->median, type, plain->median);
     }
@@ -42,7 +42,8 @@ std::vector<CapabilityMatrix::Row> speed_rows(std::span<const Assessment* const>
   std::vector<std::map<std::string, CapabilityMatrix::Cell>> columns;
   std::set<std::string> timed;
   for (const Assessment* device : devices) {
-    for (const auto& [name, cell] : columns.emplace_back(cells_of(*device->evidence.file))) {
+    for (const auto& [name, cell] :
+         columns.emplace_back(cells_of(device->part->device->capabilities, device->evidence))) {
       if (cell.support == Support::measured) timed.insert(name);
     }
   }

@@ -4,24 +4,10 @@
 
 #include <algorithm>
 
-#include "framework/model/citation.hpp"
-
 namespace coopcheck {
 namespace {
 
 constexpr std::string_view base_extension = "VK_KHR_cooperative_matrix";
-
-// Those with a tested rule. One that only lends a type or an instruction is listed only if the device has it.
-std::vector<ExtensionVerdict> extensions_for(const Capabilities& device) {
-  std::vector<ExtensionVerdict> verdicts;
-  for (const Rule& rule : all_rules()) {
-    const bool is_listed =
-        rule.extension.find("cooperative_matrix") != std::string_view::npos || device.has_extension(rule.extension);
-    if (is_listed && rule.untested.empty() && (verdicts.empty() || verdicts.back().extension != rule.extension))
-      verdicts.push_back({rule.extension});
-  }
-  return verdicts;
-}
 
 Standing standing_of(const Tally& tally, bool is_advertised) {
   if (tally.failed > 0) return Standing::new_failures;
@@ -31,92 +17,38 @@ Standing standing_of(const Tally& tally, bool is_advertised) {
   return tally.passed > 0 ? Standing::no_failure : Standing::not_tested;
 }
 
-class Judge {
- public:
-  Judge(const Capabilities& device, bool has_rules) : device_(&device), verdicts_{extensions_for(device)} {
-    for (const Rule& rule : all_rules()) {
-      if (has_rules && applies_to(rule, device)) verdicts_.rules[&rule];
-    }
-  }
+using ExtensionsByRule = std::map<std::string_view, std::string_view>;
 
-  void add_family(std::span<const Result* const> results) {
-    const Family* const family = family_named(family_of(results.front()->name));
-    std::vector<std::pair<Citation, const Rule*>> citations;
-    for (const Citation& each : family == nullptr ? std::vector<Citation>{} : citations_of(*family))
-      citations.emplace_back(each, rule_named(each.id));
-    const std::string_view usual = family == nullptr ? base_extension : extension_needed_by(*family);
-    for (const Result* result : results) {
-      Rules rules;
-      for (const auto& [citation, rule] : citations) {
-        if (rule != nullptr && citation.covers(result->params)) add_distinct(rules, rule);
-      }
-      if (result->verdict.status == Status::fail) {
-        add_failure(*result, rules, usual);
-      } else if (result->verdict.status == Status::pass || result->verdict.status == Status::compiled) {
-        add_success(*result, rules, usual);
-      }
-    }
+// The extension that the family needs, or else, for a shader's failure, that of a rule beyond the base.
+std::string_view extension_of(const Result& result, const RuleList& list, const ExtensionsByRule& by_rule) {
+  const auto is_further = [&](std::string_view extension) {
+    return extension != base_extension && std::ranges::count(list.extensions, extension) > 0;
+  };
+  for (const Feature feature : result.needs.list()) {
+    if (is_further(info_of(feature).extension)) return info_of(feature).extension;
   }
-
-  Verdicts finish() && {
-    for (const auto& [rule, evidence] : verdicts_.rules) {
-      ExtensionVerdict* const verdict = find(rule->extension);
-      if (verdict == nullptr) continue;
-      ++verdict->rules_that_apply;
-      if (evidence.tally.passed + evidence.tally.failures() > 0) ++verdict->rules_checked;
-    }
-    for (ExtensionVerdict& verdict : verdicts_.extensions)
-      verdict.standing = standing_of(verdict.tally, device_->has_extension(verdict.extension));
-    return std::move(verdicts_);
+  for (const std::string& id : result.rules) {
+    if (has_failed(result) && has_shader(result) && by_rule.contains(id) && is_further(by_rule.at(id)))
+      return by_rule.at(id);
   }
+  return base_extension;
+}
 
- private:
-  ExtensionVerdict* find(std::string_view extension) {
-    const auto found = std::ranges::find(verdicts_.extensions, extension, &ExtensionVerdict::extension);
-    return found == verdicts_.extensions.end() ? nullptr : &*found;
+void add_result(Verdicts& verdicts, const Result& result, const RuleList& list, const ExtensionsByRule& by_rule) {
+  std::vector extensions{extension_of(result, list, by_rule)};
+  std::vector<std::string_view> rules(result.rules.begin(), result.rules.end());
+  std::erase_if(rules, [&](std::string_view id) { return !by_rule.contains(id); });
+  if (!has_failed(result)) {
+    for (const std::string_view id : rules) add_distinct(extensions, by_rule.at(id));
+  } else if (!rules.empty()) {
+    const auto own = std::ranges::find(rules, extensions.front(), [&](std::string_view id) { return by_rule.at(id); });
+    rules = {own == rules.end() ? rules.front() : *own};
   }
-
-  std::string_view extension_needed_by(const Family& family) {
-    for (const Feature feature : family.traits.needs.list()) {
-      const std::string_view extension = info_of(feature).extension;
-      if (extension != base_extension && find(extension) != nullptr) return extension;
-    }
-    return base_extension;
+  for (const std::string_view id : rules) verdicts.rules[id].push_back(&result);
+  for (ExtensionVerdict& verdict : verdicts.extensions) {
+    if (std::ranges::count(extensions, verdict.extension) > 0) verdict.tally.add(result);
   }
-
-  void add_failure(const Result& result, const Rules& rules, std::string_view extension) {
-    const auto is_further = [&](const Rule* rule) {
-      return rule->extension != base_extension && device_->has_extension(rule->extension) &&
-             find(rule->extension) != nullptr;
-    };
-    const auto further = std::ranges::find_if(rules, is_further);
-    if (extension == base_extension && further != rules.end() && group_of(result.name) != "query")
-      extension = (*further)->extension;
-    find(extension)->tally.add(result);
-    const auto own = std::ranges::find(rules, extension, &Rule::extension);
-    const Rule* const first = rules.empty() ? nullptr : rules.front();
-    const auto evidence = verdicts_.rules.find(own == rules.end() ? first : *own);
-    if (evidence == verdicts_.rules.end()) return;
-    evidence->second.tally.add(result);
-    evidence->second.failures.push_back(&result);
-  }
-
-  void add_success(const Result& result, const Rules& rules, std::string_view usual) {
-    std::vector<ExtensionVerdict*> extensions{find(usual)};
-    for (const Rule* rule : rules) {
-      const auto evidence = verdicts_.rules.find(rule);
-      if (evidence == verdicts_.rules.end()) continue;
-      evidence->second.tally.add(result);
-      add_distinct(extensions, find(rule->extension));
-    }
-    for (ExtensionVerdict* verdict : extensions) {
-      if (verdict != nullptr) verdict->tally.add(result);
-    }
-  }
-
-  const Capabilities* device_;
-  Verdicts verdicts_;
-};
+}
 
 }  // namespace
 
@@ -131,17 +63,34 @@ std::string details_of(const ExtensionVerdict& verdict) {
   std::vector<std::string> parts;
   if (tally.failed > 0) parts.push_back(fmt::format("{} new", tally.failed));
   if (tally.known_failures > 0) parts.push_back(fmt::format("{} known", tally.known_failures));
+  if (tally.disputed > 0) parts.push_back(fmt::format("{} disputed", tally.disputed));
   if (tally.failures() > 0 && tally.compiled > 0) parts.emplace_back("compiled only");
   if (verdict.rules_that_apply > 0)
     parts.push_back(fmt::format("{} of {} rules checked", verdict.rules_checked, verdict.rules_that_apply));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-Verdicts verdicts_of(const DeviceResults& part, const RunRecord& record) {
+Verdicts verdicts_of(const DeviceResults& part) {
   if (part.device == nullptr) return {};
-  Judge judge(part.device->capabilities, version_for(record, *part.device) != "0.1.0");
-  for (const auto family : by_family(part.results)) judge.add_family(family);
-  return std::move(judge).finish();
+  const RuleList& list = part.device->rule_list;
+  Verdicts verdicts;
+  for (const std::string& extension : list.extensions) verdicts.extensions.push_back({extension});
+  ExtensionsByRule by_rule;
+  for (const RuleList::Row& rule : list.rules) by_rule[rule.id] = rule.extension;
+  for (const Result* result : part.results) {
+    if (has_failed(*result) || has_succeeded(*result) || result->verdict.status == Status::disputed)
+      add_result(verdicts, *result, list, by_rule);
+  }
+  for (const auto& [id, extension] : by_rule) {
+    const Tally tally = tally_of(verdicts.rules[id]);
+    const auto verdict = std::ranges::find(verdicts.extensions, extension, &ExtensionVerdict::extension);
+    if (verdict == verdicts.extensions.end()) continue;
+    ++verdict->rules_that_apply;
+    if (tally.passed + tally.failures() > 0) ++verdict->rules_checked;
+  }
+  for (ExtensionVerdict& verdict : verdicts.extensions)
+    verdict.standing = standing_of(verdict.tally, part.device->capabilities.has_extension(verdict.extension));
+  return verdicts;
 }
 
 std::string scope_of(const RunOptions& options) {

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "framework/model/rules.hpp"
 #include "reports/device_results.hpp"
 
 // Whether a device conforms, by extension and by rule.
@@ -24,19 +23,14 @@ struct ExtensionVerdict {
 // Such as "2 new, 5 known; 61 of 70 rules checked". It may be empty.
 std::string details_of(const ExtensionVerdict& verdict);
 
-struct RuleEvidence {
-  Tally tally;
-  ResultList failures;
-};
-
 struct Verdicts {
   std::vector<ExtensionVerdict> extensions;
-  std::map<const Rule*, RuleEvidence> rules;  // Those that apply. Release 0.1.0 cited none.
+  std::map<std::string_view, ResultList> rules;  // By id, those that apply.
 };
 
 // A pass counts for all rules of its case. A failure counts against one extension, which is not the one that others
 // build on if there is a choice, and against the case's first rule of that extension.
-Verdicts verdicts_of(const DeviceResults& part, const RunRecord& record);
+Verdicts verdicts_of(const DeviceResults& part);
 
 // "full tier", or with what narrows it: "quick tier, filtered, shard 1 of 4".
 std::string scope_of(const RunOptions& options);

@@ -30,7 +30,7 @@ constexpr auto detail_levels =
 std::string_view element_of(const Result& result) {
   if (result.verdict.status == Status::error) return "error";
   if (!result.expected) return "failure";
-  return result.verdict.status == Status::pass || result.verdict.status == Status::compiled ? "" : "skipped";
+  return has_succeeded(result) ? "" : "skipped";
 }
 
 void set_seconds(pugi::xml_node node, double seconds) {
@@ -44,7 +44,8 @@ void add_ending(pugi::xml_node test, const Result& result, const std::string& re
   if (!element.empty()) {
     pugi::xml_node ending = test.append_child(element);
     const std::string_view message = verdict.message.empty() ? outcome_of(result) : trimmed(verdict.message);
-    const std::string headline = clipped(message.substr(0, message.find('\n')), max_headline_bytes);
+    std::string headline = clipped(message.substr(0, message.find('\n')), max_headline_bytes);
+    if (verdict.status == Status::disputed) headline.insert(0, "disputed: ");
     ending.append_attribute("message") = is_known_failure(result) ? "known failure: " + headline : headline;
     if (element != "skipped") ending.append_attribute("type") = outcome_of(result);
     ending.text() = clipped(message, max_text_bytes) + (rerun.empty() ? "" : "\nrerun: " + rerun);
@@ -76,12 +77,11 @@ void add_case(pugi::xml_node suite, const Result& result, const std::string& rer
 Result stand_in_for(std::span<const Result* const> results) {
   const Result& first = *results.front();
   const bool known = is_known_failure(first);
-  Result folded{
-      .name = fmt::format("{} (more cases: {}{})", family_of(first.name), known ? "known " : "", outcome_of(first)),
-      .verdict = {.status = first.verdict.status,
-                  .kind = first.verdict.kind,
-                  .message = fmt::format("{} cases ended like this; results.jsonl has each", results.size())},
-      .expected = first.expected};
+  Result folded{.name = fmt::format("{} (more cases: {}{})", first.family, known ? "known " : "", outcome_of(first)),
+                .verdict = {.status = first.verdict.status,
+                            .kind = first.verdict.kind,
+                            .message = fmt::format("{} cases ended like this; results.jsonl has each", results.size())},
+                .expected = first.expected};
   for (const Result* result : results) folded.seconds += result->seconds;
   return folded;
 }
@@ -134,40 +134,17 @@ void add_properties(pugi::xml_node suite, const RunRecord& record, const Identit
   add("seed", std::to_string(record.options.seed));
 }
 
-// Gives the root and each suite the counts of the elements that they hold.
-void add_counts(pugi::xml_node root) {
-  struct Counts {
-    size_t tests = 0;
-    size_t failures = 0;
-    size_t errors = 0;
-    size_t skipped = 0;
-    double seconds = 0;
-
-    void add(pugi::xml_node test) {
-      ++tests;
-      if (!test.child("failure").empty()) ++failures;
-      if (!test.child("error").empty()) ++errors;
-      if (!test.child("skipped").empty()) ++skipped;
-      seconds += test.attribute("time").as_double();
-    }
-    void write(pugi::xml_node node) const {
-      node.append_attribute("tests") = tests;
-      node.append_attribute("failures") = failures;
-      node.append_attribute("errors") = errors;
-      set_seconds(node, seconds);
-    }
-  };
-  Counts all;
-  for (pugi::xml_node suite : root.children("testsuite")) {
-    Counts counts;
-    for (const pugi::xml_node test : suite.children("testcase")) {
-      counts.add(test);
-      all.add(test);
-    }
-    counts.write(suite);
-    suite.append_attribute("skipped") = counts.skipped;  // Jenkins's schema has no such attribute on the root.
-  }
-  all.write(root);
+// Gives the root or a suite the counts of the test cases that `path` leads to.
+void add_counts(pugi::xml_node node, const std::string& path) {
+  const auto count = [&](const char* child) { return node.select_nodes((path + child).c_str()).size(); };
+  node.append_attribute("tests") = count("");
+  node.append_attribute("failures") = count("/failure");
+  node.append_attribute("errors") = count("/error");
+  double seconds = 0;
+  for (const auto& test : node.select_nodes(path.c_str())) seconds += test.node().attribute("time").as_double();
+  set_seconds(node, seconds);
+  // Jenkins's schema has no such attribute on the root.
+  if (node.parent() != node.root()) node.append_attribute("skipped") = count("/skipped");
 }
 
 std::string junit_in_detail(const RunRecord& record, std::span<const DeviceResults> devices, Detail detail) {
@@ -190,7 +167,8 @@ std::string junit_in_detail(const RunRecord& record, std::span<const DeviceResul
     add_case(add_suite(root, ""),
              {.name = "run.incomplete", .verdict = failure(FailureKind::none, cause), .expected = false});
   }
-  add_counts(root);
+  for (const pugi::xml_node suite : root.children()) add_counts(suite, "testcase");
+  add_counts(root, "testsuite/testcase");
 
   std::ostringstream text;
   document.save(text, "");

@@ -73,9 +73,7 @@ std::string faults_table(const CapabilityMatrix& matrix) {
 std::string section_table(const CapabilityMatrix::Section& section, std::vector<std::string> headings) {
   headings.front() = section.heading;
   std::string text = fmt::format("\n## {}\n\n{}", section.title, table_head(headings));
-  const auto is_absent = [](const Cell& cell) { return cell.support == Support::not_advertised; };
   for (const CapabilityMatrix::Row& row : section.rows) {
-    if (section.title == "Rules" && std::ranges::all_of(row.cells, is_absent)) continue;
     std::vector<std::string> cells{code(row.name)};
     for (const Cell& cell : row.cells) cells.push_back(text_of(cell));
     text += table_line(cells);

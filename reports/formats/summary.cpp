@@ -66,8 +66,9 @@ std::string verdict_lines(const Verdicts& verdicts) {
 std::string counts_of(const Tally& tally) {
   const std::string warnings = tally.warnings == 0 ? "" : fmt::format(" ({} with warnings)", tally.warnings);
   const std::string compiled = tally.compiled == 0 ? "" : fmt::format(", {} compiled", tally.compiled);
+  const std::string disputed = tally.disputed == 0 ? "" : fmt::format(", {} disputed", tally.disputed);
   return fmt::format("  {} passed{}, {} failed, {}, {} unsupported, {} skipped, {}\n", tally.passed,
-                     warnings + compiled, tally.failed, counted(tally.known_failures, "known failure"),
+                     warnings + compiled + disputed, tally.failed, counted(tally.known_failures, "known failure"),
                      tally.unsupported, tally.skipped, counted(tally.errors, "error"));
 }
 
@@ -102,52 +103,37 @@ std::string new_fault_text(const Fault& fault, const RunOptions& options, const 
   return text + fmt::format("      bundle: {}\n", printable_line(bundle.string()));
 }
 
-std::string counts_by_family(std::string_view title, const ResultList& results) {
-  if (results.empty()) return "";
-  std::vector<std::string> items;
-  for (const auto family : by_family(results)) {
-    items.push_back(fmt::format("{} ({})", printable_line(family_of(family.front()->name)), family.size()));
-  }
-  return fmt::format("  {}:\n{}", title, wrapped(items));
-}
-
-// One missing feature often accounts for many families.
-std::string unsupported_families(const ResultList& results) {
-  std::map<std::string_view, std::vector<std::string>> by_reason;
+// The families of those results that have a heading, under it. One reason often accounts for thousands.
+std::string families_by_heading(const ResultList& results) {
+  std::map<std::string, ResultList> by_heading;
   for (const Result* result : results) {
-    if (result->verdict.status == Status::unsupported && result->expected && family_of(result->name) == result->name) {
-      by_reason[result->verdict.message].push_back(printable_line(result->name));
-    }
+    const auto& [status, message] = std::tie(result->verdict.status, result->verdict.message);
+    if (status == Status::unsupported && result->expected && result->family == result->name)
+      by_heading["Unsupported, as " + message].push_back(result);
+    if (status == Status::skipped && !result->expected) by_heading["Not run, as " + message].push_back(result);
+    if (status == Status::disputed) by_heading["Disputed, as the specification is unclear"].push_back(result);
+    if (status == Status::pass && !result->verdict.warning.empty()) by_heading["Warnings"].push_back(result);
   }
   std::string text;
-  for (const auto& [reason, families] : by_reason) {
-    text += fmt::format("  Unsupported, as {}:\n{}", printable_line(reason), wrapped(families));
+  for (const auto& [heading, listed] : by_heading) {
+    std::vector<std::string> items;
+    for (const auto family : by_family(listed)) {
+      const bool is_whole = family.front()->name == family.front()->family;
+      items.push_back(printable_line(family.front()->family) + (is_whole ? "" : fmt::format(" ({})", family.size())));
+    }
+    text += fmt::format("  {}:\n{}", printable_line(heading), wrapped(items));
   }
   return text;
 }
 
-bool passed_with_warning(const Result& result) {
-  return result.verdict.status == Status::pass && !result.verdict.warning.empty();
-}
-
-// The runner may have given up on thousands for one reason.
-std::string not_run_text(const Fault& fault) {
-  std::string_view reason = fault.example->verdict.message;
-  if (constexpr std::string_view start = "not run: "; reason.starts_with(start)) reason.remove_prefix(start.size());
-  return counts_by_family("Not run, as " + printable_line(reason), fault.results);
-}
-
 std::string summary_of(const DeviceResults& part, const RunRecord& record) {
-  std::string text = heading_of(part, record.options) + verdict_lines(verdicts_of(part, record));
-  text += counts_of(part.tally) + unsupported_families(part.results);
-  text += counts_by_family("Warnings", those(part.results, passed_with_warning));
+  std::string text = heading_of(part, record.options) + verdict_lines(verdicts_of(part));
+  text += counts_of(part.tally) + families_by_heading(part.results);
   std::string new_faults;
   for (const Fault& fault : faults_of(part)) {
     if (fault.is_known()) {
       text += heading_of(fault);
-    } else if (fault.example->verdict.status == Status::skipped) {
-      text += not_run_text(fault);
-    } else {
+    } else if (fault.example->verdict.status != Status::skipped) {
       new_faults += new_fault_text(fault, record.options, part);
     }
   }

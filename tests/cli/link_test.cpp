@@ -80,8 +80,9 @@ TEST_F(CompileOnly, ItNeedsNoMemoryOrFenceAndNeverSaysPass) {
   EXPECT_THAT(endings(), only("compiled"));
   const std::string matrix = read_file(folder / "results/matrix.md");
   EXPECT_THAT(matrix, testing::AllOf(HasSubstr("| compiles"), testing::Not(HasSubstr("| verified"))));
-  const Tally tally =
-      read_capability_file(folder / "results/capabilities/reference_lavapipe.json").verified.families.at("khr.mul_add");
+  const Tally tally = read_capability_file(folder / "results/capabilities/reference_lavapipe.json")
+                          .verified.at("families")
+                          .at("khr.mul_add");
   EXPECT_EQ(tally.compiled, tally.total());
 }
 

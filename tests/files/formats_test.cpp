@@ -107,7 +107,7 @@ TEST_F(Formats, ACapabilityFileSurvivesAndServesAsAProfile) {
   const Tally tally{1, 2, 3, 4, 5, 6, 7, 8};
   const CapabilityFile file{"gpu",
                             example_capabilities(),
-                            {{{"a", tally}}, {{"b", tally}}, {{"c", tally}}, {{"d", {}}}, {{"e", tally}}},
+                            {{"entries", {{"a", tally}, {"b", {}}}}, {"features", {}}},
                             {{"subnormals", "flushed"}}};
   const std::string text = capability_file_to_json(file);
   EXPECT_THAT(text, HasSubstr(R"("label": "hardware")"));
@@ -119,10 +119,51 @@ TEST_F(Formats, AResultIsOneFlatLine) {
   Result result{"gpu", "khr.a/b", failure(FailureKind::device_lost, "one\ntwo"), false, 0.25};
   EXPECT_EQ(result_to_json(result),
             R"({"format_version":1,"device":"gpu","name":"khr.a/b","status":"fail","kind":"device_lost",)"
-            R"("message":"one\ntwo","warning":"","expected":false,"seconds":0.25})");
+            R"("message":"one\ntwo","warning":"","expected":false,"seconds":0.25,"family":"khr.a","role":"shader"})");
   result.verdict.warning = "inexact";
   result.verdict.measurements = {{"rounding", "toward zero"}};
+  result.verdict.symptom = "signal";
+  result.verdict.crash_site = "x.so+0x10";
+  result.verdict.driver_words = "bad chain";
+  result.verdict.diagnosis = "VUID-1";
+  result.params = {{"entry", s8_entry}};
+  result.is_flake = true;
+  result.role = Role::multiply;
+  result.entry = s8_entry;
+  result.needs = {Feature::cooperative_matrix, Feature::nv2_reductions};
+  result.rules = {"khr.b", "khr.a"};
+  result.control = "khr.plain";
   EXPECT_EQ(result_from_json(result_to_json(result), "line"), result);
+}
+
+TEST_F(Formats, AnEntryIsReadFromItsNameAndFromNoOtherText) {
+  for (const char* name : {"bf16_e4m3_f32_f32_16x8x32", "s8_u8_s32_s32_8x8x8_sat_wg256", "f16_f16_f16_f16_1x2x3_wg"})
+    EXPECT_EQ(name_of(entry_named(name).value_or(Entry{})), name);
+  for (const char* name : {"", "f16_a_8x8", "f16_f16_f16_f17_8x8x8", "f16_f16_f16_f16_8x8", "f16_f16_f16_f16_8x8x8_0"})
+    EXPECT_FALSE(entry_named(name)) << name;
+}
+
+TEST_F(Formats, WhatAnOlderReleaseOnlySaidBecomesFields) {
+  const auto read = [](const std::string& fields) {
+    return result_from_json(R"({"format_version":1,"name":"khr.a/f16_a_8x8/row",)" + fields + "}", "line");
+  };
+  const Result disputed =
+      read(R"("status":"pass","kind":"crash","warning":"died\nbacktrace:\n  x.so+0x1\n  y.so+0x2\ndisputed: a")");
+  EXPECT_EQ(disputed.verdict, (Verdict{.status = Status::disputed,
+                                       .kind = FailureKind::crash,
+                                       .message = "died\nbacktrace:\n  x.so+0x1\n  y.so+0x2\ndisputed: a",
+                                       .symptom = "died",
+                                       .crash_site = "x.so+0x1"}));
+  EXPECT_EQ(disputed.params, (Params{{"type", "f16_a_8x8"}, {"2", "row"}}));
+  EXPECT_EQ(
+      read(R"("status":"fail","kind":"crash","message":"\nbacktrace:\n  libc.so+0x1\n  y.so+0x2")").verdict.crash_site,
+      "libc.so+0x1 y.so+0x2");
+  const std::string flake =
+      R"("status":"fail","kind":"refused","expected":true,"message":"no\nbad at 12\nrule: r\nknown flake: f:1")";
+  EXPECT_EQ(read(flake).verdict.driver_words, "\nbad at ");
+  EXPECT_TRUE(read(flake).is_flake);
+  // Today's lines mean what their fields say.
+  EXPECT_FALSE(read(flake + R"(,"family":"khr.a")").is_flake);
 }
 
 TEST_F(Formats, AFailureThatDoesNotSayItIsExpectedIsNot) {

@@ -100,7 +100,6 @@ TEST_F(ListFile, BlankLinesCostNoMemory) {
 TEST_F(ListFile, RefusesWhatIsNotText) {
   const auto refusal = [&](const std::string& content) { return refusal_of([&] { read_list(file_with(content)); }); };
   EXPECT_THAT(refusal("a\nb\0c\n"s), HasSubstr("input:2: the line holds a NUL byte"));
-  EXPECT_THAT(refusal("# a\rb,Fail\r"), HasSubstr("input:1: the line holds a carriage return"));
   EXPECT_THAT(refusal(utf16(u"\ufeffa", false) + "b"), HasSubstr("ends inside a UTF-16 character"));
   EXPECT_THAT(refusal(utf16(std::u16string{0xfeff, 0xdc00, u'a'}, false)), HasSubstr("not valid UTF-16"));
 }

@@ -73,11 +73,13 @@ TEST(Rules, ConditionsReadTheParameters) {
 }
 
 TEST(Rules, AStoredResultHasThoseOfItsCase) {
-  Result result{.name = "khr.mul_add_overflow/x", .params = {{"entry", "s8_s8_s32_s32_8x8x8_sat"}}};
-  EXPECT_THAT(ids_of(rules_of(result)), ElementsAre("khr.mul_add.saturate"));
-  result.params = {{"entry", "s8_s8_s32_s32_8x8x8"}};
-  EXPECT_THAT(ids_of(rules_of(result)), ElementsAre("khr.mul_add.wrap"));
-  EXPECT_THAT(rules_of(Result{.name = "run.unattributed"}), IsEmpty());
+  for (const auto& [entry, rule] :
+       {std::pair{"s8_s8_s32_s32_8x8x8_sat", "khr.mul_add.saturate"}, {"s8_s8_s32_s32_8x8x8", "khr.mul_add.wrap"}}) {
+    Result result{.params = {{"entry", entry}}};
+    describe_case(result, *family_named("khr.mul_add_overflow"));
+    EXPECT_THAT(result.rules, ElementsAre(rule));
+    EXPECT_EQ(name_of(result.entry.value_or(Entry{})), entry);
+  }
 }
 
 TEST(Rules, AFailureGivesThePlaceOfTheFirstAndMarksPolicy) {

@@ -56,8 +56,8 @@ TEST_F(Released, NorDoesOneWhenTheDeviceGainsAnEntry) {
 TEST_F(Released, ItsRunIsReportedMergedAndCompared) {
   EXPECT_THAT(coopcheck({"report", data / "run", "--out", "again"}).out, HasSubstr("only column"));
   EXPECT_EQ(results("again").size(), 58);
-  EXPECT_EQ(read_capability_file(folder / "again/capabilities/llvmpipe.json").verified.entries,
-            read_capability_file(data / "run/capabilities/llvmpipe.json").verified.entries);
+  EXPECT_EQ(read_capability_file(folder / "again/capabilities/llvmpipe.json").verified.at("entries"),
+            read_capability_file(data / "run/capabilities/llvmpipe.json").verified.at("entries"));
   EXPECT_EQ(coopcheck({"diff", data / "run", "again"}).code, 0);
 
   const std::string profile = data / "run/capabilities/llvmpipe.json";

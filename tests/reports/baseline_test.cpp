@@ -76,11 +76,29 @@ TEST_F(Baselines, SpacesLetterCaseAndDurationsMakeNoDifference) {
   EXPECT_EQ(baseline_of("\xef\xbb\xbf khr.a/x , FAIL, 0.25\r\n\tkhr.a/y,timeout").cases, clean.cases);
 }
 
+TEST_F(Baselines, OneThatASpreadsheetSavedReadsAsTheCleanOne) {
+  const std::string text = "# Bug 7, \"old\"\nkhr.a/x,Fail\n\n# Bug 8\nkhr.a/y,Timeout\n";
+  const Baseline clean = baseline_of(text);
+  for (const char* saved :
+       {"# Bug 7, \"old\"\rkhr.a/x,Fail\r\r# Bug 8\rkhr.a/y,Timeout\r",
+        "# Bug 7,\" \"\"old\"\"\",\r\nkhr.a/x,Fail,\r\n,,\r\n# Bug 8,,\r\nkhr.a/y,Timeout,\r\n",
+        "\"# Bug 7, \"\"old\"\"\"\n\"khr.a/x\",\"Fail\"\n\"\"\n\"# Bug 8\"\n\"khr.a/y\",\"Timeout\"\n",
+        "# Bug 7;\" \"\"old\"\"\"\nkhr.a/x;Fail\n;\n# Bug 8;\nkhr.a/y;Timeout\n",
+        "# Bug 7\t\" \"\"old\"\"\"\nkhr.a/x\tFail\n\t\n# Bug 8\t\nkhr.a/y\tTimeout\n"}) {
+    const Baseline read = baseline_of(saved);
+    EXPECT_EQ(read.cases, clean.cases) << saved;
+    EXPECT_EQ(updated_baseline(read, {}), text) << saved;
+  }
+  EXPECT_EQ(baseline_of("sep=;\nkhr.a/x;Fail;0,25\n\n\nkhr.a/y;Timeout;1\n").cases, clean.cases);
+  const std::string prose = "# It fails,\n# \"always\"; see,\"7\"\n\nkhr.a/x,Fail\n";
+  EXPECT_EQ(updated_baseline(baseline_of(prose), {}), prose);
+}
+
 TEST_F(Baselines, AnErrorGivesTheFileLineAndCause) {
   for (const auto& [line, cause] :
        std::map<std::string, std::string>{{"khr.a/y", "expected name,Status"},
                                           {",Fail", "expected name,Status"},
-                                          {"khr.a/y,Fail,1,2", "expected name,Status"},
+                                          {"khr.a/y,Fail,1,x", "expected name,Status"},
                                           {"khr.a/y,Failed", "unknown status \"Failed\""},
                                           {"khr.a/y,Fail,Crash", "the duration \"Crash\" is not a number"},
                                           {"khr.a/*,Fail", "\"khr.a/*\" is not a case's exact name"},

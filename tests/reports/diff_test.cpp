@@ -72,10 +72,32 @@ TEST_F(Diff, LostSupportIsARegression) {
   RunReport poorer = good;
   Capabilities& device = poorer.record.devices[0].capabilities;
   std::erase(device.entries, s8_entry);
-  expect_diff(good, poorer, 1, "Lost support (1):\n    entry s8_u8_s32_s32_16x16x32_sat\n");
+  expect_diff(good, poorer, 1, "Lost support (1):\n    the entry s8_u8_s32_s32_16x16x32_sat\n");
   device.features = {Feature::cooperative_matrix};
   expect_diff(good, poorer, 1, "feature cooperativeMatrixReductions of VK_NV_cooperative_matrix2");
   expect_diff(poorer, good, 0, "New support");
+}
+
+TEST_F(Diff, ItLosesWhatExpectLoses) {
+  RunReport other = good;
+  Capabilities& device = other.record.devices[0].capabilities;
+  for (Entry& entry : device.flexible_entries) entry.k /= 2;
+  expect_diff(good, other, 0, "New support");
+  expect_diff(other, good, 1, "the multiples of ");
+  device = good.record.devices[0].capabilities;
+  device.extensions.emplace_back("VK_ZZZ_cooperative_more");
+  expect_diff(other, good, 1, "Lost support (1):\n    the extension VK_ZZZ_cooperative_more\n");
+  // Another release may not have asked about it.
+  other.record.version = "1.1";
+  expect_diff(other, good, 0, "No change");
+}
+
+TEST_F(Diff, ADisputedCaseIsNoRegression) {
+  RunReport disputed = bad;
+  disputed.results[0].verdict.status = Status::disputed;
+  expect_diff(good, disputed, 0, "Newly disputed (1):\n    khr.a: 1 case\n      khr.a/x: pass -> mismatch: 3 differ\n");
+  expect_diff(bad, disputed, 0, "No change");
+  expect_diff(disputed, good, 0, "Fixes (1)");
 }
 
 TEST_F(Diff, OtherChangesAreShownApart) {

@@ -19,21 +19,18 @@ class Faults : public SavedRuns {
     for (const Fault& fault : faults_of(part)) headings.push_back(size_of(fault) + ": " + title_of(fault));
     return headings;
   }
-  static Result ending(std::string name, FailureKind kind, std::string message) {
-    return {.name = std::move(name), .verdict = failure(kind, std::move(message)), .expected = false};
-  }
 };
 
 TEST_F(Faults, TheSamePlaceOrTheSameWordsTieFamiliesTogether) {
   const auto crash = [](const char* name, const std::string& site) {
-    return ending(name, FailureKind::crash, "signal 11\nbacktrace:\n  " + site + "\n  other.so+0x1");
+    return Result{"", name, {.status = Status::fail, .kind = FailureKind::crash, .crash_site = site}, false};
   };
   const auto refusal = [](const char* name, const std::string& words) {
-    return ending(name, FailureKind::refused, "VK_ERROR_UNKNOWN" + words + "\nrule: " + name);
+    return Result{"", name, {.status = Status::fail, .kind = FailureKind::refused, .driver_words = words}, false};
   };
   EXPECT_THAT(headings_of({crash("khr.a/1", "x.so+0x10"), crash("khr.b/1", "x.so+0x10"), crash("khr.b/2", "x.so+0x10"),
-                           crash("khr.b/3", "x.so+0x20"), refusal("khr.c/1", "\nbad chain at 12"),
-                           refusal("khr.d/1", "\nbad chain at 340"), refusal("khr.e/1", ""), refusal("khr.f/1", "")}),
+                           crash("khr.b/3", "x.so+0x20"), refusal("khr.c/1", "bad chain"),
+                           refusal("khr.d/1", "bad chain"), refusal("khr.e/1", ""), refusal("khr.f/1", "")}),
               ElementsAre("3 new failures: crash in khr.b and 1 more family",
                           "2 new failures: refused in khr.c and 1 more family", "1 new failure: crash in khr.b",
                           "1 new failure: refused in khr.e", "1 new failure: refused in khr.f"));
@@ -106,7 +103,9 @@ TEST_F(Faults, AnEntryIsNotChargedWithAFaultThatEveryShapeShows) {
   const std::string f16 = "f16_f16_f32_f32_16x8x32";
   const std::string s8 = "s8_u8_s32_s32_16x16x32_sat";
   const auto row_after = [&](const Result& other) {
-    save("one", run_of({passing("khr.mul_add/" + f16), failing("khr.pressure/form/" + f16), other}));
+    RunReport run = run_of({passing("khr.mul_add/" + f16), failing("khr.pressure/form/" + f16), other});
+    for (Result& result : run.results) result.role = result.family == "khr.mul_add" ? Role::multiply : Role::shader;
+    save("one", run);
     EXPECT_EQ(coopcheck({"report", "one", "--out", "all"}).code, 1);
     const std::string matrix = read_file(folder / "all/matrix.md");
     const size_t start = matrix.find("| `" + f16);

@@ -16,9 +16,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-void no_cases(const Capabilities& /*device*/, Cases& /*cases*/) {}
-const Family reduce{"nv2.reduce", {.needs = {Feature::cooperative_matrix, Feature::nv2_reductions}}, no_cases};
-
 const Result pass{"gpu", "khr.a/pass"};
 const Result fail{"gpu", "khr.a/fail", mismatch("3 differ\nrule: some rule"), false};
 const Result known{"gpu", "khr.a/known", mismatch("1 differs"), true};
@@ -31,7 +28,7 @@ const Result listing{"", "run.listing", failure(FailureKind::crash, "signal 11")
 
 RunReport report_of(std::vector<Result> results) {
   return {.record = {.options = {.seed = 7}, .devices = {{"gpu", "Example GPU", example_capabilities()}}},
-          .results = std::move(results)};
+          .results = with_parameters(std::move(results))};
 }
 
 class Reports : public InFolder {
@@ -56,12 +53,12 @@ TEST_F(Reports, TheExitCodeTheSummaryAndJunitAgree) {
     bool complete = true;
     bool fail_fast = false;
   };
-  const Result query{"gpu", "query.a"};
-  const Result known_query{"gpu", "query.b", mismatch("")};
+  const Result query{.device = "gpu", .name = "query.a", .role = Role::query};
+  const Result known_query{.device = "gpu", .name = "query.b", .verdict = mismatch(""), .role = Role::query};
   const Result refused{"gpu", "khr.a/refused", failure(FailureKind::refused, "")};
   const Result crash{"gpu", "khr.a/crash", failure(FailureKind::crash, "")};
   const Result other_crash{"gpu", "khr.b/crash", failure(FailureKind::crash, "")};
-  const Result given_up{"gpu", "khr.a/later", {.status = Status::skipped, .message = "not run: it hung"}, false};
+  const Result given_up{"gpu", "khr.a/later", {.status = Status::skipped, .message = "it hung"}, false};
   const Result compiled{"gpu", "khr.a/compiled", {.status = Status::compiled}};
   for (const Run& run : std::vector<Run>{{{query, known_query}, 0, "PASSED"},
                                          {{query, unsupported, skipped}, 77, "NOTHING RAN: no shader ran"},
@@ -163,6 +160,10 @@ TEST_F(Reports, TheMatrixTellsFourStatesApart) {
                                 {"gpu", "maintenance1.a/s8_u8_s32_s32_16x16x32_sat_wg256"},
                                 {"cpu", "nv2.reduce", unsupported_verdict("")}});
   report.record.devices.push_back({"cpu", "1", {.identity = {.device_type = DeviceType::cpu}}});
+  for (Result& result : report.results) {
+    result.role = Role::multiply;
+    if (result.family == "nv2.reduce") result.needs = {Feature::cooperative_matrix, Feature::nv2_reductions};
+  }
   const std::string matrix = written(report, "matrix.md");
   // NOLINTBEGIN(bugprone-suspicious-missing-comma): rows that must be adjacent are one string.
   for (const char* row :

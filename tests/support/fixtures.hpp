@@ -6,9 +6,11 @@
 #include <random>
 #include <string>
 
+#include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
 #include "framework/model/device/capabilities.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/result.hpp"
 
 namespace coopcheck {
 
@@ -66,6 +68,18 @@ inline Capabilities example_capabilities() {
           .flexible_entries = {f16_entry, at_workgroup_scope(f16_entry, 128)},
           .properties2 = {{Scope::workgroup, 256, 64, true, {at_workgroup_scope(s8_entry, 256)}}},
           .unknown_entries = {"16x16x16 of component type 77"}};
+}
+
+// Gives made-up results what a run would: a parameter for each part of the name, and the entry among them.
+inline std::vector<Result> with_parameters(std::vector<Result> results) {
+  for (Result& result : results) {
+    const std::vector<std::string_view> parts = split(result.name, '/');
+    for (size_t i = 1; i < parts.size(); ++i) {
+      if (const std::optional<Entry> entry = entry_named(parts[i])) result.entry = entry;
+      result.params.emplace_back(entry_named(parts[i]) ? "entry" : std::to_string(i), parts[i]);
+    }
+  }
+  return results;
 }
 
 }  // namespace coopcheck

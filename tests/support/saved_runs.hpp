@@ -12,7 +12,7 @@ class SavedRuns : public Command {
   static RunReport run_of(std::vector<Result> results, const std::string& slug = "gpu") {
     for (Result& result : results) result.device = slug;
     return {.record = {.version = "1.0", .devices = {{slug, slug, example_capabilities()}}},
-            .results = std::move(results)};
+            .results = with_parameters(std::move(results))};
   }
 
   static Result passing(std::string name) { return {.name = std::move(name)}; }

@@ -1,12 +1,12 @@
-#include "reports/formats/page_data.hpp"
+// index.html. The template escapes all text; what is not printable is spelled out here.
 
 #include <fmt/ranges.h>
 
-#include <nlohmann/json.hpp>
+#include <inja/inja.hpp>
+#include <set>
 #include <unordered_map>
 
 #include "framework/files/text.hpp"
-#include "reports/analysis/coverage.hpp"
 #include "reports/analysis/speed.hpp"
 #include "reports/commands.hpp"
 
@@ -87,7 +87,7 @@ Json panel_of(const Fault& fault, const DeviceResults& part, const RunOptions& o
 CapabilityMatrix::Section measurements_of(const CapabilityMatrix& matrix, bool of_fingerprints) {
   std::set<std::string> keys;
   for (const Assessment* device : matrix.columns) {
-    for (const auto& [key, value] : device->evidence.file->measured) {
+    for (const auto& [key, value] : device->evidence.measured) {
       if (!is_rate(key) && key.starts_with(fingerprint_prefix) == of_fingerprints) keys.insert(key);
     }
   }
@@ -96,7 +96,7 @@ CapabilityMatrix::Section measurements_of(const CapabilityMatrix& matrix, bool o
   for (const std::string& key : keys) {
     CapabilityMatrix::Row row{key.substr(of_fingerprints ? fingerprint_prefix.size() : 0)};
     for (const Assessment* device : matrix.columns) {
-      const auto& measured = device->evidence.file->measured;
+      const auto& measured = device->evidence.measured;
       const auto found = measured.find(key);
       row.cells.push_back(found == measured.end() ? Cell{Support::not_measured}
                                                   : Cell{Support::measured, found->second});
@@ -160,10 +160,11 @@ class Page {
                  {"passed", tally.passed},
                  {"compiled", tally.compiled},
                  {"known", tally.known_failures},
+                 {"disputed", tally.disputed},
                  {"unexpected", tally.unexpected},
                  {"verdicts", Json::array()},
                  {"absent", Json::array()},
-                 {"entries", Json::array()},
+                 {"entries", device.evidence.columns},
                  {"coverage", Json::array()}});
     for (const ExtensionVerdict& verdict : device.verdicts.extensions) {
       json[verdict.standing == Standing::not_advertised ? "absent" : "verdicts"].push_back(
@@ -171,9 +172,11 @@ class Page {
            {"standing", name_of(verdict.standing)},
            {"details", details_of(verdict)}});
     }
-    const EntryCoverage coverage = coverage_of(*device.part);
-    json["entries"] = coverage.entries;
-    for (const CapabilityMatrix::Row& each : coverage.rows) json["coverage"].push_back(row(each, " of "));
+    for (const auto& [family, lists] : device.evidence.grid) {
+      CapabilityMatrix::Row each{family};
+      std::ranges::transform(lists, std::back_inserter(each.cells), cell_of);
+      json["coverage"].push_back(row(each, " of "));
+    }
   }
 
   void add_section(Json& sections, const CapabilityMatrix::Section& section, std::string_view separator) const {
@@ -214,8 +217,17 @@ class Page {
 
 }  // namespace
 
-Json page_data_of(const CapabilityMatrix& matrix, const RunRecord& record, std::span<const Assessment> devices) {
-  return Page(record).data_of(matrix, devices);
+std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std::span<const Assessment> devices) {
+  const std::map<std::string, std::string_view> files{
+#include "page.inc"
+  };
+  inja::Environment environment;
+  environment.set_html_autoescape(true);
+  environment.set_lstrip_blocks(true);
+  environment.set_search_included_templates_in_files(false);
+  environment.set_include_callback(
+      [&](const auto& /*folder*/, const std::string& name) { return environment.parse(files.at(name)); });
+  return environment.render(files.at("index.html"), Page(record).data_of(matrix, devices));
 }
 
 }  // namespace coopcheck
