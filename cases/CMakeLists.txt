@@ -1,5 +1,5 @@
 coopcheck_library(case_support support USES coopcheck_model coopcheck_reference PRIVATE fmt::fmt)
-coopcheck_library(generator generated USES coopcheck_case_support PRIVATE coopcheck_files fmt::fmt)
+coopcheck_library(generator generated USES coopcheck_case_support PRIVATE fmt::fmt)
 coopcheck_library(conditions conditions USES coopcheck_case_support PRIVATE fmt::fmt)
 
 # Each other folder is a group. Its families register themselves and nothing refers to them, so they are linked as

@@ -5,7 +5,8 @@ coopcheck_library(check check USES coopcheck_runner
   PRIVATE coopcheck_run coopcheck_driver_engine coopcheck_files coopcheck_judge coopcheck_reference re2::re2 fmt::fmt)
 
 coopcheck_library(reduce reduce USES coopcheck_runner PRIVATE coopcheck_check coopcheck_run re2::re2 fmt::fmt)
-coopcheck_library(cli . OBJECT PRIVATE coopcheck_reduce coopcheck_check coopcheck_run coopcheck_score coopcheck_generator coopcheck_shader
+coopcheck_library(fuzz fuzz USES coopcheck_runner coopcheck_generator PRIVATE coopcheck_run fmt::fmt)
+coopcheck_library(cli . OBJECT PRIVATE coopcheck_reduce coopcheck_check coopcheck_run coopcheck_score coopcheck_fuzz coopcheck_shader
   coopcheck_export coopcheck_files CLI11::CLI11 GTest::gtest fmt::fmt)
 target_compile_definitions(coopcheck_cli PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
 # CLI11 takes long to optimize, and runs once.

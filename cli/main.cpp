@@ -4,7 +4,7 @@
 
 #include "cli/check/check.hpp"
 #include "cli/commands.hpp"
-#include "cli/fuzz_command.hpp"
+#include "cli/fuzz/fuzz.hpp"
 #include "cli/reduce/reduce.hpp"
 #include "cli/report_commands.hpp"
 #include "cli/run/failed_cases.hpp"

@@ -30,7 +30,7 @@ target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_
 coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_runner ${case_targets})
 target_compile_definitions(framework_tests PRIVATE
   COOPCHECK_RICHEST_PROFILE="${PROJECT_SOURCE_DIR}/reference/driver/profiles/all.json")
-coopcheck_tests(generator coopcheck_generator coopcheck_judge coopcheck_shader)
+coopcheck_tests(generator coopcheck_fuzz coopcheck_judge coopcheck_shader)
 
 coopcheck_tests(protocol coopcheck_protocol rapidcheck)
 

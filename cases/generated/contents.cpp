@@ -18,7 +18,7 @@ constexpr std::array<Words, 8> source_words{"",
                                             "constant select",
                                             "constant arithmetic",
                                             "constant comparison"};
-constexpr std::array<Words, 5> form_words{"", "array", "array in a struct", "array of structs", "array of arrays"};
+constexpr std::array<Words, 5> container_words{"", "array", "array in a struct", "array of structs", "array of arrays"};
 constexpr std::array<Words, 11> operator_words{"",       "",       "",      "add",          "subtract",  "multiply",
                                                "divide", "negate", "scale", "multiply-add", "conversion"};
 constexpr std::array<Words, 24> action_words{"",
@@ -121,7 +121,7 @@ class Walker {
     require(declared.owner.value_or(context.function) == context.function);
     found_.variables.insert(index);
     found_.types.insert(declared.type);
-    note(form_words.at(static_cast<size_t>(declared.form)));
+    note(container_words.at(static_cast<size_t>(declared.container)));
     if (!declared.owner) note("global");
     if (declared.initial) note("initializer");
     if (declared.length > few) note("large array");
@@ -131,15 +131,15 @@ class Walker {
   void place(const Place& x, const Surroundings& context) {
     variable(x.variable, context);
     const Variable& declared = program_->variables[x.variable];
-    if (declared.form == Form::plain) return;
+    if (declared.container == Container::plain) return;
     scalar(x.index, context);
     // Even where it never runs, a constant index must be in range.
-    require(x.index.base < (declared.form == Form::grid ? declared.columns : declared.length));
-    if (declared.form == Form::grid) scalar(x.row, context);
+    require(x.index.base < (declared.container == Container::grid ? declared.columns : declared.length));
+    if (declared.container == Container::grid) scalar(x.row, context);
   }
 
-  void require_same_form(uint32_t one, uint32_t other) {
-    require(program_->variables[one].form == program_->variables[other].form);
+  void require_same_container(uint32_t one, uint32_t other) {
+    require(program_->variables[one].container == program_->variables[other].container);
     require(!is_derived(program_->variables[one].length_source) &&
             !is_derived(program_->variables[other].length_source));
   }
@@ -172,8 +172,8 @@ class Walker {
     const Function& callee = program_->functions[x.function];
     for (size_t i = 0; i < x.operands.size(); ++i) {
       const uint32_t parameter = callee.parameters[i];
-      if (program_->variables[parameter].form != Form::plain)
-        require_same_form(parameter, x.operands[i].place.variable);
+      if (program_->variables[parameter].container != Container::plain)
+        require_same_container(parameter, x.operands[i].place.variable);
     }
     if (callee.first_is_inout) note("inout");
     function({x.function, context.copies});
@@ -189,7 +189,7 @@ class Walker {
     if (has_tile(x.action)) staging(x, context);
     for (const Expression& operand : x.operands) expression(operand, context);
     switch (x.action) {
-      case Action::copy: require_same_form(x.target.variable, x.operands[0].place.variable); break;
+      case Action::copy: require_same_container(x.target.variable, x.operands[0].place.variable); break;
       case Action::reduce: found_.features.add(Feature::nv2_reductions); break;
       case Action::transpose: found_.features.add(Feature::nv2_conversions); break;
       case Action::per_element: found_.features.add(Feature::nv2_per_element_operations); break;

@@ -83,8 +83,8 @@ std::optional<Place> Drawer::place_where(const Context& context, const std::func
 std::optional<Place> Drawer::place_like(const Context& context, uint32_t variable) {
   const Variable& model = program_->variables[variable];
   return place_where(context, [&](const Variable& other) {
-    const bool same_form = other.form == model.form && other.length == model.length;
-    return &other != &model && other.type == model.type && (model.form == Form::plain || same_form);
+    const bool same_container = other.container == model.container && other.length == model.length;
+    return &other != &model && other.type == model.type && (model.container == Container::plain || same_container);
   });
 }
 
@@ -236,7 +236,7 @@ bool Drawer::complete_call(Statement& x, const Context& context) {
   x.target = *target;
   for (const uint32_t parameter : callee.parameters) {
     const Variable& declared = program_->variables[parameter];
-    if (declared.form == Form::plain && !(callee.first_is_inout && x.operands.empty())) {
+    if (declared.container == Container::plain && !(callee.first_is_inout && x.operands.empty())) {
       x.operands.push_back(expression(declared.type, context, random_->below(2)));
       continue;
     }
@@ -257,7 +257,7 @@ bool Drawer::complete_write(Statement& x, const Context& context) {
     case Action::call: return complete_call(x, context);
     case Action::swap:
     case Action::copy: {
-      const bool aggregate = program_->variables[x.target.variable].form != Form::plain;
+      const bool aggregate = program_->variables[x.target.variable].container != Container::plain;
       const std::optional<Place> other =
           x.action == Action::copy ? place_like(context, x.target.variable)
                                    : place_where(context, [&](const Variable& each) { return each.type == type; });

@@ -82,7 +82,7 @@ class Editor {
     const Function& callee = program_->functions[call.function];
     Block statements;
     for (size_t i = 0; i < callee.parameters.size(); ++i) {
-      const bool whole = program_->variables[callee.parameters[i]].form != Form::plain;
+      const bool whole = program_->variables[callee.parameters[i]].container != Container::plain;
       statements.push_back({.action = whole ? Action::copy : Action::assign,
                             .target = {callee.parameters[i]},
                             .operands = {call.operands[i]}});
@@ -169,8 +169,9 @@ class Editor {
   }
 
   void variable(Variable& x) {
-    if (x.form != Form::plain) details_.emplace_back([&] { x = {x.type, Form::plain, 1, x.owner, x.initial}; });
-    if (x.form > Form::array) details_.emplace_back([&] { x.form = Form::array; });
+    if (x.container != Container::plain)
+      details_.emplace_back([&] { x = {x.type, Container::plain, 1, x.owner, x.initial}; });
+    if (x.container > Container::array) details_.emplace_back([&] { x.container = Container::array; });
     if (!x.owner) details_.emplace_back([&] { x.owner = main_function; });
     if (x.initial) details_.emplace_back([&] { x.initial.reset(); });
     length(x.length_source);

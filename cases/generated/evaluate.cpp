@@ -71,7 +71,9 @@ class Evaluator {
  private:
   [[nodiscard]] const MatrixType& matrix(uint32_t type) const { return program_->types[type].matrix; }
   [[nodiscard]] uint32_t type_at(const Place& place) const { return program_->variables[place.variable].type; }
-  [[nodiscard]] bool is_plain(uint32_t variable) const { return program_->variables[variable].form == Form::plain; }
+  [[nodiscard]] bool is_plain(uint32_t variable) const {
+    return program_->variables[variable].container == Container::plain;
+  }
   [[nodiscard]] Value fill(uint32_t type, uint32_t number) const {
     return constant(matrix(type), number, input_ != nullptr);
   }
@@ -91,7 +93,7 @@ class Evaluator {
     Elements& contents = self.variables[place.variable];
     const Variable& declared = program_->variables[place.variable];
     uint32_t index = is_plain(place.variable) ? 0 : self.number(place.index);
-    if (declared.form == Form::grid) {
+    if (declared.container == Container::grid) {
       require(index < declared.columns, "a column is out of range");
       index += self.number(place.row) * declared.columns;
     }

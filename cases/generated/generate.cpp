@@ -48,9 +48,9 @@ Program declarations(const Capabilities& device, const Entry& entry, const std::
     const bool accumulates = program.types[type].matrix.use == Use::accumulator;
     const uint32_t count = accumulates || random.below(4) == 0 ? 2 : 1;
     for (uint32_t i = 0; i < count; ++i) {
-      // The second variable often has the form of the first, so that one can be copied to the other.
-      if (aggregates && (i == 0 || random.coin())) variable.form = static_cast<Form>(random.below(4));
-      variable.length = variable.form == Form::plain ? 1 : 2 + (type % 2);
+      // The second variable often has the container of the first, so that one can be copied to the other.
+      if (aggregates && (i == 0 || random.coin())) variable.container = static_cast<Container>(random.below(4));
+      variable.length = variable.container == Container::plain ? 1 : 2 + (type % 2);
       variable.owner = globals && random.below(3) == 0 ? std::nullopt : std::optional(main_function);
       variable.initial = random.below(5) == 0 ? std::optional(random.below(3)) : std::nullopt;
       program.variables.push_back(variable);
@@ -66,8 +66,8 @@ void specialize(Program& program, Random& random) {
   for (Type& type : program.types) type.length_source = length_source(random);
   for (Tile& tile : program.tiles) tile.length_source = length_source(random);
   for (Variable& variable : program.variables) {
-    if (variable.form == Form::array_in_struct || random.coin()) continue;
-    if (variable.form == Form::plain) variable.form = Form::array;
+    if (variable.container == Container::array_in_struct || random.coin()) continue;
+    if (variable.container == Container::plain) variable.container = Container::array;
     variable.length = 2 + (variable.type % 2);
     variable.length_source = length_source(random);
     variable.initial.reset();
@@ -83,7 +83,8 @@ void declare_function(Program& program, size_t models, Random& random) {
     const Variable& model = program.variables[random.below(models)];
     const bool whole = random.coin();
     function.parameters.push_back(static_cast<uint32_t>(program.variables.size()));
-    program.variables.push_back({model.type, whole ? model.form : Form::plain, whole ? model.length : 1, index});
+    program.variables.push_back(
+        {model.type, whole ? model.container : Container::plain, whole ? model.length : 1, index});
   }
   const uint32_t returned = pick(random, function.parameters);
   const uint32_t type = program.variables[returned].type;

@@ -31,15 +31,15 @@ class LargeWriter {
   void write_grid(uint32_t cells, uint32_t products, bool unrolled) {
     const Grid grid = drawn_grid(cells, unrolled);
     const uint32_t type = type_of(entry_.c_type());
-    const Form form =
-        pick(*random_, std::vector{Form::grid, Form::grid, Form::array, Form::array_in_struct, Form::array_of_structs});
-    Place cell{declare(type, form, cells), spread(grid, form == Form::grid ? 0 : grid.columns, 1)};
-    if (form == Form::grid) {
+    const Container container = pick(*random_, std::vector{Container::grid, Container::grid, Container::array,
+                                                           Container::array_in_struct, Container::array_of_structs});
+    Place cell{declare(type, container, cells), spread(grid, container == Container::grid ? 0 : grid.columns, 1)};
+    if (container == Container::grid) {
       program_->variables[cell.variable].columns = grid.columns;
       cell.row = spread(grid, 1, 0);
     }
-    const Place a{declare(type_of(entry_.a_type()), Form::plain, 1)};
-    const Place b{declare(type_of(entry_.b_type()), Form::plain, 1)};
+    const Place a{declare(type_of(entry_.a_type()), Container::plain, 1)};
+    const Place b{declare(type_of(entry_.b_type()), Container::plain, 1)};
 
     visit(grid, {random_->coin() ? load(cell, spread(grid, 0, 1))
                                  : Statement{.target = cell, .operands = {filled(type, drawer_.below({}, 4))}}});
@@ -85,10 +85,10 @@ class LargeWriter {
     return static_cast<uint32_t>(std::ranges::find(program_->types, wanted, &Type::matrix) - program_->types.begin());
   }
 
-  uint32_t declare(uint32_t type, Form form, uint32_t length) {
-    Variable x{type, form, length, main_function};
-    if (form != Form::plain && random_->below(4) == 0) x.owner.reset();
-    if (form != Form::plain && form != Form::array_in_struct && random_->coin())
+  uint32_t declare(uint32_t type, Container container, uint32_t length) {
+    Variable x{type, container, length, main_function};
+    if (container != Container::plain && random_->below(4) == 0) x.owner.reset();
+    if (container != Container::plain && container != Container::array_in_struct && random_->coin())
       x.length_source = length_source(*random_);
     program_->variables.push_back(x);
     return static_cast<uint32_t>(program_->variables.size() - 1);
@@ -150,10 +150,10 @@ class LargeWriter {
   // In one array, or each in a variable of its own.
   std::vector<Place> loaded_places(uint32_t type, uint32_t count) {
     const bool together = count > 1 && random_->coin();
-    const uint32_t array = together ? declare(type, Form::array, count) : 0;
+    const uint32_t array = together ? declare(type, Container::array, count) : 0;
     std::vector<Place> places;
     for (uint32_t i = 0; i < count; ++i) {
-      places.push_back(together ? Place{array, {i}} : Place{declare(type, Form::plain, 1)});
+      places.push_back(together ? Place{array, {i}} : Place{declare(type, Container::plain, 1)});
       main().push_back(drawer_.load(places.back(), {}));
     }
     return places;

@@ -43,13 +43,13 @@ class Printer : Writer {
 
   std::string declared_type(const Variable& x) {
     const std::string element = type_name(x.type);
-    if (x.form == Form::plain) return type_name(x.type);
-    if (x.form == Form::grid) {
+    if (x.container == Container::plain) return type_name(x.type);
+    if (x.container == Container::grid) {
       const std::string rows = length(x.length / x.columns, x.length_source);
       return format("{}[{}][{}]", element, rows, length(x.columns, x.length_source));
     }
-    if (x.form == Form::array) return format("{}[{}]", element, length(x.length, x.length_source));
-    const bool inside = x.form == Form::array_in_struct;
+    if (x.container == Container::array) return format("{}[{}]", element, length(x.length, x.length_source));
+    const bool inside = x.container == Container::array_in_struct;
     const std::string name = inside ? format("Box{}_{}", x.length, element) : "Box_" + element;
     declare(format("struct {} {{ uint tag; {} m{}; }};", name, element, inside ? format("[{}]", x.length) : ""));
     return inside ? name : format("{}[{}]", name, length(x.length, x.length_source));
@@ -60,11 +60,11 @@ class Printer : Writer {
     std::vector<std::string> parts;
     for (uint32_t i = 0; i < x.length; ++i) {
       const std::string each = fill(x.type, format("{}u", first + i));
-      parts.push_back(x.form == Form::array_of_structs ? format("{{7u, {}}}", each) : each);
+      parts.push_back(x.container == Container::array_of_structs ? format("{{7u, {}}}", each) : each);
     }
-    if (x.form == Form::plain) return parts[0];
+    if (x.container == Container::plain) return parts[0];
     const std::string list = format("{}", fmt::join(parts, ", "));
-    return x.form == Form::array_in_struct ? format("{{7u, {{{}}}}}", list) : format("{{{}}}", list);
+    return x.container == Container::array_in_struct ? format("{{7u, {{{}}}}}", list) : format("{{{}}}", list);
   }
 
   void declare_variables(std::optional<uint32_t> owner, const std::vector<uint32_t>& parameters) {
@@ -77,11 +77,11 @@ class Printer : Writer {
   }
 
   std::string place(const Place& x) {
-    switch (program_->variables[x.variable].form) {
-      case Form::plain: return format("v{}", x.variable);
-      case Form::array: return format("v{}[{}]", x.variable, scalar(x.index));
-      case Form::array_in_struct: return format("v{}.m[{}]", x.variable, scalar(x.index));
-      case Form::grid: {
+    switch (program_->variables[x.variable].container) {
+      case Container::plain: return format("v{}", x.variable);
+      case Container::array: return format("v{}[{}]", x.variable, scalar(x.index));
+      case Container::array_in_struct: return format("v{}.m[{}]", x.variable, scalar(x.index));
+      case Container::grid: {
         const std::string row = scalar(x.row);
         return format("v{}[{}][{}]", x.variable, row, scalar(x.index));
       }
@@ -195,7 +195,7 @@ class Printer : Writer {
     std::vector<std::string> arguments;
     for (const uint32_t parameter : program_->functions[x.function].parameters) {
       const Expression& argument = x.operands[arguments.size()];
-      const bool whole = program_->variables[parameter].form != Form::plain;
+      const bool whole = program_->variables[parameter].container != Container::plain;
       arguments.push_back(whole ? format("v{}", argument.place.variable) : expression(argument));
     }
     line(format("{} = f{}({});", place(x.target), x.function, fmt::join(arguments, ", ")));

@@ -50,11 +50,11 @@ struct Scalar {
   uint32_t per_outer_turn = 0;  // One more term, for the counter of the loop around the innermost.
 };
 
-enum class Form : uint8_t { plain, array, array_in_struct, array_of_structs, grid };
+enum class Container : uint8_t { plain, array, array_in_struct, array_of_structs, grid };
 
 struct Variable {
   uint32_t type = 0;
-  Form form = Form::plain;
+  Container container = Container::plain;
   uint32_t length = 1;
   std::optional<uint32_t> owner;           // A function; a global has none.
   std::optional<uint32_t> initial;         // The initializer fills matrix i with this plus i.

@@ -167,7 +167,7 @@ std::vector<BlockProblem> block_problems(BlockFormat format, const Entry& arithm
 
 Dispatch block_dispatch(const BlockProblem& problem, const Entry& arithmetic, const std::array<uint32_t, 3>& workgroups,
                         Random& random, Reach reach) {
-  Data data = draw_telling([&] { return draw_data(problem, arithmetic, random); });
+  Data data = draw_until_nonzero([&] { return draw_data(problem, arithmetic, random); });
   const uint32_t rows = problem.sizes.n;
   const size_t row_bytes = data.w[0][0].size();
   const size_t word = reach == Reach::tensors ? info_of(problem.format).bytes : 2;

@@ -80,7 +80,7 @@ void add_planes(const Cases& cases, const Pipeline& pipeline, const Kernel& kern
     const Sizes sizes{tokens, rows, groups * q4_group_size};
     const auto prepare = [=](Random& random) {
       const auto make_data = one_hot ? q4_one_hot_data : q4_structure_data;
-      Q4Data data = draw_telling([&] { return make_data(kernel.tile, sizes, random); });
+      Q4Data data = draw_until_nonzero([&] { return make_data(kernel.tile, sizes, random); });
       PlacedWeights w{std::move(data.planes), {{.stride = size_t{groups} * nibble_plane.bytes}}};
       Dispatch dispatch = product_dispatch(std::move(w), {data.x}, {data.result}, padding, Reach::tensors);
       dispatch.workgroups = kernel.workgroups(sizes, 1);

@@ -27,7 +27,7 @@ Matrix draw_picks(const Routing& routing, Random& random) {
 Dispatch dispatch_of(const Tiling& tiling, const Routing& routing, const Sizes& sizes, Random& random) {
   const uint32_t slots = routing.tokens * routing.picks;
   Matrix picks;
-  Multiply data = draw_telling([&] {
+  Multiply data = draw_until_nonzero([&] {
     // Every token times every expert, of which each pick keeps one part.
     Multiply all = draw_product(tiling.entry(), {sizes.m, routing.experts * sizes.n, sizes.k}, random);
     picks = draw_picks(routing, random);

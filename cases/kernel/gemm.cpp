@@ -64,7 +64,7 @@ Dispatch dispatch_of(const Entry& entry, const Problem& problem, Draw draw, Rand
                     .push_constants = words(constants),
                     .workgroups = {tiles_in(whole.n, entry.n), tiles_in(whole.m, entry.m), problem.batches}};
   for (uint32_t batch = 0; batch < problem.batches; ++batch) {
-    Multiply data = draw_telling([&] { return draw(whole, random); });
+    Multiply data = draw_until_nonzero([&] { return draw(whole, random); });
     const auto addresses = [&](size_t i) { return addresses_of(types[i], places[i].batch(batch)); };
     put(dispatch.buffers[0], data.a, addresses(0));
     put(dispatch.buffers[1], data.b, addresses(1));

@@ -44,7 +44,7 @@ inline bool rejects_zeros(const Multiply& data) { return rejects_zeros(data.resu
 // Calls `draw` until `rejects_zeros` holds for its data, since the terms of a tiny product may well cancel.
 // If that never happens, the judge refuses the last draw.
 template <class Draw>
-auto draw_telling(Draw draw) {
+auto draw_until_nonzero(Draw draw) {
   auto drawn = draw();
   for (int tries = 1; tries < 64 && !rejects_zeros(drawn); ++tries) drawn = draw();
   return drawn;

@@ -59,7 +59,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
       const bool dense = kind == "dense";
       if (!(dense ? has_precision_data : has_structure_data)(resized(entry, sizes))) return;
       const auto prepare = [=](Random& random) {
-        return dispatch_of(entry, draw_telling([&] { return padded_data(entry, sizes, dense, random); }));
+        return dispatch_of(entry, draw_until_nonzero([&] { return padded_data(entry, sizes, dense, random); }));
       };
       cases.add({{"entry", entry}, {"sweep", kind}, {"problem", sizes}}, pipeline, prepare, tier);
     };

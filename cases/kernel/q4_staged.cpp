@@ -24,7 +24,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
     const auto add = [&](const char* kind, auto make_data, uint32_t tokens, uint32_t rows, uint32_t groups, Tier tier) {
       const Sizes sizes{tokens, rows, groups * q4_group_size};
       const auto prepare = [=](Random& random) {
-        return dispatch_of(staging, sizes, draw_telling([&] { return make_data(staging.entry, sizes, random); }));
+        return dispatch_of(staging, sizes, draw_until_nonzero([&] { return make_data(staging.entry, sizes, random); }));
       };
       cases.add({{"entry", entry}, {"tile", staging}, {"sweep", kind}, {"problem", sizes}}, pipeline, prepare, tier);
     };

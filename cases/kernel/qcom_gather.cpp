@@ -37,7 +37,7 @@ Dispatch dispatch_of(const RowKernel& kernel, const Sizes& sizes, uint32_t paddi
     const uint64_t start = starts(row, column / entry.k);
     return start == border ? nowhere : (start + (column % entry.k)) * bytes_of(entry.a);
   });
-  Multiply data = draw_telling([&] { return draw_data(entry, sizes, of_a, random); });
+  Multiply data = draw_until_nonzero([&] { return draw_data(entry, sizes, of_a, random); });
   const Addresses of_c = padded_addresses(data.c, padding);
   return {.buffers = buffers(input("image", data.a, of_a), Buffer{.name = "starts", .bytes = words(starts.values)},
                              kernel.weights("b", data.b), input("c", data.c, of_c),

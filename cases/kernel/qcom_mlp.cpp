@@ -74,7 +74,7 @@ Data draw_data(const Entry& entry, const Problem& problem, Random& random) {
 }
 
 Dispatch dispatch_of(const RowKernel& kernel, const Problem& problem, Random& random) {
-  Data data = draw_telling([&] { return draw_data(kernel.entry, problem, random); });
+  Data data = draw_until_nonzero([&] { return draw_data(kernel.entry, problem, random); });
   const auto bias = [&](std::string name, const Layer& layer) {
     const Matrix row = zero_padded(layer.bias, {.rows = 1, .columns = kernel.entry.n});
     return input(std::move(name), row, padded_addresses(row, 0));

@@ -119,7 +119,7 @@ Expected structure_product(const Entry& entry, const Matrix& a, const Matrix& b)
 }
 
 Multiply draw_product(const Entry& entry, const Sizes& sizes, Random& random) {
-  return draw_telling([&] {
+  return draw_until_nonzero([&] {
     Multiply data = structure_multiply(resized(entry, sizes), random);
     data.result = structure_product(entry, data.a, data.b);
     return data;

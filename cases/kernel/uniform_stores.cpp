@@ -26,7 +26,7 @@ Places scattered(uint32_t count, uint32_t stores, uint32_t rows, Random& random)
 }
 
 // The uniform buffer holds all places, and each form reads what it needs of them.
-struct Form {
+struct StoreForm {
   std::string_view name;
   const char* offset;  // Of store j.
   const char* stride;
@@ -34,22 +34,23 @@ struct Form {
 };
 
 constexpr std::array forms{
-    Form{"members", "(INSTANCE * pitch + offsets[j])", "strides[j]",
-         [](uint32_t stores, uint32_t rows, Random& random) {
-           const Places first = scattered(1, stores, rows, random);
-           return tabulate(instances, stores, [&](uint32_t i, uint32_t j) {
-             return Place{(i * stores * most_lines * rows) + first(0, j).offset, first(0, j).stride};
-           });
-         }},
-    Form{"table", "table[INSTANCE][j].x", "table[INSTANCE][j].y",
-         [](uint32_t stores, uint32_t rows, Random& random) { return scattered(instances, stores, rows, random); }},
+    StoreForm{"members", "(INSTANCE * pitch + offsets[j])", "strides[j]",
+              [](uint32_t stores, uint32_t rows, Random& random) {
+                const Places first = scattered(1, stores, rows, random);
+                return tabulate(instances, stores, [&](uint32_t i, uint32_t j) {
+                  return Place{(i * stores * most_lines * rows) + first(0, j).offset, first(0, j).stride};
+                });
+              }},
+    StoreForm{
+        "table", "table[INSTANCE][j].x", "table[INSTANCE][j].y",
+        [](uint32_t stores, uint32_t rows, Random& random) { return scattered(instances, stores, rows, random); }},
     // Side by side in one wide matrix.
-    Form{"width", "(INSTANCE * R_ROWS * strides.x + j * R_STRIDE)", "strides.x",
-         [](uint32_t stores, uint32_t rows, Random& random) {
-           const uint32_t width = stores + random.below(3);
-           return tabulate(instances, stores,
-                           [&](uint32_t i, uint32_t j) { return Place{(i * rows * width) + j, width}; });
-         }},
+    StoreForm{"width", "(INSTANCE * R_ROWS * strides.x + j * R_STRIDE)", "strides.x",
+              [](uint32_t stores, uint32_t rows, Random& random) {
+                const uint32_t width = stores + random.below(3);
+                return tabulate(instances, stores,
+                                [&](uint32_t i, uint32_t j) { return Place{(i * rows * width) + j, width}; });
+              }},
 };
 
 Buffer places_buffer(const Places& places, uint64_t line, uint32_t count) {
@@ -70,7 +71,7 @@ Buffer places_buffer(const Places& places, uint64_t line, uint32_t count) {
 }
 
 // Only the first `count` stores of each subgroup happen.
-Dispatch dispatch_of(const Entry& entry, const Form& form, uint32_t stores, uint32_t count, Random& random) {
+Dispatch dispatch_of(const Entry& entry, const StoreForm& form, uint32_t stores, uint32_t count, Random& random) {
   const MatrixType type = entry.result_type();
   const size_t line = plain_placement(type).stride;
   const ChainOperands operands(entry, std::max(instances, stores), 1, random);
@@ -88,7 +89,7 @@ Dispatch dispatch_of(const Entry& entry, const Form& form, uint32_t stores, uint
   return dispatch;
 }
 
-void add_form(const Capabilities& device, const Cases& cases, const Form& form, const Entry& entry, bool guarded) {
+void add_form(const Capabilities& device, const Cases& cases, const StoreForm& form, const Entry& entry, bool guarded) {
   const uint32_t subgroups = max_subgroups(device) >= 2 ? 2 : 1;
   const uint32_t stores = device.identity.is_software() ? 2 : most_stores;
   Pipeline pipeline = compute_pipeline(device, "kernel/uniform_stores.comp", subgroups);
@@ -108,7 +109,7 @@ void add_form(const Capabilities& device, const Cases& cases, const Form& form, 
 void enumerate(const Capabilities& device, Cases& cases) {
   std::vector<Entry> entries = distinct_entries(device);
   std::erase_if(entries, [](const Entry& entry) { return entry.scope != Scope::subgroup; });
-  for (const Form& form : forms) {
+  for (const StoreForm& form : forms) {
     for (const bool guarded : {false, true}) {
       const bool is_quick = form.name == "width" ? !guarded : guarded && !device.identity.is_software();
       const Cases of_form = cases.with({{"form", form.name}, {"guard", guarded ? "guarded" : "unguarded"}},

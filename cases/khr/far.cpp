@@ -91,7 +91,7 @@ const Family family{"khr.far",
                      // Each case takes a driver a tenth of a second to allocate.
                      .quick = Coverage::values,
                      .quick_ignores = "type",
-                     .quick_only = {{"layout", {"row"}}, {"distance", {"beyond_2gib", "beyond_4gib"}}},
+                     .quick_only = "layout=row,distance=beyond_2gib|beyond_4gib",
                      .stalls = true},
                     enumerate};
 

@@ -6,12 +6,12 @@ namespace coopcheck::khr_fingerprint {
 namespace {
 
 // The elements on a tile's diagonal share no input, so each takes one probe. Tile 0 is the control.
-struct Seat {
+struct ProbePlace {
   uint32_t tile = 0;
-  uint32_t place = 0;
+  uint32_t element = 0;
 };
 
-Seat seat_of(const Entry& entry, size_t probe) {
+ProbePlace place_of(const Entry& entry, size_t probe) {
   const uint32_t diagonal = std::min(entry.m, entry.n);
   return {static_cast<uint32_t>(1 + (probe / diagonal)), static_cast<uint32_t>(probe % diagonal)};
 }
@@ -20,9 +20,10 @@ Verdict measure(const Entry& entry, const std::vector<Probe>& probes, const Byte
   const uint32_t size = bytes_of(entry.result);
   std::map<Probe, double> results;
   for (size_t i = 0; i < probes.size(); ++i) {
-    const Seat seat = seat_of(entry, i);
-    const Placement tile = plain_placement(entry.result_type(), seat.tile);
-    results[probes[i]] = decode(entry.result, read_bits(out, tile.offset + (seat.place * (tile.stride + size)), size));
+    const ProbePlace place = place_of(entry, i);
+    const Placement tile = plain_placement(entry.result_type(), place.tile);
+    results[probes[i]] =
+        decode(entry.result, read_bits(out, tile.offset + (place.element * (tile.stride + size)), size));
   }
   Verdict verdict;
   for (const auto& [aspect, value] : fingerprint(entry, results)) {
@@ -39,13 +40,13 @@ std::vector<Matrix> control_and_zeros(const Matrix& control, uint32_t tiles) {
 
 Dispatch probe_dispatch(const Entry& entry, Random& random) {
   const std::vector<Probe> probes = fingerprint_probes(entry);
-  const uint32_t tiles = seat_of(entry, probes.size() - 1).tile + 1;
+  const uint32_t tiles = place_of(entry, probes.size() - 1).tile + 1;
   const Multiply control = structure_multiply(entry, random);
   std::vector<Matrix> a = control_and_zeros(control.a, tiles);
   std::vector<Matrix> b = control_and_zeros(control.b, tiles);
   std::vector<Matrix> c = control_and_zeros(control.c, tiles);
   for (size_t i = 0; i < probes.size(); ++i) {
-    const auto [tile, place] = seat_of(entry, i);
+    const auto [tile, place] = place_of(entry, i);
     for (uint32_t k = 0; k < entry.k; ++k) {
       a[tile].bits(place, k) = probes[i].a[k];
       b[tile].bits(k, place) = probes[i].b[k];

@@ -1,8 +1,8 @@
 #include <future>
 
 #include "cases/generated/generate.hpp"
+#include "cases/generated/named_program.hpp"
 #include "cases/generated/recipe.hpp"
-#include "cases/generated/specimen.hpp"
 #include "cases/support/placement.hpp"
 
 namespace coopcheck::khr_generated {
@@ -26,8 +26,8 @@ constexpr Shares hardware_shares{
 constexpr Shares software_shares{
     {{Kind::shaped, 1, 12}, {Kind::staged, 1, 15}, {Kind::array, 1, 3}, {Kind::chain, 0, 2}}};
 
-Case case_in(Tier tier, const Capabilities& device, const generator::Specimen& specimen) {
-  Case test = generator::case_of(device, specimen);
+Case case_in(Tier tier, const Capabilities& device, const generator::NamedProgram& named) {
+  Case test = generator::case_of(device, named);
   test.tier = tier;
   return test;
 }
@@ -36,10 +36,10 @@ std::vector<Case> plain_cases(const Capabilities& device, const std::vector<Entr
   std::vector<Case> all;
   for (const Entry& entry : entries) {
     for (uint64_t seed = 0; seed < ceil_divide(full_programs, entries.size()); ++seed) {
-      const generator::Specimen specimen = generator::specimen_of(device, entry, seed);
-      if (!is_sound(specimen.program, device)) continue;
+      const generator::NamedProgram named = generator::program_from_seed(device, entry, seed);
+      if (!is_sound(named.program, device)) continue;
       const bool is_quick = seed < ceil_divide(quick_programs, entries.size());
-      all.push_back(case_in(is_quick ? Tier::quick : Tier::full, device, specimen));
+      all.push_back(case_in(is_quick ? Tier::quick : Tier::full, device, named));
     }
   }
   return all;
@@ -56,7 +56,7 @@ std::vector<Case> shared_cases(const Capabilities& device, const std::vector<Ent
     const bool is_costly = share.kind == Kind::chain && size > 16;
     for (uint64_t seed = 0; seed < share.full && !suited.empty(); ++seed) {
       all.push_back(case_in(seed < share.quick && !is_costly ? Tier::quick : Tier::full, device,
-                            generator::specimen_of(device, suited[seed % suited.size()], seed, recipe)));
+                            generator::program_from_seed(device, suited[seed % suited.size()], seed, recipe)));
     }
   }
   return all;
@@ -67,7 +67,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   // Seeds and edits have no end, so no loop could come upon a name.
   if (cases.sought() != nullptr) {
     for (const std::string& name : Names(*cases.sought())) {
-      if (const auto specimen = generator::specimen_named(device, name)) add(case_in(Tier::full, device, *specimen));
+      if (const auto named = generator::program_named(device, name)) add(case_in(Tier::full, device, *named));
     }
     return;
   }

@@ -146,7 +146,7 @@ const Family by_pipeline{
      .needs = {Feature::cooperative_matrix, Feature::matrix_robust_buffer_access, Feature::pipeline_robustness},
      .sample = 3,
      .quick_ignores = "type",
-     .quick_only = {{"level", {"level2"}}}},
+     .quick_only = "level=level2"},
     enumerate_by_pipeline};
 
 const Family load{"khr.load_robust",

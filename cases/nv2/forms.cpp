@@ -40,36 +40,35 @@ template <auto add>
 void enumerate(const Capabilities& device, Cases& cases) {
   const Cases flexible = cases.requiring({Feature::nv2_flexible_dimensions});
   // Large matrices are costly to compile, so those of a subgroup take one construct of each kind.
-  add(device, flexible.only({{"construct", {"if_else", "for", "return_from_loop"}}, {"paths", {"by_subgroup"}}}),
+  add(device, flexible.only("construct=if_else|for|return_from_loop,paths=by_subgroup"),
       flexible_subjects(device, cases, Scope::subgroup));
   add(device, flexible, flexible_subjects(device, cases, Scope::workgroup));
 }
 
-FamilyTraits traits(std::string_view rule, Condition quick) {
+FamilyTraits traits(std::string_view rule, std::string_view quick) {
   return {.rule = rule,
           .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
           .quick = Coverage::values,
-          .quick_only = {std::move(quick)},
+          .quick_only = quick,
           .slow = true};
 }
 
 constexpr std::string_view value_rule = "nv2.workgroup[type=*_wg*] nv2.flexible[type!=*_wg*]";
 
-const Family values{"nv2.values",
-                    traits(value_rule, {"form",
-                                        {"global", "loop_swap", "component_swap", "array_nested_copy", "struct_members",
-                                         "parameter_const", "return_early"}}),
-                    enumerate<add_values>};
+const Family values{
+    "nv2.values",
+    traits(value_rule,
+           "form=global|loop_swap|component_swap|array_nested_copy|struct_members|parameter_const|return_early"),
+    enumerate<add_values>};
 const Family instructions{
     "nv2.instructions",
-    traits(value_rule, {"form", {"null_matrix", "private_initializer", "insert_component", "copy_object", "phi_swap"}}),
+    traits(value_rule, "form=null_matrix|private_initializer|insert_component|copy_object|phi_swap"),
     enumerate<add_instructions>};
-const Family access{"nv2.access", traits(value_rule, {"form", {"spec_layout", "ptr_access_chain"}}),
-                    enumerate<add_access_forms>};
+const Family access{"nv2.access", traits(value_rule, "form=spec_layout|ptr_access_chain"), enumerate<add_access_forms>};
 const Family control_flow{"nv2.control_flow",
                           traits("nv2.workgroup[type=*_wg*] nv2.flexible[type!=*_wg*] nv2.workgroup[entry=*_wg*] "
                                  "nv2.flexible[entry!=*_wg*]",
-                                 {"operation", {"load_stride", "store_layout", "fill", "accumulate"}}),
+                                 "operation=load_stride|store_layout|fill|accumulate"),
                           enumerate<add_control_flow>};
 
 }  // namespace

@@ -85,7 +85,7 @@ const FamilyTraits workgroup{
 // docs/findings-nvidia.md: parts of a 512×16 8-bit B matrix are not stored.
 const FamilyTraits flexible_with_witness = [] {
   FamilyTraits traits = flexible;
-  traits.witness = {{"matrix", {"u8_b"}}, {"granule", {"32x16"}}, {"multiple", {"x16x1"}}};
+  traits.witness = "matrix=u8_b,granule=32x16,multiple=x16x1";
   return traits;
 }();
 

@@ -2,55 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace coopcheck {
-namespace {
-
-// Takes what comes before the separator off `text`, and the separator too.
-std::string_view take(std::string_view& text, char separator) {
-  const std::string_view piece = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(piece.size() + 1, text.size()));
-  return piece;
-}
-
-bool fits(std::string_view pattern, std::string_view text) {
-  const size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return pattern == text;
-  if (!text.starts_with(pattern.substr(0, star))) return false;
-  for (size_t rest = star; rest <= text.size(); ++rest) {
-    if (fits(pattern.substr(star + 1), text.substr(rest))) return true;
-  }
-  return false;
-}
-
-}  // namespace
-
-bool fits_any(std::string_view patterns, std::string_view text) {
-  while (!patterns.empty()) {
-    if (fits(take(patterns, '|'), text)) return true;
-  }
-  return false;
-}
-
-bool Citation::covers(const Params& params) const {
-  for (std::string_view rest = conditions; !rest.empty();) {
-    std::string_view patterns = take(rest, ',');
-    std::string_view key = take(patterns, '=');
-    const bool is_negated = key.ends_with('!');
-    if (is_negated) key.remove_suffix(1);
-    const auto param = std::ranges::find(params, key, &Param::key);
-    if (param == params.end() || fits_any(patterns, param->text) == is_negated) return false;
-  }
-  return true;
-}
 
 std::vector<Citation> citations_of(const Family& family) {
   std::vector<Citation> citations;
   for (std::string_view rest = family.traits.rule; !rest.empty();) {
-    std::string_view word = take(rest, ' ');
-    const std::string_view id = take(word, '[');
-    if (!id.empty()) citations.push_back({id, take(word, ']')});
+    std::string_view word = take_until(rest, ' ');
+    const std::string_view id = take_until(word, '[');
+    if (!id.empty()) citations.push_back({id, take_until(word, ']')});
   }
   return citations;
 }

@@ -8,19 +8,15 @@
 #include "framework/model/result.hpp"
 #include "framework/model/rules.hpp"
 
-// Which rules a case checks. FamilyTraits::rule holds citations with spaces between them, the most telling first. A
-// citation is a rule's id, and may go on with conditions, all of which a case must meet:
-//
-//   khr.mul_add.wrap[entry=s*|u*,entry!=*_sat*]
-//
-// A case that lacks the parameter meets neither kind of condition.
+// Which rules a case checks. FamilyTraits::rule holds citations with spaces between them, the most specific first. A
+// citation is a rule's id, and may go on with conditions that a case must meet: khr.mul_add.wrap[entry=s*|u*].
 namespace coopcheck {
 
 struct Citation {
   std::string_view id;
   std::string_view conditions;  // Without the brackets.
 
-  [[nodiscard]] bool covers(const Params& params) const;
+  [[nodiscard]] bool covers(const Params& params) const { return meets(params, conditions); }
 };
 std::vector<Citation> citations_of(const Family& family);
 
@@ -42,8 +38,5 @@ struct CitingFamily {
   std::string_view conditions;
 };
 std::vector<CitingFamily> families_citing(const Rule& rule);
-
-// Whether `text` fits one of the patterns, which have | between them. In a pattern, * stands for any text.
-bool fits_any(std::string_view patterns, std::string_view text);
 
 }  // namespace coopcheck

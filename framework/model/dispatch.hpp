@@ -47,7 +47,6 @@ struct Buffer {
   Exempt exempt = Exempt::nothing;
 
   [[nodiscard]] size_t range_in_frame() const { return guard_bytes + descriptor_offset; }
-  [[nodiscard]] size_t frame_size() const { return range_in_frame() + bytes.size() + guard_bytes; }
 };
 
 // Asks for a dispatch's rate. Its first push constant counts the turns of a loop that does not change the result, and

@@ -49,13 +49,6 @@ std::string numbered(std::string_view prefix, uint64_t number) {
   return std::string(prefix).append(std::to_string(number));
 }
 
-bool meets(const Params& params, const Conditions& conditions) {
-  return std::ranges::all_of(conditions, [&](const Condition& condition) {
-    const auto found = std::ranges::find(params, condition.key, &Param::key);
-    return found == params.end() || std::ranges::count(condition.values, found->text) > 0;
-  });
-}
-
 struct Cases::List {
   struct ByValue {
     using is_transparent = void;
@@ -102,9 +95,9 @@ Cases Cases::disputed(std::string readings) const {
   return more;
 }
 
-Cases Cases::only(const Conditions& conditions) const {
+Cases Cases::only(std::string_view conditions) const {
   Cases more = *this;
-  more.conditions_.insert(more.conditions_.end(), conditions.begin(), conditions.end());
+  more.conditions_.append(conditions).append(",");
   return more;
 }
 
@@ -117,7 +110,7 @@ Cases Cases::changing(std::function<bool(Pipeline&)> change) const {
 const Names* Cases::sought() const { return list_->sought ? &*list_->sought : nullptr; }
 
 bool Cases::wanted() const {
-  if (!meets(start_.params, conditions_)) return false;
+  if (contradicts(start_.params, conditions_)) return false;
   if (!list_->sought) return true;
   const auto next = list_->sought->lower_bound(start_.name);
   return next != list_->sought->end() && next->starts_with(start_.name);
@@ -128,7 +121,8 @@ std::optional<Case> Cases::started(const Params& params, Tier tier) const {
   test.params.reserve(start_.params.size() + params.size());
   test.params = start_.params;
   extend(test, params, tier);
-  if (!meets(test.params, conditions_) || (list_->sought && !list_->sought->contains(test.name))) return std::nullopt;
+  if (contradicts(test.params, conditions_) || (list_->sought && !list_->sought->contains(test.name)))
+    return std::nullopt;
   return test;
 }
 

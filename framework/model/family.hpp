@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "framework/model/conditions.hpp"
 #include "framework/model/device/capabilities.hpp"
 #include "framework/model/device/random.hpp"
 #include "framework/model/dispatch.hpp"
@@ -40,14 +41,6 @@ struct Case {
 // numbered("pad", 8) is "pad8".
 std::string numbered(std::string_view prefix, uint64_t number);
 
-// That the parameter `key` has one of `values`, if a case has it at all.
-struct Condition {
-  std::string_view key;
-  std::vector<std::string_view> values;
-};
-using Conditions = std::vector<Condition>;
-bool meets(const Params& params, const Conditions& conditions);
-
 // Where a family adds its cases. It is a handle: what is added to a copy arrives in the same list.
 class Cases {
  public:
@@ -60,7 +53,7 @@ class Cases {
   [[nodiscard]] Cases requiring(FeatureSet features) const;
   [[nodiscard]] Cases disputed(std::string readings) const;
   // For a family that borrows another's cases. A change that returns false leaves the case out.
-  [[nodiscard]] Cases only(const Conditions& conditions) const;
+  [[nodiscard]] Cases only(std::string_view conditions) const;  // Leaves out those that contradict them.
   [[nodiscard]] Cases changing(std::function<bool(Pipeline&)> change) const;
 
   // Leaves the case out if the device lacks a feature that the pipeline needs. `prepare` runs later, so it must
@@ -87,7 +80,7 @@ class Cases {
   std::shared_ptr<List> list_;
   Case start_;
   FeatureSet features_;
-  Conditions conditions_;
+  std::string conditions_;
   std::function<bool(Pipeline&)> change_;
 };
 
@@ -102,8 +95,8 @@ struct FamilyTraits {
   size_t sample = 1;  // How many options the full tier takes wherever the family asks for `some_of` them.
   Coverage quick = Coverage::pairs;
   std::string_view quick_ignores;  // The key of a parameter whose values the quick tier need not all show.
-  Conditions quick_only;           // What a case must meet to be in the quick tier.
-  Conditions witness;              // A real driver has failed these cases, so the quick tier takes them in any event.
+  std::string_view quick_only;     // Conditions. A case that contradicts them is not in the quick tier.
+  std::string_view witness;        // Conditions for cases that a real driver has failed. The quick tier takes them all.
 
   bool slow = false;         // Some of its pipelines take a driver seconds, so they start early.
   bool slowest = false;      // Some take a large part of a whole run, so they start first.

@@ -78,7 +78,7 @@ void keep_covering_pipelines(std::vector<Case>& cases, Coverage coverage) {
 void narrow_quick_tier(const Family& family, std::vector<Case>& cases) {
   const FamilyTraits& rule = family.traits;
   for (Case& each : cases) {
-    if (!meets(each.params, rule.quick_only)) each.tier = Tier::full;
+    if (contradicts(each.params, rule.quick_only)) each.tier = Tier::full;
   }
   keep_covering_pipelines(cases, rule.quick);
   for (Case& each : cases) {

@@ -164,6 +164,4 @@ Spirv compile_users_glsl(const UsersGlsl& shader, const std::map<std::string, st
   return without_needless_float16(Translation(text, defines, 6).compiled_as(shader));
 }
 
-void warm_up_glslang() { compile_glsl("#version 460\nvoid main() {}\n", {}, 6); }
-
 }  // namespace coopcheck

@@ -20,7 +20,4 @@ struct UsersGlsl {
 // The same for a file on disk. The module says which line each instruction is from.
 Spirv compile_users_glsl(const UsersGlsl& shader, const std::map<std::string, std::string>& defines);
 
-// The first compile of a process takes as long as 50 others, to build glslang's tables.
-void warm_up_glslang();
-
 }  // namespace coopcheck

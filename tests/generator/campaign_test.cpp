@@ -1,4 +1,4 @@
-#include "cases/generated/campaign.hpp"
+#include "cli/fuzz/campaign.hpp"
 
 #include <gmock/gmock.h>
 
@@ -49,7 +49,7 @@ TEST_F(FaultyDriver, FailuresShrinkToTheirTriggersAndGroup) {
     constructs[finding.verdict.kind].push_back(finding.causes[0].constructs);
     const Case test = case_of(device, finding.reduced);
     EXPECT_EQ(verdict_on(test).kind, finding.verdict.kind);
-    EXPECT_TRUE(specimen_named(device, test.name)) << test.name;
+    EXPECT_TRUE(program_named(device, test.name)) << test.name;
   }
   EXPECT_GT(failures, 5 * result.findings.size());
   EXPECT_THAT(constructs[FailureKind::mismatch], ElementsAre(ElementsAre("switch")));
@@ -79,8 +79,8 @@ TEST(Cause, ALongOneDoesNotCoverAShortOne) {
 TEST(Cause, RefusalsOfLargeArraysAreOneButTheirMismatchesAreNot) {
   const Capabilities device = varied_device();
   const auto cause = [&](uint64_t seed, const char* symptom) {
-    return cause_of(specimen_of(device, device.entries.front(), seed, {Kind::array, 64}), symptom,
-                    [](const Specimen& /*other*/) { return std::optional(true); });
+    return cause_of(program_from_seed(device, device.entries.front(), seed, {Kind::array, 64}), symptom,
+                    [](const NamedProgram& /*other*/) { return std::optional(true); });
   };
   EXPECT_EQ(line_of(cause(1, "refused")), "cause: refused | short | large array");
   EXPECT_EQ(cause(1, "refused"), cause(2, "refused"));

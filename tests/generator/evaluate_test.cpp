@@ -96,7 +96,7 @@ TEST(Evaluate, RefusesBadVariables) {
   program.variables[sum].initial.reset();
   EXPECT_THAT(objection(program), HasSubstr("before it is written"));
   program = two_subgroups({{.target = {sum, {2}}, .operands = {read(sum)}}});
-  program.variables[sum] = {.type = sum, .form = Form::array, .length = 2, .initial = 1};
+  program.variables[sum] = {.type = sum, .container = Container::array, .length = 2, .initial = 1};
   EXPECT_THAT(objection(program), HasSubstr("out of range"));
 }
 

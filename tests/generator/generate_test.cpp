@@ -5,7 +5,7 @@
 #include "cases/generated/contents.hpp"
 #include "cases/generated/evaluate.hpp"
 #include "cases/generated/recipe.hpp"
-#include "cases/generated/shrink.hpp"
+#include "cli/fuzz/shrink.hpp"
 #include "framework/judge/soundness.hpp"
 #include "framework/shader/glsl.hpp"
 #include "framework/shader/module.hpp"
@@ -15,27 +15,27 @@
 namespace coopcheck::generator {
 namespace {
 
-std::vector<Specimen> specimens(const Capabilities& device, uint64_t seeds, const Recipe& recipe = {}) {
-  std::vector<Specimen> all;
+std::vector<NamedProgram> programs(const Capabilities& device, uint64_t seeds, const Recipe& recipe = {}) {
+  std::vector<NamedProgram> all;
   for (const Entry& entry : usable_entries(device)) {
     for (uint64_t seed = 0; seed < seeds && suits(recipe, entry); ++seed) {
-      all.push_back(specimen_of(device, entry, seed, recipe));
+      all.push_back(program_from_seed(device, entry, seed, recipe));
     }
   }
   return all;
 }
 
-void expect_admitted(const Capabilities& device, const Specimen& specimen) {
-  const Case test = case_of(device, specimen);
+void expect_admitted(const Capabilities& device, const NamedProgram& named) {
+  const Case test = case_of(device, named);
   Random random(test.name, 0);
-  EXPECT_NO_THROW(admit(translate(*test.pipeline), *test.pipeline, device)) << print(specimen.program).text;
+  EXPECT_NO_THROW(admit(translate(*test.pipeline), *test.pipeline, device)) << print(named.program).text;
   EXPECT_NO_THROW(require_sound(test.prepare(random))) << test.name;
 }
 
 TEST(Generate, ProgramsCompileValidateAndFitTheDevice) {
   const Capabilities device = varied_device();
   EXPECT_EQ(usable_entries(device).size(), device.entries.size() - 1);
-  for (const Specimen& specimen : specimens(device, 12)) expect_admitted(device, specimen);
+  for (const NamedProgram& named : programs(device, 12)) expect_admitted(device, named);
 }
 
 const std::vector<Recipe> newer_recipes{{Kind::shaped}, {Kind::staged}, {Kind::array, 64}, {Kind::chain, 16}};
@@ -44,23 +44,23 @@ TEST(Recipes, ProgramsAndTheirEditsCompileAndKeepTheirNames) {
   const Capabilities device = varied_device();
   Random random(1);
   for (const Recipe& recipe : newer_recipes) {
-    for (Specimen specimen : specimens(device, 1, recipe)) {
-      expect_admitted(device, specimen);
+    for (NamedProgram named : programs(device, 1, recipe)) {
+      expect_admitted(device, named);
       for (int step = 0; step < 30; ++step) {
-        const Specimen candidate = edited(specimen, random.below(500));
-        if (is_valid(candidate.program, device)) specimen = candidate;
+        const NamedProgram candidate = edited(named, random.below(500));
+        if (is_valid(candidate.program, device)) named = candidate;
       }
-      expect_admitted(device, specimen);
-      const std::string name = case_of(device, specimen).name;
-      EXPECT_TRUE(specimen_named(device, name)) << name;
+      expect_admitted(device, named);
+      const std::string name = case_of(device, named).name;
+      EXPECT_TRUE(program_named(device, name)) << name;
     }
   }
 }
 
 std::set<std::string_view> constructs_of(const Recipe& recipe) {
   std::set<std::string_view> constructs;
-  for (const Specimen& specimen : specimens(varied_device(), 16, recipe)) {
-    constructs.merge(contents_of(specimen.program).constructs);
+  for (const NamedProgram& named : programs(varied_device(), 16, recipe)) {
+    constructs.merge(contents_of(named.program).constructs);
   }
   return constructs;
 }
@@ -80,14 +80,14 @@ TEST(Recipes, EachHoldsItsClass) {
 
 TEST(Recipes, TheSizeInANameIsTheProgramsSize) {
   const Capabilities device = varied_device();
-  for (const Specimen& specimen : specimens(device, 1, {Kind::array, 1024})) {
-    EXPECT_EQ(std::ranges::max(specimen.program.variables, {}, &Variable::length).length, 1024);
+  for (const NamedProgram& named : programs(device, 1, {Kind::array, 1024})) {
+    EXPECT_EQ(std::ranges::max(named.program.variables, {}, &Variable::length).length, 1024);
   }
-  for (const Specimen& specimen : specimens(device, 2, {Kind::chain, 64})) {
-    EXPECT_EQ(contents_of(specimen.program).multiplies, 64);
+  for (const NamedProgram& named : programs(device, 2, {Kind::chain, 64})) {
+    EXPECT_EQ(contents_of(named.program).multiplies, 64);
   }
   for (const std::string_view recipe : {"array0_1", "array24_1", "array2048_1", "chain1024_1", "chain_1", "array"}) {
-    EXPECT_FALSE(specimen_named(device, "khr.generated/f16_f16_f16_f16_16x16x16/" + std::string(recipe) + "/00000000"));
+    EXPECT_FALSE(program_named(device, "khr.generated/f16_f16_f16_f16_16x16x16/" + std::string(recipe) + "/00000000"));
   }
 }
 
@@ -99,10 +99,10 @@ TEST(Recipes, AnArrayShrinksToTheLengthThatFails) {
       length = std::max(length, program.variables[index].length);
     return length;
   };
-  const Shrunk shrunk = shrink(device, specimen_of(device, half_entry, 0, {Kind::array, 1024}),
-                               [&](const Specimen& candidate) { return longest(candidate.program) > 40; });
-  EXPECT_EQ(longest(shrunk.specimen.program), 64);
-  EXPECT_LE(contents_of(shrunk.specimen.program).statements, 3);
+  const Shrunk shrunk = shrink(device, program_from_seed(device, half_entry, 0, {Kind::array, 1024}),
+                               [&](const NamedProgram& candidate) { return longest(candidate.program) > 40; });
+  EXPECT_EQ(longest(shrunk.named.program), 64);
+  EXPECT_LE(contents_of(shrunk.named.program).statements, 3);
 }
 
 TEST(Recipes, ACampaignMixesAllAndFewAreLarge) {
@@ -117,13 +117,13 @@ TEST(Generate, EveryEditThatIsValidCompiles) {
   const Capabilities device = varied_device();
   Random random(1);
   size_t compiled = 0;
-  for (Specimen specimen : specimens(device, 4)) {
+  for (NamedProgram named : programs(device, 4)) {
     for (int step = 0; step < 30; ++step) {
-      const Specimen candidate = edited(specimen, random.below(500));
-      if (is_valid(candidate.program, device)) specimen = candidate;
+      const NamedProgram candidate = edited(named, random.below(500));
+      if (is_valid(candidate.program, device)) named = candidate;
     }
-    compiled += specimen.edits.empty() ? 0 : 1;
-    expect_admitted(device, specimen);
+    compiled += named.edits.empty() ? 0 : 1;
+    expect_admitted(device, named);
   }
   EXPECT_EQ(compiled, 40);
 }
@@ -131,13 +131,13 @@ TEST(Generate, EveryEditThatIsValidCompiles) {
 TEST(Generate, ProgramsHoldEveryConstructAndFewMultiplies) {
   std::set<std::string_view> constructs;
   size_t multiplying = 0;
-  const std::vector<Specimen> all = specimens(varied_device(), 24);
-  for (const Specimen& specimen : all) {
-    const Contents found = contents_of(specimen.program);
+  const std::vector<NamedProgram> all = programs(varied_device(), 24);
+  for (const NamedProgram& named : all) {
+    const Contents found = contents_of(named.program);
     constructs.insert(found.constructs.begin(), found.constructs.end());
     multiplying += found.multiplies > 0 ? 1 : 0;
     EXPECT_LE(found.multiplies, 3);
-    EXPECT_FALSE(evaluate(specimen.program).stores.empty());
+    EXPECT_FALSE(evaluate(named.program).stores.empty());
   }
   EXPECT_GT(multiplying, all.size() / 2);
   EXPECT_THAT(constructs, testing::UnorderedElementsAreArray<std::string_view>({"specialization constant",
@@ -189,16 +189,16 @@ TEST(Generate, ProgramsUseOnlyTheFeaturesOfTheDevice) {
   Capabilities device = varied_device();
   device.features = device.features.without(
       {Feature::nv2_reductions, Feature::nv2_conversions, Feature::nv2_per_element_operations, Feature::float8_matrix});
-  for (const Specimen& specimen : specimens(device, 12)) {
-    EXPECT_TRUE(device.features.has_all(case_of(device, specimen).pipeline->features));
+  for (const NamedProgram& named : programs(device, 12)) {
+    EXPECT_TRUE(device.features.has_all(case_of(device, named).pipeline->features));
   }
 }
 
 TEST(Generate, AStandaloneShaderIsTheModuleThatRan) {
   const Capabilities device = varied_device();
-  const Specimen specimen = specimen_of(device, half_entry, 3);
-  const Pipeline pipeline = *case_of(device, specimen).pipeline;
-  const std::string text = standalone_shader(device, specimen.program, shader_source(pipeline.shader).value_or(""));
+  const NamedProgram named = program_from_seed(device, half_entry, 3);
+  const Pipeline pipeline = *case_of(device, named).pipeline;
+  const std::string text = standalone_shader(device, named.program, shader_source(pipeline.shader).value_or(""));
   EXPECT_EQ(compile_glsl(text, {}, pipeline.spirv_minor_version), translate(pipeline));
 }
 
@@ -209,11 +209,11 @@ TEST(Names, ANameMeansTheSameProgramOnAnyDeviceThatCanRunIt) {
   small.limits.max_compute_shared_memory_size = 16384;
   size_t differing = 0;
   for (uint64_t seed = 0; seed < 8; ++seed) {
-    const Case test = case_of(small, specimen_of(small, half_entry, seed));
-    const std::optional<Specimen> found = specimen_named(large, test.name);
+    const Case test = case_of(small, program_from_seed(small, half_entry, seed));
+    const std::optional<NamedProgram> found = program_named(large, test.name);
     if (!found) FAIL() << test.name;
     EXPECT_TRUE(*case_of(large, *found).pipeline == *test.pipeline) << test.name;
-    differing += case_of(large, specimen_of(large, half_entry, seed)).name != test.name ? 1 : 0;
+    differing += case_of(large, program_from_seed(large, half_entry, seed)).name != test.name ? 1 : 0;
   }
   EXPECT_GT(differing, 4);
 }
@@ -233,10 +233,10 @@ TEST(Names, APlainProgramThatConvertsAWrappedSumIsValidButNotSound) {
 
 TEST(Names, ANameThatIsNoRecipeForItsHashMeansNothing) {
   const Capabilities device = varied_device();
-  const std::string name = case_of(device, specimen_of(device, half_entry, 7)).name;
+  const std::string name = case_of(device, program_from_seed(device, half_entry, 7)).name;
   const std::string stem = "khr.generated/f16_f16_f16_f16_16x16x16/";
   ASSERT_THAT(name, testing::MatchesRegex(stem + "seed7/[0-9a-f]{8}"));
-  EXPECT_TRUE(specimen_named(device, name));
+  EXPECT_TRUE(program_named(device, name));
   const std::string hash = name.substr(name.rfind('/'));
   const std::vector<std::string> endings{"seed7/00000000",
                                          "seed8" + hash,
@@ -247,8 +247,8 @@ TEST(Names, ANameThatIsNoRecipeForItsHashMeansNothing) {
                                          "seed7/zz" + hash,
                                          "seed7/" + std::string(300, '0') + hash,
                                          ""};
-  for (const std::string& ending : endings) EXPECT_FALSE(specimen_named(device, stem + ending)) << ending;
-  EXPECT_FALSE(specimen_named(device_with({}), name));
+  for (const std::string& ending : endings) EXPECT_FALSE(program_named(device, stem + ending)) << ending;
+  EXPECT_FALSE(program_named(device_with({}), name));
 }
 
 }  // namespace

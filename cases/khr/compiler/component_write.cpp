@@ -4,27 +4,27 @@
 namespace coopcheck::khr_component_write {
 namespace {
 
-struct Form {
+struct WriteForm {
   const char* name;
   const char* glsl;
 };
 
 constexpr std::array forms{
-    Form{"unrolled", "[[unroll]] for (int i = 0; i < m.length(); ++i) m[i] = changed(m[i]);"},
-    Form{"loop", "[[dont_unroll]] for (int i = count - 1; i >= 0; --i) m[i] = changed(m[i]);"},
+    WriteForm{"unrolled", "[[unroll]] for (int i = 0; i < m.length(); ++i) m[i] = changed(m[i]);"},
+    WriteForm{"loop", "[[dont_unroll]] for (int i = count - 1; i >= 0; --i) m[i] = changed(m[i]);"},
     // Matrices of one type share their mapping.
-    Form{"copy", R"(
+    WriteForm{"copy", R"(
         M_MATRIX original = m;
         m = M_MATRIX(source[0]);
         for (int i = 0; i < count; ++i) m[i] = changed(original[i]);)"},
     // The index differs between invocations.
-    Form{"rotated", R"(
+    WriteForm{"rotated", R"(
         for (int i = 0; i < count; ++i) {
           const int index = (i + int(gl_LocalInvocationIndex)) % count;
           m[index] = changed(m[index]);
         })"},
     // A single component is the one thing that may be touched in divergent control flow.
-    Form{"divergent", R"(
+    WriteForm{"divergent", R"(
         for (uint turn = 0; turn < 3; ++turn) {
           if (gl_LocalInvocationIndex % 3 == turn) {
             for (int i = 0; i < count; ++i) m[i] = changed(m[i]);
@@ -49,7 +49,7 @@ Dispatch doubled_dispatch(const MatrixType& type, Random& random) {
 
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const MatrixType& type : matrix_types(device)) {
-    for (const Form& form : forms) {
+    for (const WriteForm& form : forms) {
       const Pipeline pipeline = matrix_pipeline(device, "khr/component_write.comp", type)
                                     .define("CHANGE_ALL", form.glsl)
                                     .define("WIDE_T", has_arithmetic(type.component) ? "M_T" : "float");

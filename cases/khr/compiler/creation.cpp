@@ -27,8 +27,8 @@ constexpr std::array ways{
 
 // A multiply for each entry, and the forms that leave the most matrix types in a driver's own representation.
 void add_programs(const Capabilities& device, const Cases& cases) {
-  const Conditions forms{
-      {"form", {"global_initializer", "specialized_shape", "array_nested", "struct_members", "return_early"}}};
+  constexpr std::string_view forms =
+      "form=global_initializer|specialized_shape|array_nested|struct_members|return_early";
   add_values(device, cases.only(forms), advertised_subjects(device));
   Tier tier = Tier::quick;
   for (const Entry& entry : some_of(cases, "creation", distinct_entries(device), 4)) {
@@ -65,23 +65,19 @@ void enumerate_queues(const Capabilities& device, Cases& cases) {
 void enumerate_optimized(const Capabilities& device, Cases& cases) {
   const Cases optimized = cases.changing([](Pipeline& pipeline) { return pipeline.optimize = true; });
   add_values(device, optimized, advertised_subjects(device));
-  add_control_flow(device, optimized.only({{"operation", {"copy", "accumulate"}}, {"paths", {"by_workgroup"}}}),
-                   advertised_subjects(device));
+  add_control_flow(device, optimized.only("operation=copy|accumulate,paths=by_workgroup"), advertised_subjects(device));
 }
 
-const Family creation{
-    "khr.creation",
-    {.rule = "khr.program.creation", .quick_only = {{"form", {"specialized_shape", "mul_add"}}}, .stalls = true},
-    enumerate_ways};
+const Family creation{"khr.creation",
+                      {.rule = "khr.program.creation", .quick_only = "form=specialized_shape|mul_add", .stalls = true},
+                      enumerate_ways};
 
-const Family queues{"khr.queues",
-                    {.rule = "khr.program.queues", .quick_only = {{"form", {"mul_add"}}}, .stalls = true},
-                    enumerate_queues};
-const Family optimized{
-    "khr.optimized",
-    {.rule = "khr.program.control_flow[construct=*] khr.composite.instructions",
-     .quick_only = {{"form", {"loop_rotate", "loop_previous", "component_swap", "struct_loop_swap", "return_early"}}}},
-    enumerate_optimized};
+const Family queues{
+    "khr.queues", {.rule = "khr.program.queues", .quick_only = "form=mul_add", .stalls = true}, enumerate_queues};
+const Family optimized{"khr.optimized",
+                       {.rule = "khr.program.control_flow[construct=*] khr.composite.instructions",
+                        .quick_only = "form=loop_rotate|loop_previous|component_swap|struct_loop_swap|return_early"},
+                       enumerate_optimized};
 
 }  // namespace
 }  // namespace coopcheck::khr_creation

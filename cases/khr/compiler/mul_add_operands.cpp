@@ -25,7 +25,7 @@ constexpr Origin filled_as_b{"c = C_MATRIX(b_data[I * B_ROWS * B_STRIDE]);", Ori
 constexpr Origin negated{"{1} = -{1};", Origin::Base::own, -1};
 constexpr Origin doubled{"{1} = {1} + {1};", Origin::Base::own, 2};
 
-struct Form {
+struct MulAddForm {
   std::string_view name;
   std::array<Origin, 3> origins{};  // Of A, B and C.
   const char* multiply = "R_MATRIX r = mul_add(a, b, c);";
@@ -35,35 +35,35 @@ struct Form {
 };
 
 constexpr std::array forms{
-    Form{"zero_a", {zero}},
-    Form{"zero_c", {loaded, loaded, zero}},
-    Form{"constant_a", {constant}},
-    Form{"constant_b", {loaded, constant}},
-    Form{"constant_c", {loaded, loaded, constant}},
-    Form{"constant_abc", {constant, constant, constant}},
-    Form{"filled_a", {filled}},
-    Form{"filled_b", {loaded, filled}},
-    Form{"filled_c", {loaded, loaded, filled}},
+    MulAddForm{"zero_a", {zero}},
+    MulAddForm{"zero_c", {loaded, loaded, zero}},
+    MulAddForm{"constant_a", {constant}},
+    MulAddForm{"constant_b", {loaded, constant}},
+    MulAddForm{"constant_c", {loaded, loaded, constant}},
+    MulAddForm{"constant_abc", {constant, constant, constant}},
+    MulAddForm{"filled_a", {filled}},
+    MulAddForm{"filled_b", {loaded, filled}},
+    MulAddForm{"filled_c", {loaded, loaded, filled}},
     // Two operands are then the same registers, and the result may take only one of them.
-    Form{"filled_alike_ac", {filled, loaded, filled_as_a}},
-    Form{"filled_alike_bc", {loaded, filled, filled_as_b}},
-    Form{"negated_a", {negated}},
-    Form{"negated_b", {loaded, negated}},
-    Form{"negated_c", {loaded, loaded, negated}},
-    Form{"doubled_a", {doubled}},
-    Form{"doubled_b", {loaded, doubled}},
-    Form{"from_arrays", {}, R"(
+    MulAddForm{"filled_alike_ac", {filled, loaded, filled_as_a}},
+    MulAddForm{"filled_alike_bc", {loaded, filled, filled_as_b}},
+    MulAddForm{"negated_a", {negated}},
+    MulAddForm{"negated_b", {loaded, negated}},
+    MulAddForm{"negated_c", {loaded, loaded, negated}},
+    MulAddForm{"doubled_a", {doubled}},
+    MulAddForm{"doubled_b", {loaded, doubled}},
+    MulAddForm{"from_arrays", {}, R"(
         A_MATRIX as[2];
         B_MATRIX bs[2];
         C_MATRIX cs[2];
         for (uint k = 0; k < 2; ++k) { LOAD_A(as[k], k); LOAD_B(bs[k], k); LOAD_C(cs[k], k); }
         R_MATRIX r = mul_add(as[I], bs[I], cs[I]);)"},
-    Form{"from_struct",
-         {},
-         "Operands all = Operands(a, b, c); R_MATRIX r = mul_add(all.a, all.b, all.c);",
-         "struct Operands { OPERANDS };"},
-    Form{.name = "from_globals", .globals = "OPERANDS", .locals = ""},
-    Form{"from_components", {}, R"(
+    MulAddForm{"from_struct",
+               {},
+               "Operands all = Operands(a, b, c); R_MATRIX r = mul_add(all.a, all.b, all.c);",
+               "struct Operands { OPERANDS };"},
+    MulAddForm{.name = "from_globals", .globals = "OPERANDS", .locals = ""},
+    MulAddForm{"from_components", {}, R"(
         A_MATRIX a_copy;
         B_MATRIX b_copy;
         LOAD_A(a_copy, 1 - I);
@@ -71,18 +71,18 @@ constexpr std::array forms{
         for (int n = 0; n < a.length(); ++n) a_copy[n] = a[n];
         for (int n = 0; n < b.length(); ++n) b_copy[n] = b[n];
         R_MATRIX r = mul_add(a_copy, b_copy, c);)"},
-    Form{"in_function",
-         {},
-         "R_MATRIX r = multiply(a, b, c);",
-         "R_MATRIX multiply(const A_MATRIX a, B_MATRIX b, const C_MATRIX c) { return mul_add(a, b, c); }"},
-    Form{.name = "c_survives", .c_survives = true},
+    MulAddForm{"in_function",
+               {},
+               "R_MATRIX r = multiply(a, b, c);",
+               "R_MATRIX multiply(const A_MATRIX a, B_MATRIX b, const C_MATRIX c) { return mul_add(a, b, c); }"},
+    MulAddForm{.name = "c_survives", .c_survives = true},
 };
 
 // A constant or a doubling makes a product twice as large.
 constexpr uint32_t steps = 2;
 constexpr uint32_t workgroups = 2;
 
-Matrix operand_from(const Form& form, const std::array<Matrix, 3>& tiles, size_t operand) {
+Matrix operand_from(const MulAddForm& form, const std::array<Matrix, 3>& tiles, size_t operand) {
   const Origin& origin = form.origins[operand];
   const Component type = tiles[operand].type;
   const uint64_t first = tiles[origin.donor.value_or(operand)].bits(0, 0);
@@ -93,7 +93,7 @@ Matrix operand_from(const Form& form, const std::array<Matrix, 3>& tiles, size_t
           })};
 }
 
-bool applies(const Form& form, const Entry& entry) {
+bool applies(const MulAddForm& form, const Entry& entry) {
   const std::array types{entry.a, entry.b, entry.c};
   for (size_t i = 0; i < types.size(); ++i) {
     // A negated unsigned operand is large, and might overflow a saturating product.
@@ -106,7 +106,7 @@ bool applies(const Form& form, const Entry& entry) {
   return !form.c_survives || entry.c == entry.result;
 }
 
-Dispatch operands_dispatch(const Form& form, const Entry& entry, Random& random) {
+Dispatch operands_dispatch(const MulAddForm& form, const Entry& entry, Random& random) {
   const bool a_is_dense = form.origins[0].base != Origin::Base::own && form.origins[0].factor != 0;
   const ChainOperands given(entry, workgroups, steps, random,
                             a_is_dense ? ChainOperands::Sparse::b : ChainOperands::Sparse::a);
@@ -124,7 +124,7 @@ Dispatch operands_dispatch(const Form& form, const Entry& entry, Random& random)
 }
 
 void enumerate(const Capabilities& device, Cases& cases) {
-  for (const Form& form : forms) {
+  for (const MulAddForm& form : forms) {
     std::vector<Entry> entries = distinct_entries(device);
     std::erase_if(entries, [&](const Entry& entry) { return !applies(form, entry); });
     std::string replacements;

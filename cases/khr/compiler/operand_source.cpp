@@ -50,7 +50,7 @@ constexpr std::array sources{
 // What becomes of the operand. The multiply's loop count is apart, since it needs an entry.
 enum class Effect : uint8_t { load_offset, load_stride, store_offset, store_stride, fill, scale };
 
-struct Form {
+struct OperandUse {
   const char* name;
   const char* glsl;
   Effect effect;
@@ -58,16 +58,16 @@ struct Form {
 };
 
 constexpr std::array forms{
-    Form{"load_offset", "coopMatLoad(m, source, OPERAND, LINE, ROW_MAJOR); STORE", Effect::load_offset},
-    Form{"load_stride", "coopMatLoad(m, source, 0, OPERAND, LAYOUT); STORE", Effect::load_stride},
-    Form{"store_offset", "LOAD; coopMatStore(m, result, INSTANCE * SLOT + OPERAND, LINE, ROW_MAJOR)",
-         Effect::store_offset},
-    Form{"store_stride", "LOAD; coopMatStore(m, result, INSTANCE * SLOT, OPERAND, LAYOUT)", Effect::store_stride},
-    Form{"fill", "m = M_MATRIX(M_T(WIDE_T(OPERAND))); STORE", Effect::fill, false},
-    Form{"scale", "LOAD; m *= M_T(OPERAND); STORE", Effect::scale, false},
-    Form{"loop_count",
-         "for (uint k = 0; k < OPERAND; ++k) coopMatLoad(m, source, (k + 1) * LINE, LINE, ROW_MAJOR); STORE",
-         Effect::load_offset, false},
+    OperandUse{"load_offset", "coopMatLoad(m, source, OPERAND, LINE, ROW_MAJOR); STORE", Effect::load_offset},
+    OperandUse{"load_stride", "coopMatLoad(m, source, 0, OPERAND, LAYOUT); STORE", Effect::load_stride},
+    OperandUse{"store_offset", "LOAD; coopMatStore(m, result, INSTANCE * SLOT + OPERAND, LINE, ROW_MAJOR)",
+               Effect::store_offset},
+    OperandUse{"store_stride", "LOAD; coopMatStore(m, result, INSTANCE * SLOT, OPERAND, LAYOUT)", Effect::store_stride},
+    OperandUse{"fill", "m = M_MATRIX(M_T(WIDE_T(OPERAND))); STORE", Effect::fill, false},
+    OperandUse{"scale", "LOAD; m *= M_T(OPERAND); STORE", Effect::scale, false},
+    OperandUse{"loop_count",
+               "for (uint k = 0; k < OPERAND; ++k) coopMatLoad(m, source, (k + 1) * LINE, LINE, ROW_MAJOR); STORE",
+               Effect::load_offset, false},
 };
 
 // Strides are tried with A and accumulators by rows, and B by columns, as kernels have them.
@@ -120,7 +120,7 @@ void add_case(const Capabilities& device, const Cases& cases, const Param& subje
   cases.add({subject}, pipeline, prepare, tier);
 }
 
-void add_form(const Capabilities& device, const Cases& cases, const Source& source, const Form& form) {
+void add_form(const Capabilities& device, const Cases& cases, const Source& source, const OperandUse& form) {
   const bool scales = form.effect == Effect::scale;
   std::vector<MatrixType> types = matrix_types(device);
   std::erase_if(types, [&](const MatrixType& x) { return scales && !has_arithmetic(x.component); });
@@ -165,7 +165,7 @@ void add_multiply_count(const Capabilities& device, const Cases& cases, const So
 void enumerate(const Capabilities& device, Cases& cases) {
   for (const Source& source : sources) {
     const auto cases_of = [&](const char* form) { return cases.with({{"operand", form}, {"source", source.name}}); };
-    for (const Form& form : forms) add_form(device, cases_of(form.name), source, form);
+    for (const OperandUse& form : forms) add_form(device, cases_of(form.name), source, form);
     add_multiply_count(device, cases_of("multiply_count"), source);
   }
 }

@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "reference/driver/engine/decoder.hpp"
-#include "reference/driver/engine/matrix.hpp"
-#include "reference/driver/engine/tensor.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
+#include "reference/driver/engine/instructions/tensor.hpp"
 
 namespace coopcheck::driver {
 namespace {

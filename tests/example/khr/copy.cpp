@@ -25,12 +25,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.copy",
-                    {.rule = "khr.load.address",
-                     .sample = 3,
-                     .quick = Coverage::values,
-                     .quick_only = {{"stride", {"lines1", "lines2"}}}},
-                    enumerate};
+const Family family{
+    "khr.copy",
+    {.rule = "khr.load.address", .sample = 3, .quick = Coverage::values, .quick_only = "stride=lines1|lines2"},
+    enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_copy

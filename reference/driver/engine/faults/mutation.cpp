@@ -6,45 +6,45 @@ namespace coopcheck::driver {
 namespace {
 
 // An instruction that gives or stores a matrix, and which of its operands are the matrices that it works on.
-struct Form {
+struct MatrixOpcode {
   Op op;
   Operation operation;
   uint8_t first_matrix = 0;
   uint8_t matrices = 1;
 };
 
-constexpr std::array forms{Form{Op::OpCooperativeMatrixLoadKHR, Operation::load, 0, 0},
-                           Form{Op::OpCooperativeMatrixStoreKHR, Operation::store, 1},
-                           Form{Op::OpCooperativeMatrixMulAddKHR, Operation::mul_add, 0, 3},
-                           Form{Op::OpFAdd, Operation::f_add, 0, 2},
-                           Form{Op::OpFSub, Operation::f_sub, 0, 2},
-                           Form{Op::OpFMul, Operation::f_mul, 0, 2},
-                           Form{Op::OpFDiv, Operation::f_div, 0, 2},
-                           Form{Op::OpFNegate, Operation::f_negate},
-                           Form{Op::OpIAdd, Operation::i_add, 0, 2},
-                           Form{Op::OpISub, Operation::i_sub, 0, 2},
-                           Form{Op::OpIMul, Operation::i_mul, 0, 2},
-                           Form{Op::OpSDiv, Operation::s_div, 0, 2},
-                           Form{Op::OpUDiv, Operation::u_div, 0, 2},
-                           Form{Op::OpSNegate, Operation::s_negate},
-                           Form{Op::OpMatrixTimesScalar, Operation::times_scalar},
-                           Form{Op::OpConvertFToU, Operation::f_to_u},
-                           Form{Op::OpConvertFToS, Operation::f_to_s},
-                           Form{Op::OpConvertSToF, Operation::s_to_f},
-                           Form{Op::OpConvertUToF, Operation::u_to_f},
-                           Form{Op::OpUConvert, Operation::u_convert},
-                           Form{Op::OpSConvert, Operation::s_convert},
-                           Form{Op::OpFConvert, Operation::f_convert},
-                           Form{Op::OpBitcast, Operation::bitcast},
-                           Form{Op::OpCompositeConstruct, Operation::construct, 0, 0},
-                           Form{Op::OpCompositeConstructReplicateEXT, Operation::construct, 0, 0},
-                           Form{Op::OpCompositeInsert, Operation::insert, 1},
-                           Form{Op::OpCooperativeMatrixReduceEXT, Operation::reduce},
-                           Form{Op::OpCooperativeMatrixPerElementOpEXT, Operation::per_element},
-                           Form{Op::OpCooperativeMatrixConvertUseEXT, Operation::convert_use},
-                           Form{Op::OpCooperativeMatrixTransposeNV, Operation::transpose},
-                           Form{Op::OpCooperativeMatrixLoadTensorNV, Operation::load_tensor, 0, 0},
-                           Form{Op::OpCooperativeMatrixStoreTensorNV, Operation::store_tensor, 1}};
+constexpr std::array matrix_opcodes{MatrixOpcode{Op::OpCooperativeMatrixLoadKHR, Operation::load, 0, 0},
+                                    MatrixOpcode{Op::OpCooperativeMatrixStoreKHR, Operation::store, 1},
+                                    MatrixOpcode{Op::OpCooperativeMatrixMulAddKHR, Operation::mul_add, 0, 3},
+                                    MatrixOpcode{Op::OpFAdd, Operation::f_add, 0, 2},
+                                    MatrixOpcode{Op::OpFSub, Operation::f_sub, 0, 2},
+                                    MatrixOpcode{Op::OpFMul, Operation::f_mul, 0, 2},
+                                    MatrixOpcode{Op::OpFDiv, Operation::f_div, 0, 2},
+                                    MatrixOpcode{Op::OpFNegate, Operation::f_negate},
+                                    MatrixOpcode{Op::OpIAdd, Operation::i_add, 0, 2},
+                                    MatrixOpcode{Op::OpISub, Operation::i_sub, 0, 2},
+                                    MatrixOpcode{Op::OpIMul, Operation::i_mul, 0, 2},
+                                    MatrixOpcode{Op::OpSDiv, Operation::s_div, 0, 2},
+                                    MatrixOpcode{Op::OpUDiv, Operation::u_div, 0, 2},
+                                    MatrixOpcode{Op::OpSNegate, Operation::s_negate},
+                                    MatrixOpcode{Op::OpMatrixTimesScalar, Operation::times_scalar},
+                                    MatrixOpcode{Op::OpConvertFToU, Operation::f_to_u},
+                                    MatrixOpcode{Op::OpConvertFToS, Operation::f_to_s},
+                                    MatrixOpcode{Op::OpConvertSToF, Operation::s_to_f},
+                                    MatrixOpcode{Op::OpConvertUToF, Operation::u_to_f},
+                                    MatrixOpcode{Op::OpUConvert, Operation::u_convert},
+                                    MatrixOpcode{Op::OpSConvert, Operation::s_convert},
+                                    MatrixOpcode{Op::OpFConvert, Operation::f_convert},
+                                    MatrixOpcode{Op::OpBitcast, Operation::bitcast},
+                                    MatrixOpcode{Op::OpCompositeConstruct, Operation::construct, 0, 0},
+                                    MatrixOpcode{Op::OpCompositeConstructReplicateEXT, Operation::construct, 0, 0},
+                                    MatrixOpcode{Op::OpCompositeInsert, Operation::insert, 1},
+                                    MatrixOpcode{Op::OpCooperativeMatrixReduceEXT, Operation::reduce},
+                                    MatrixOpcode{Op::OpCooperativeMatrixPerElementOpEXT, Operation::per_element},
+                                    MatrixOpcode{Op::OpCooperativeMatrixConvertUseEXT, Operation::convert_use},
+                                    MatrixOpcode{Op::OpCooperativeMatrixTransposeNV, Operation::transpose},
+                                    MatrixOpcode{Op::OpCooperativeMatrixLoadTensorNV, Operation::load_tensor, 0, 0},
+                                    MatrixOpcode{Op::OpCooperativeMatrixStoreTensorNV, Operation::store_tensor, 1}};
 
 // An integer is off by one. A float loses a quarter, or half if a quarter could be its rounding.
 Cell wrong(Component type, Cell cell) {
@@ -79,12 +79,12 @@ class Mutator {
   void mutate() {
     if (site_.is(Op::OpLoad) || site_.is(Op::OpStore)) return mutate_component_access();
     if (site_.is(Op::OpCompositeExtract)) return mutate_extraction();
-    const auto* const form = std::ranges::find(forms, source_.op, &Form::op);
-    if (form == forms.end()) return;
-    const bool stores = form->operation == Operation::store || form->operation == Operation::store_tensor;
+    const auto* const opcode = std::ranges::find(matrix_opcodes, source_.op, &MatrixOpcode::op);
+    if (opcode == matrix_opcodes.end()) return;
+    const bool stores = opcode->operation == Operation::store || opcode->operation == Operation::store_tensor;
     if (!stores && !site_.gives_matrix()) return;
     const Type& type = stores ? site_.operand(1) : d_.result_type();
-    describe(*form, type);
+    describe(*opcode, type);
     Instruction step{.literal = sites_.size() - 1, .type = &type, .together = pass_matrix};
     if (!stores) {
       step.a = d_.slot(source_.id);
@@ -116,16 +116,16 @@ class Mutator {
     if (value) add(aspect, *value);
   }
 
-  [[nodiscard]] Operation operation_of(const Form& form, const Type& type) const {
+  [[nodiscard]] Operation operation_of(const MatrixOpcode& opcode, const Type& type) const {
     if (d_.module.decoration(source_.id, spv::Decoration::CooperativeMatrixTransposeEXT)) return Operation::transpose;
     const bool changes_use = site_.converts() && site_.operand(0).matrix.use != type.matrix.use;
-    return changes_use ? Operation::convert_use : form.operation;
+    return changes_use ? Operation::convert_use : opcode.operation;
   }
 
-  void describe(const Form& form, const Type& type) {
-    const Operation operation = operation_of(form, type);
+  void describe(const MatrixOpcode& opcode, const Type& type) {
+    const Operation operation = operation_of(opcode, type);
     start(operation, type);
-    for (size_t k = form.first_matrix; k < form.first_matrix + form.matrices; ++k) {
+    for (size_t k = opcode.first_matrix; k < opcode.first_matrix + opcode.matrices; ++k) {
       add(Aspect::operand, provenance_.source_of_matrix(source_[k]));
       if (operation == Operation::mul_add) add(Aspect::type, site_.operand(k).component);
     }
@@ -134,7 +134,7 @@ class Mutator {
     if (operation != Operation::load && operation != Operation::store) return;
     describe_memory();
     if (site_.last().count <= static_cast<uint32_t>(Layout::column_major)) add(Aspect::layout, site_.last().count);
-    add(Aspect::number, provenance_.source_of_number(source_[form.matrices + 2]));
+    add(Aspect::number, provenance_.source_of_number(source_[opcode.matrices + 2]));
   }
 
   void describe_memory() {

@@ -1,6 +1,6 @@
 // Faults of multiplies, arithmetic and conversions.
 #include "reference/driver/engine/faults/site.hpp"
-#include "reference/driver/engine/lanewise.hpp"
+#include "reference/driver/engine/instructions/lanewise.hpp"
 
 namespace coopcheck::driver {
 namespace {

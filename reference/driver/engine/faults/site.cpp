@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reference/driver/engine/lanewise.hpp"
+#include "reference/driver/engine/instructions/lanewise.hpp"
 
 namespace coopcheck::driver {
 namespace {

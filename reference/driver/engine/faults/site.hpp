@@ -4,7 +4,7 @@
 #include <span>
 
 #include "reference/driver/engine/fault.hpp"
-#include "reference/driver/engine/matrix.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
 
 namespace coopcheck::driver {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "reference/driver/engine/faults/site.hpp"
-#include "reference/driver/engine/tensor.hpp"
+#include "reference/driver/engine/instructions/tensor.hpp"
 
 namespace coopcheck::driver {
 namespace {

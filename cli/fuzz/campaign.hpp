@@ -1,13 +1,13 @@
 // Runs program after program, and reduces those that fail.
 #pragma once
 
-#include "cases/generated/cause.hpp"
+#include "cli/fuzz/cause.hpp"
 
 namespace coopcheck::generator {
 
 // Failures that likely have one cause.
 struct Finding {
-  Specimen reduced;
+  NamedProgram reduced;
   Verdict verdict;                        // Of the reduced program.
   bool minimal = false;                   // False if time ran out first.
   std::vector<Cause> causes;              // The first is that program's. The others crash at the same place.
@@ -26,7 +26,7 @@ using RunOne = std::function<std::optional<Verdict>(const Case&)>;  // Nothing o
 using Worker = std::function<void(const RunOne&)>;
 
 struct Campaign {
-  std::vector<Specimen> given;  // They run first, and each that fails is reduced.
+  std::vector<NamedProgram> given;  // They run first, and each that fails is reduced.
   std::vector<Cause> known;
   std::vector<Kind> kinds;  // None means all.
   uint64_t first_seed = 0;

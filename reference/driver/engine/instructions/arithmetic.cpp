@@ -1,8 +1,8 @@
 // Arithmetic, comparisons and conversions, on scalars, vectors and matrices alike.
 #include <functional>
 
-#include "reference/driver/engine/lanewise.hpp"
-#include "reference/driver/engine/matrix.hpp"
+#include "reference/driver/engine/instructions/lanewise.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
 
 namespace coopcheck::driver {
 namespace {

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "reference/driver/engine/decoder.hpp"
-#include "reference/driver/engine/glsl_std_450.hpp"
+#include "reference/driver/engine/instructions/glsl_std_450.hpp"
 
 namespace coopcheck::driver {
 namespace {

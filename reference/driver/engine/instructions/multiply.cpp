@@ -3,7 +3,7 @@
 
 #include "reference/driver/engine/admission.hpp"
 #include "reference/driver/engine/fault.hpp"
-#include "reference/driver/engine/matrix.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
 
 namespace coopcheck::driver {
 namespace {

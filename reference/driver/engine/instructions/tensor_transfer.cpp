@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "reference/driver/engine/fault.hpp"
-#include "reference/driver/engine/matrix.hpp"
-#include "reference/driver/engine/tensor.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
+#include "reference/driver/engine/instructions/tensor.hpp"
 
 namespace coopcheck::driver {
 namespace {

@@ -1,4 +1,4 @@
-#include "cases/generated/cause.hpp"
+#include "cli/fuzz/cause.hpp"
 
 #include <fmt/ranges.h>
 
@@ -28,7 +28,7 @@ Cause widest_cause(const Program& program, const std::string& symptom) {
   return {symptom, true, {constructs.begin(), constructs.end()}};
 }
 
-Cause cause_of(const Specimen& reduced, const std::string& symptom, const StillFails& still_fails) {
+Cause cause_of(const NamedProgram& reduced, const std::string& symptom, const StillFails& still_fails) {
   Cause cause = widest_cause(reduced.program, symptom);
   // A limit on the size of variables does not care what is done with them.
   if (symptom == name_of(FailureKind::refused) && cause.constructs.contains("large array")) {
@@ -38,7 +38,7 @@ Cause cause_of(const Specimen& reduced, const std::string& symptom, const StillF
   for (const Source source : run_time_sources) {
     const std::string words(words_for(source));
     if (!cause.constructs.contains(words)) continue;
-    Specimen other = reduced;
+    NamedProgram other = reduced;
     other.program = with_source_replaced(
         reduced.program, source, source == Source::storage_buffer ? Source::push_constant : Source::storage_buffer);
     if (still_fails(other).value_or(false)) {

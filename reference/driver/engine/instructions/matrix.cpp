@@ -1,5 +1,5 @@
 // How matrices are spread over invocations, and the instructions that depend on that.
-#include "reference/driver/engine/matrix.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "cases/generated/specimen.hpp"
+#include "cases/generated/named_program.hpp"
 
 #include <fmt/format.h>
 
@@ -87,7 +87,7 @@ std::map<std::string, std::string> macros_of(const Capabilities& device, const P
   return macros;
 }
 
-std::optional<Specimen> replayed(Specimen specimen, std::string_view edits) {
+std::optional<NamedProgram> replayed(NamedProgram named, std::string_view edits) {
   size_t distance = 0;
   for (const char letter : edits) {
     if (letter == 'z') {
@@ -95,11 +95,11 @@ std::optional<Specimen> replayed(Specimen specimen, std::string_view edits) {
       continue;
     }
     if (digits.find(letter) == std::string_view::npos) return std::nullopt;
-    specimen = edited(specimen, distance + digits.find(letter));
-    if (!contents_of(specimen.program).well_formed) return std::nullopt;
+    named = edited(named, distance + digits.find(letter));
+    if (!contents_of(named.program).well_formed) return std::nullopt;
     distance = 0;
   }
-  return specimen;
+  return named;
 }
 
 uint64_t hash_of(const Program& program, const Listing& listing) {
@@ -110,17 +110,17 @@ uint64_t hash_of(const Program& program, const Listing& listing) {
 
 uint64_t hash_of(const Program& program) { return hash_of(program, print(program)); }
 
-Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe) {
+NamedProgram program_from_seed(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe) {
   return {.entry = entry, .seed = seed, .program = generate(device, entry, seed, recipe)};
 }
 
-Specimen edited(const Specimen& specimen, size_t distance) {
-  const size_t index = (specimen.cursor + distance) % edit_count(specimen.program);
+NamedProgram edited(const NamedProgram& named, size_t distance) {
+  const size_t index = (named.cursor + distance) % edit_count(named.program);
   const std::string spelled = std::string(distance / digits.size(), 'z') + digits[distance % digits.size()];
-  return {specimen.entry, specimen.seed, specimen.edits + spelled, index, edited(specimen.program, index)};
+  return {named.entry, named.seed, named.edits + spelled, index, edited(named.program, index)};
 }
 
-std::optional<Specimen> specimen_named(const Capabilities& device, std::string_view name) {
+std::optional<NamedProgram> program_named(const Capabilities& device, std::string_view name) {
   std::vector<std::string_view> parts;
   for (const auto part : std::views::split(name, '/')) parts.emplace_back(part.begin(), part.end());
   if (parts.size() < 4) return std::nullopt;
@@ -131,7 +131,7 @@ std::optional<Specimen> specimen_named(const Capabilities& device, std::string_v
   uint64_t seed = 0;
   const std::optional<Recipe> recipe = recipe_in(parts[2], seed);
   if (!recipe || !suits(*recipe, *entry)) return std::nullopt;
-  std::optional<Specimen> found;
+  std::optional<NamedProgram> found;
   const auto is_named = [&](const Program& program) {
     found = replayed({.entry = *entry, .seed = seed, .program = program}, parts.size() > 4 ? parts[3] : "");
     if (found && case_of(device, *found).name != name) found.reset();
@@ -144,8 +144,8 @@ std::optional<Specimen> specimen_named(const Capabilities& device, std::string_v
   return found;
 }
 
-Case case_of(const Capabilities& device, const Specimen& specimen) {
-  const Program& program = specimen.program;
+Case case_of(const Capabilities& device, const NamedProgram& named) {
+  const Program& program = named.program;
   const Listing listing = print(program);
   const Contents found = contents_of(program);
   Pipeline pipeline = compute_pipeline(device, "khr/generated.comp", program.subgroups);
@@ -159,8 +159,8 @@ Case case_of(const Capabilities& device, const Specimen& specimen) {
   for (const auto& [id, value] : listing.constants) pipeline.specialize(id, value);
   if (program.specializes_workgroup)
     pipeline.specialize(workgroup_size_id, program.subgroups * device.limits.subgroup_size);
-  Params params{{"entry", specimen.entry}, {"seed", numbered(prefix_of(program.recipe), specimen.seed)}};
-  if (!specimen.edits.empty()) params.emplace_back("edits", specimen.edits);
+  Params params{{"entry", named.entry}, {"seed", numbered(prefix_of(program.recipe), named.seed)}};
+  if (!named.edits.empty()) params.emplace_back("edits", named.edits);
   params.emplace_back("hash", fmt::format("{:08x}", hash_of(program, listing) >> 32U));
   std::string name(family_name);
   for (const Param& param : params) name.append("/").append(param.text);

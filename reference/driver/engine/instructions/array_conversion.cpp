@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "reference/driver/engine/fault.hpp"
-#include "reference/driver/engine/matrix.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
 
 namespace coopcheck::driver {
 namespace {

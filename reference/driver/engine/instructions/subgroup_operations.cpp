@@ -1,5 +1,5 @@
 // The OpGroupNonUniform instructions. In all of them, a is the value.
-#include "reference/driver/engine/lanewise.hpp"
+#include "reference/driver/engine/instructions/lanewise.hpp"
 
 namespace coopcheck::driver {
 namespace {

@@ -1,4 +1,4 @@
-#include "reference/driver/engine/tensor.hpp"
+#include "reference/driver/engine/instructions/tensor.hpp"
 
 #include <cstddef>
 

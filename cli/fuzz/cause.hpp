@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/generated/shrink.hpp"
+#include "cli/fuzz/shrink.hpp"
 
 namespace coopcheck::generator {
 
@@ -16,7 +16,7 @@ struct Cause {
 };
 
 // It runs the program again with each source of run-time values replaced, to learn whether that source matters.
-Cause cause_of(const Specimen& reduced, const std::string& symptom, const StillFails& still_fails);
+Cause cause_of(const NamedProgram& reduced, const std::string& symptom, const StillFails& still_fails);
 
 // Of a program that has not been reduced, which may have any cause that covers this.
 Cause widest_cause(const Program& program, const std::string& symptom);

@@ -1,13 +1,13 @@
-#include "cli/fuzz_command.hpp"
+#include "cli/fuzz/fuzz.hpp"
 
 #include <fmt/ranges.h>
 
 #include <limits>
 
-#include "cases/generated/campaign.hpp"
 #include "cases/generated/contents.hpp"
 #include "cases/generated/generate.hpp"
 #include "cases/generated/recipe.hpp"
+#include "cli/fuzz/campaign.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/files/list_file.hpp"
 #include "framework/files/text.hpp"
@@ -89,7 +89,7 @@ class Fuzzer {
     };
     const Clock::time_point start = Clock::now();
     const generator::CampaignResult found = generator::explore(
-        target_->capabilities, {.given = specimens_named(fuzz.reduce),
+        target_->capabilities, {.given = programs_named(fuzz.reduce),
                                 .known = *known_,
                                 .kinds = generator::kinds_named(fuzz.recipes),
                                 .first_seed = fuzz.first_seed,
@@ -104,14 +104,14 @@ class Fuzzer {
   }
 
  private:
-  [[nodiscard]] std::vector<generator::Specimen> specimens_named(const std::vector<std::string>& names) const {
-    std::vector<generator::Specimen> specimens;
+  [[nodiscard]] std::vector<generator::NamedProgram> programs_named(const std::vector<std::string>& names) const {
+    std::vector<generator::NamedProgram> programs;
     for (const std::string& name : names) {
-      const std::optional<generator::Specimen> found = generator::specimen_named(target_->capabilities, name);
+      const std::optional<generator::NamedProgram> found = generator::program_named(target_->capabilities, name);
       if (!found) throw UsageError(fmt::format("'{}' is no generated program of {}", name, target_->slug));
-      specimens.push_back(*found);
+      programs.push_back(*found);
     }
-    return specimens;
+    return programs;
   }
 
   [[nodiscard]] std::filesystem::path shader_path(const Case& test) const {

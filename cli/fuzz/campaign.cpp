@@ -1,4 +1,4 @@
-#include "cases/generated/campaign.hpp"
+#include "cli/fuzz/campaign.hpp"
 
 #include <mutex>
 
@@ -65,10 +65,11 @@ class Explorer {
     return std::ranges::any_of(campaign_->known, [&](const Cause& known) { return covers(known, cause); });
   }
 
-  [[nodiscard]] Specimen drawn(uint64_t seed) const {
+  [[nodiscard]] NamedProgram drawn(uint64_t seed) const {
     const Entry& entry = entries_[seed % entries_.size()];
-    const Specimen specimen = specimen_of(*device_, entry, seed, drawn_recipe(*device_, entry, seed, campaign_->kinds));
-    return is_sound(specimen.program, *device_) ? specimen : specimen_of(*device_, entry, seed, {Kind::shaped});
+    const NamedProgram named =
+        program_from_seed(*device_, entry, seed, drawn_recipe(*device_, entry, seed, campaign_->kinds));
+    return is_sound(named.program, *device_) ? named : program_from_seed(*device_, entry, seed, {Kind::shaped});
   }
 
   void work(const RunOne& run_one) {
@@ -79,12 +80,12 @@ class Explorer {
       if (!is_given && (drawn_ == campaign_->count || past(campaign_->seconds))) return;
       const uint64_t seed = is_given ? 0 : campaign_->first_seed + drawn_++;
       lock.unlock();
-      const Specimen specimen = is_given ? campaign_->given[given] : drawn(seed);
-      const Case test = case_of(*device_, specimen);
+      const NamedProgram named = is_given ? campaign_->given[given] : drawn(seed);
+      const Case test = case_of(*device_, named);
       const std::optional<Verdict> verdict = run_one(test);
       if (!verdict) return;
       if (verdict->status != Status::pass)
-        triage({.reduced = specimen, .verdict = *verdict, .reduced_from = {test.name}}, is_given, run_one);
+        triage({.reduced = named, .verdict = *verdict, .reduced_from = {test.name}}, is_given, run_one);
       lock.lock();
       ++result_.programs;
     }
@@ -93,7 +94,7 @@ class Explorer {
   void reduce(Finding& finding, const RunOne& run_one) const {
     const std::string symptom = symptom_of(finding.verdict);
     Verdict latest = finding.verdict;
-    const auto still_fails = [&](const Specimen& candidate) -> std::optional<bool> {
+    const auto still_fails = [&](const NamedProgram& candidate) -> std::optional<bool> {
       const std::optional<Verdict> verdict = run_one(case_of(*device_, candidate));
       if (!verdict) return std::nullopt;
       if (symptom_of(*verdict) != symptom) return false;
@@ -101,7 +102,7 @@ class Explorer {
       return true;
     };
     Shrunk shrunk = shrink(*device_, std::move(finding.reduced), still_fails);
-    finding.reduced = std::move(shrunk.specimen);
+    finding.reduced = std::move(shrunk.named);
     finding.minimal = shrunk.minimal;
     finding.verdict = latest;
     finding.causes = {shrunk.minimal ? cause_of(finding.reduced, symptom, still_fails)

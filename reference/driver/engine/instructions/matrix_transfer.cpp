@@ -1,6 +1,6 @@
 // OpCooperativeMatrixLoadKHR and OpCooperativeMatrixStoreKHR.
 #include "reference/driver/engine/fault.hpp"
-#include "reference/driver/engine/matrix.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
 
 namespace coopcheck::driver {
 namespace {

@@ -10,7 +10,7 @@ namespace coopcheck::generator {
 
 inline constexpr std::string_view family_name = "khr.generated";
 
-struct Specimen {
+struct NamedProgram {
   Entry entry;
   uint64_t seed = 0;
   std::string edits;
@@ -21,13 +21,14 @@ struct Specimen {
 // Of its text and its number of subgroups. The subgroup size is left out, since a program means the same with any.
 uint64_t hash_of(const Program& program);
 
-Specimen specimen_of(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe = {});
+NamedProgram program_from_seed(const Capabilities& device, const Entry& entry, uint64_t seed,
+                               const Recipe& recipe = {});
 // After the edit that lies `distance` beyond the cursor, going round. The program may be invalid.
-Specimen edited(const Specimen& specimen, size_t distance);
+NamedProgram edited(const NamedProgram& named, size_t distance);
 // Nothing unless the name gives a program with its hash, and the device can run it.
-std::optional<Specimen> specimen_named(const Capabilities& device, std::string_view name);
+std::optional<NamedProgram> program_named(const Capabilities& device, std::string_view name);
 
-Case case_of(const Capabilities& device, const Specimen& specimen);
+Case case_of(const Capabilities& device, const NamedProgram& named);
 
 // The skeleton shader's text with the program in it, so that it compiles with no macro from outside.
 std::string standalone_shader(const Capabilities& device, const Program& program, std::string_view skeleton);

@@ -1,6 +1,6 @@
 // Loads and stores in the layouts of SPV_ARM_cooperative_matrix_layouts.
 #include "reference/driver/engine/fault.hpp"
-#include "reference/driver/engine/matrix.hpp"
+#include "reference/driver/engine/instructions/matrix.hpp"
 
 namespace coopcheck::driver {
 namespace {

@@ -1,8 +1,8 @@
 // GLSL.std.450, but for its functions of whole vectors.
 #include <numbers>
 
-#include "reference/driver/engine/glsl_std_450.hpp"
-#include "reference/driver/engine/lanewise.hpp"
+#include "reference/driver/engine/instructions/glsl_std_450.hpp"
+#include "reference/driver/engine/instructions/lanewise.hpp"
 
 namespace coopcheck::driver {
 namespace {
