@@ -171,11 +171,4 @@ Case case_of(const Capabilities& device, const NamedProgram& named) {
           .prepare = [program](Random& random) { return dispatch_of(program, random); }};
 }
 
-std::string standalone_shader(const Capabilities& device, const Program& program, std::string_view skeleton) {
-  std::string macros;
-  for (const auto& [name, value] : macros_of(device, program)) macros += fmt::format("#define {} {}\n", name, value);
-  std::string text(skeleton.substr(0, skeleton.rfind("PROGRAM")));
-  return text.insert(text.find("layout("), macros) + print(program).text;
-}
-
 }  // namespace coopcheck::generator

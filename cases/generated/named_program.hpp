@@ -30,7 +30,4 @@ std::optional<NamedProgram> program_named(const Capabilities& device, std::strin
 
 Case case_of(const Capabilities& device, const NamedProgram& named);
 
-// The skeleton shader's text with the program in it, so that it compiles with no macro from outside.
-std::string standalone_shader(const Capabilities& device, const Program& program, std::string_view skeleton);
-
 }  // namespace coopcheck::generator

@@ -1,5 +1,6 @@
 #include "cli/fuzz/campaign.hpp"
 
+#include <atomic>
 #include <mutex>
 
 #include "cases/generated/generate.hpp"
@@ -47,13 +48,16 @@ class Explorer {
       : device_(&device), campaign_(&campaign), entries_(usable_entries(device)) {}
 
   CampaignResult run() && {
+    // A program that is still running may be a hang, so it is cut off only if the campaign has failed in any event.
     campaign_->run_workers([&](const RunOne& run_one) { work(run_one); },
-                           [&] { return past(campaign_->seconds + campaign_->grace_seconds); });
-    result_.next_seed = campaign_->first_seed + drawn_;
+                           [&] { return is_sure_to_fail_ && is_out_of_time(); });
+    result_.next_seed = std::min(campaign_->first_seed + drawn_, first_cut_off_);
     result_.findings = grouped(std::move(result_.findings));
     for (Finding& finding : result_.findings) {
-      finding.is_known = finding.verdict.status == Status::fail &&
-                         std::ranges::any_of(finding.causes, [&](const Cause& x) { return is_known(x); });
+      if (!has_known_cause(finding, true)) continue;
+      // A driver that refuses or skips everything shows the symptom in every program, and at last in plain moves.
+      finding.is_known = any_run_passed_ && has_known_cause(finding, 2 * passed_ > result_.programs);
+      result_.excuses_refused = result_.excuses_refused || !finding.is_known;
     }
     return std::move(result_);
   }
@@ -61,8 +65,13 @@ class Explorer {
  private:
   [[nodiscard]] bool past(double seconds) const { return campaign_->elapsed_seconds() >= seconds; }
 
-  [[nodiscard]] bool is_known(const Cause& cause) const {
-    return std::ranges::any_of(campaign_->known, [&](const Cause& known) { return covers(known, cause); });
+  [[nodiscard]] bool is_out_of_time() const { return past(campaign_->seconds + campaign_->grace_seconds); }
+
+  [[nodiscard]] bool has_known_cause(const Finding& finding, bool counts_plain_moves) const {
+    return finding.verdict.status == Status::fail && std::ranges::any_of(campaign_->known, [&](const Cause& known) {
+             return (counts_plain_moves || !known.constructs.empty()) &&
+                    std::ranges::any_of(finding.causes, [&](const Cause& own) { return covers(known, own); });
+           });
   }
 
   [[nodiscard]] NamedProgram drawn(uint64_t seed) const {
@@ -83,20 +92,25 @@ class Explorer {
       const NamedProgram named = is_given ? campaign_->given[given] : drawn(seed);
       const Case test = case_of(*device_, named);
       const std::optional<Verdict> verdict = run_one(test);
-      if (!verdict) return;
-      if (verdict->status != Status::pass)
+      if (verdict && verdict->status != Status::pass)
         triage({.reduced = named, .verdict = *verdict, .reduced_from = {test.name}}, is_given, run_one);
       lock.lock();
+      if (!verdict) {
+        if (!is_given) first_cut_off_ = std::min(first_cut_off_, seed);
+        return;
+      }
       ++result_.programs;
+      if (verdict->status == Status::pass) ++passed_, any_run_passed_ = true;
     }
   }
 
-  void reduce(Finding& finding, const RunOne& run_one) const {
+  void reduce(Finding& finding, const RunOne& run_one) {
     const std::string symptom = symptom_of(finding.verdict);
     Verdict latest = finding.verdict;
     const auto still_fails = [&](const NamedProgram& candidate) -> std::optional<bool> {
-      const std::optional<Verdict> verdict = run_one(case_of(*device_, candidate));
+      const std::optional<Verdict> verdict = is_out_of_time() ? std::nullopt : run_one(case_of(*device_, candidate));
       if (!verdict) return std::nullopt;
+      if (verdict->status == Status::pass) any_run_passed_ = true;
       if (symptom_of(*verdict) != symptom) return false;
       latest = *verdict;
       return true;
@@ -142,16 +156,22 @@ class Explorer {
       Finding& earlier = result_.findings[*same];
       return (finding.minimal ? earlier.reduced_from : earlier.alike).push_back(name);
     }
+    // A crash may yet be grouped with a known one.
+    if (!has_known_cause(finding, true) && finding.verdict.kind != FailureKind::crash) is_sure_to_fail_ = true;
     campaign_->on_new_finding(result_.findings.emplace_back(std::move(finding)));
   }
 
   const Capabilities* device_;
   const Campaign* campaign_;
   std::vector<Entry> entries_;
-  std::mutex mutex_;  // For all that follows.
+  std::atomic<bool> is_sure_to_fail_ = false;
+  std::atomic<bool> any_run_passed_ = false;  // Also while reducing.
+  std::mutex mutex_;                          // For all that follows.
   CampaignResult result_;
   size_t given_ = 0;
   uint64_t drawn_ = 0;
+  uint64_t passed_ = 0;
+  uint64_t first_cut_off_ = UINT64_MAX;
   size_t explained_reductions_ = 0;
   double seconds_reducing_ = 0;  // Failures that were explained.
   double last_reduction_ = 0;    // In seconds.

@@ -14,12 +14,15 @@ struct Finding {
   std::vector<std::string> reduced_from;  // Case names.
   std::vector<std::string> alike;         // Not reduced: they have all that a cause needs.
   bool is_known = false;
+
+  [[nodiscard]] size_t seen_in() const { return reduced_from.size() + alike.size(); }
 };
 
 struct CampaignResult {
   uint64_t programs = 0;
-  uint64_t next_seed = 0;
+  uint64_t next_seed = 0;  // Each program before it has a verdict.
   std::vector<Finding> findings;
+  bool excuses_refused = false;  // A finding has a known cause, but too little passed for it to count as known.
 };
 
 using RunOne = std::function<std::optional<Verdict>(const Case&)>;  // Nothing once the campaign must stop.
@@ -31,7 +34,7 @@ struct Campaign {
   std::vector<Kind> kinds;  // None means all.
   uint64_t first_seed = 0;
   uint64_t count = UINT64_MAX;
-  double seconds = 0;        // No program starts after this.
+  double seconds = 0;        // No program starts after this. One that has started gets its verdict.
   double grace_seconds = 0;  // How much longer reducing may go on.
 
   uint32_t workers = 1;

@@ -25,7 +25,7 @@ bool has_run_time_value(const Cause& cause) {
 
 Cause widest_cause(const Program& program, const std::string& symptom) {
   const std::set<std::string_view> constructs = contents_of(program).constructs;
-  return {symptom, true, {constructs.begin(), constructs.end()}};
+  return {printable_line(symptom, "|"), true, {constructs.begin(), constructs.end()}};
 }
 
 Cause cause_of(const NamedProgram& reduced, const std::string& symptom, const StillFails& still_fails) {
@@ -54,6 +54,8 @@ Cause cause_of(const NamedProgram& reduced, const std::string& symptom, const St
 }
 
 bool covers(const Cause& cause, const Cause& other) {
+  // What needs a construct to fail is another fault than one of plain moves.
+  if (cause.constructs.empty() && !other.is_long) return cause == other;
   const auto is_there = [&](const std::string& construct) {
     return other.constructs.contains(construct) || (construct == any_source && has_run_time_value(other));
   };
@@ -73,7 +75,7 @@ std::optional<Cause> cause_in(std::string_view line, const std::string& place) {
   if (parts.size() != 3 || (parts[1] != "long" && parts[1] != "short") || parts[2].empty()) {
     throw UsageError(place + ": a cause is `cause: SYMPTOM | long or short | CONSTRUCTS`, as findings.txt has it");
   }
-  Cause cause{std::string(parts[0]), parts[1] == "long"};
+  Cause cause{printable_line(parts[0]), parts[1] == "long"};
   for (const std::string_view construct : split(parts[2], ',')) cause.constructs.emplace(trimmed(construct));
   cause.constructs.erase("plain moves");
   return cause;

@@ -14,6 +14,13 @@ class Fuzz : public Command {
     return coopcheck({"fuzz", "--device", "reference:lavapipe", "--recipe", "plain", "--seed", "1032", "--count", "6"},
                      {{"COOPCHECK_FAULT", fault}});
   }
+  [[nodiscard]] Finished fuzz(std::vector<std::string> more, const Variables& variables = {}) const {
+    more.insert(more.begin(), {"fuzz", "--device", "reference:lavapipe", "--recipe", "plain"});
+    return coopcheck(more, variables);
+  }
+  [[nodiscard]] std::string findings() const {
+    return read_file(folder / "results/fuzz/reference_lavapipe/findings.txt");
+  }
 };
 
 // The rest of the line that holds `label`.
@@ -28,13 +35,19 @@ TEST_F(Fuzz, AMismatchIsReducedToItsTriggerAndCanBeRerun) {
   const Finished finished = with_fault("uniform_scale_ignored");
   EXPECT_EQ(finished.code, 1);
   EXPECT_EQ(after(finished.out, "reduced to: "), "scale, uniform buffer");
-  const std::string shader = read_file(folder / after(finished.out, "shader: "));
+  const std::string bundle = after(finished.out, "bundle: ");
+  EXPECT_EQ(coopcheck({"replay", bundle, "--device", "reference", "--out", "replayed"}).code, 0);
+  expect_ending(coopcheck({"replay", bundle, "--device", "reference", "--out", "replayed"},
+                          {{"COOPCHECK_FAULT", "uniform_scale_ignored"}}),
+                1, "mismatch");
+  EXPECT_NE(read_file(folder / bundle / "buffer1.actual.bin"), read_file(folder / bundle / "buffer1.expected.bin"));
+  const std::string shader = read_file(folder / bundle / "shader.comp");
   EXPECT_THAT(shader, HasSubstr("(uniform_"));
   EXPECT_THAT(shader, testing::Not(HasSubstr("coopMatMulAdd")));
 
-  const std::string rest = after(shader, "--filter ");
+  const std::string rest = after(finished.out, "--filter ");
   const std::string name = rest.substr(0, rest.find(' '));
-  EXPECT_EQ(after(shader, "rerun: "),
+  EXPECT_EQ(after(finished.out, "rerun: "),
             "env 'COOPCHECK_FAULT=uniform_scale_ignored' coopcheck run --device reference:lavapipe --seed 0 --filter " +
                 name + " --out results/rerun --baseline /dev/null");
   const std::vector<std::string> rerun{"run", "--device", "reference:lavapipe", "--filter", name};
@@ -80,6 +93,42 @@ TEST_F(Fuzz, AStagedProgramIsReducedToItsCopyAndCanBeRerun) {
                                        rest.substr(0, rest.find(' '))};
   EXPECT_EQ(coopcheck(rerun, {{"COOPCHECK_FAULT", fault}}).code, 1);
   EXPECT_EQ(coopcheck(rerun).code, 0);
+}
+
+TEST_F(Fuzz, NeitherAWrongNameNorTheNextCampaignLosesAFinding) {
+  const Finished first = with_fault("uniform_scale_ignored");
+  ASSERT_EQ(first.code, 1);
+  const std::string before = findings();
+  expect_ending(fuzz({"--reduce", "typo"}), 2, "'typo' is no generated program");
+  EXPECT_EQ(findings(), before);
+  expect_ending(fuzz({"--count", "2", "--seed", after(first.out, "go on with --seed ")}), 0, "0 findings");
+  EXPECT_THAT(findings(), testing::StartsWith(before));
+  EXPECT_THAT(findings(), testing::EndsWith("go on with --seed 1040\n"));
+  EXPECT_TRUE(std::filesystem::exists(folder / after(first.out, "bundle: ") / "shader.spv"));
+}
+
+TEST_F(Fuzz, AHangThatOutlastsTheCampaignStillFailsIt) {
+  const Finished finished = fuzz({"--seconds", "0.2", "--grace", "0", "--timeout", "1", "--jobs", "1"},
+                                 {{"COOPCHECK_MISBEHAVE", "vkQueueSubmit:hang"}});
+  expect_ending(finished, 1, "FAIL (timeout)");
+}
+
+TEST_F(Fuzz, NoKnownCauseExcusesADriverThatRefusesOrSkipsEverything) {
+  const std::string known = file_with("cause: refused | short | plain moves\ncause: mismatch | short | plain moves\n");
+  for (const char* way : {"vkCreateComputePipelines:fail", "vkCmdDispatch:do_nothing"}) {
+    expect_ending(fuzz({"--count", "2", "--known", known}, {{"COOPCHECK_MISBEHAVE", way}}), 1, "Too little passed");
+  }
+}
+
+TEST_F(Fuzz, ADriversEscapeBytesAreSpelledOut) {
+  for (const char* way : {"vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR:crash", "vkQueueSubmit:crash"}) {
+    const Finished finished =
+        fuzz({"--seconds", "0.2", "--grace", "0", "--launch", R"(printf '\033[2J' >&2; exec {agent})", "--driver-env",
+              std::string("COOPCHECK_MISBEHAVE=") + way});
+    expect_ending(finished, 1, R"(\x1b[2J)");
+    EXPECT_THAT(finished.out + finished.err, testing::Not(HasSubstr("\x1b")));
+  }
+  EXPECT_THAT(findings(), testing::Not(HasSubstr("\x1b")));
 }
 
 TEST_F(Fuzz, RefusesAnUnknownRecipe) {

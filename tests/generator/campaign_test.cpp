@@ -27,13 +27,14 @@ class FaultyDriver : public testing::Test {
       worker([&](const Case& test) -> std::optional<Verdict> {
         if (wants_to_stop()) return std::nullopt;
         ++seconds;
-        return verdict_on(test);
+        return driver(test);
       });
     };
     return explore(device, campaign);
   }
 
   Capabilities device = varied_device();
+  std::function<Verdict(const Case&)> driver = verdict_on;
   double seconds = 0;
 };
 
@@ -66,6 +67,29 @@ TEST_F(FaultyDriver, OnlyAFindingThatAKnownCauseCoversIsKnown) {
     EXPECT_EQ(finding.is_known, finding.verdict.kind == FailureKind::mismatch);
     EXPECT_EQ(cause_in(line_of(finding.causes[0]), ""), finding.causes[0]);
   }
+}
+
+TEST_F(FaultyDriver, PlainMovesExcuseOnlyThemselvesAndOnlyWhileMostProgramsPass) {
+  const auto known_findings = [&] {
+    const CampaignResult result = explored({.known = {{"mismatch"}}, .count = 12, .seconds = 1e9});
+    EXPECT_FALSE(result.findings.empty());
+    return std::ranges::count_if(result.findings, &Finding::is_known);
+  };
+  EXPECT_EQ(known_findings(), 0) << "the mismatch needs a switch";
+  const auto has_first_seed = [](const Case& test) { return test.name.find("/seed0/") != std::string::npos; };
+  driver = [&](const Case& test) { return has_first_seed(test) ? mismatch("wrong") : Verdict{}; };
+  EXPECT_EQ(known_findings(), 1);
+  driver = [&](const Case& test) { return has_first_seed(test) ? Verdict{} : mismatch("wrong"); };
+  EXPECT_EQ(known_findings(), 0);
+}
+
+TEST_F(FaultyDriver, NothingIsKnownIfNothingPassed) {
+  driver = [](const Case&) { return failure(FailureKind::timeout, "hung"); };
+  const Finding first = explored({.seconds = 1}).findings.at(0);
+  seconds = 0;
+  const CampaignResult result = explored({.known = first.causes, .seconds = 1});
+  EXPECT_FALSE(result.findings.at(0).is_known);
+  EXPECT_TRUE(result.excuses_refused);
 }
 
 TEST(Cause, ALongOneDoesNotCoverAShortOne) {

@@ -194,14 +194,6 @@ TEST(Generate, ProgramsUseOnlyTheFeaturesOfTheDevice) {
   }
 }
 
-TEST(Generate, AStandaloneShaderIsTheModuleThatRan) {
-  const Capabilities device = varied_device();
-  const NamedProgram named = program_from_seed(device, half_entry, 3);
-  const Pipeline pipeline = *case_of(device, named).pipeline;
-  const std::string text = standalone_shader(device, named.program, shader_source(pipeline.shader).value_or(""));
-  EXPECT_EQ(compile_glsl(text, {}, pipeline.spirv_minor_version), translate(pipeline));
-}
-
 TEST(Names, ANameMeansTheSameProgramOnAnyDeviceThatCanRunIt) {
   const Capabilities large = varied_device();
   Capabilities small = device_with({half_entry, large.entries[1]});
