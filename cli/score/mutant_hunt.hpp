@@ -12,6 +12,6 @@ struct MutantScore {
 };
 
 // A mutant is caught when a case passes without it, and fails with it planted at every site that meets its conditions.
-MutantScore hunt_mutants(const Suite& suite, size_t most_conditions, uint64_t seed, uint32_t jobs);
+MutantScore hunt_mutants(const Suite& suite, size_t most_conditions, RunOptions options);
 
 }  // namespace coopcheck

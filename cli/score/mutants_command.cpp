@@ -53,10 +53,10 @@ void write_survivors(const std::vector<Mutant>& survivors, const std::filesystem
 int mutants_command(const ScoreOptions& options) {
   if (options.device != "reference" && !options.device.starts_with("reference:"))
     throw UsageError("mutants live in the reference driver, so --device must be reference or reference:PROFILE");
-  RunOptions run{.devices = {options.device}, .filters = options.filters};
+  RunOptions run{.devices = {options.device}, .filters = options.filters, .jobs = options.jobs, .seed = options.seed};
   run.tier = options.tier == "full" ? Tier::full : Tier::quick;
-  MutantScore score =
-      hunt_mutants(suite_of(reference_target(run), run), options.conditions, options.seed, options.jobs);
+  forget_planted_faults();
+  MutantScore score = hunt_mutants(suite_of(reference_target(run), run), options.conditions, run);
   if (score.valid.empty()) throw UsageError("the device has no matrices to be wrong about");
 
   std::ranges::stable_sort(score.survivors, {}, conditions_of);

@@ -164,10 +164,7 @@ int score_command(const ScoreOptions& options) {
     if (!chosen(driver::all_faults(), {glob}).empty() || !chosen(driver::all_variations(), {glob}).empty()) continue;
     throw UsageError(fmt::format("'{}' matches no fault and no variation", glob));
   }
-  // Each trial plants its own.
-  for (const char* const name : {"FAULT", "VARIATION", "SURVEY", "MISBEHAVE"}) {
-    os::set_environment(std::string("COOPCHECK_") + name, std::nullopt);
-  }
+  forget_planted_faults();
   const Scoreboard board =
       Scorer(options).score(chosen(driver::all_faults(), options.only), chosen(driver::all_variations(), options.only));
   fmt::print("{}\n", table_of(board));

@@ -1,6 +1,5 @@
 #include "cli/score/survey.hpp"
 
-#include "cli/score/in_process.hpp"
 #include "framework/os/parallel.hpp"
 
 namespace coopcheck {
@@ -12,6 +11,27 @@ std::optional<std::vector<std::string_view>> faults_in(const Module& module, con
 }
 
 }  // namespace
+
+std::shared_ptr<const driver::Program> decoded(const Module& module, const Capabilities& device,
+                                               const driver::Behaviour& behaviour) {
+  if (module.error) return nullptr;
+  const Pipeline& key = *module.pipeline;
+  driver::Specialization constants;
+  for (const auto& [id, value] : key.specialization) {
+    const auto bytes = std::as_bytes(std::span(&value, 1));
+    constants[id].assign(bytes.begin(), bytes.end());
+  }
+  const driver::StageOptions options{
+      key.required_subgroup_size,        key.allow_varying_subgroup_size,
+      key.require_full_subgroups,        key.route == Route::cache || key.route == Route::shader_binary,
+      key.route >= Route::shader_object, key.compute_queue > 0};
+  try {
+    return driver::compile(device, enabled_features(key, device.features), behaviour, *module.spirv, "main", constants,
+                           options);
+  } catch (const driver::Diagnosis&) {
+    return nullptr;
+  }
+}
 
 Survey take_survey(Suite& suite, uint32_t jobs) {
   const Capabilities& device = suite.target.capabilities;

@@ -1,8 +1,13 @@
 #pragma once
 
 #include "cli/score/trial.hpp"
+#include "reference/driver/engine/engine.hpp"
 
 namespace coopcheck {
+
+// As the reference driver would decode it. Null if the module could not be made, or the interpreter refuses it.
+std::shared_ptr<const driver::Program> decoded(const Module& module, const Capabilities& device,
+                                               const driver::Behaviour& behaviour);
 
 // Which cases each fault can touch. A fault of the interpreter changes only the modules that meet its condition, and
 // one of the API shows only in the cases that query the device.

@@ -3,11 +3,18 @@
 #include "cli/run/setup.hpp"
 #include "framework/files/result_file.hpp"
 #include "framework/model/citation.hpp"
+#include "framework/os/os.hpp"
 #include "framework/select/shard.hpp"
 #include "reference/driver/engine/behaviour.hpp"
 #include "reports/run_report.hpp"
 
 namespace coopcheck {
+
+void forget_planted_faults() {
+  for (const char* const name : {"FAULT", "VARIATION", "SURVEY", "MISBEHAVE", "MUTABLE"}) {
+    os::set_environment(std::string("COOPCHECK_") + name, std::nullopt);
+  }
+}
 
 Target reference_target(const RunOptions& options) { return chosen_targets(options).front(); }
 

@@ -13,6 +13,9 @@ struct Suite {
   std::map<std::shared_ptr<const Pipeline>, Module> modules;  // Those that trials need not compile again.
 };
 
+// Clears the variables that alter the reference driver, since each trial sets its own.
+void forget_planted_faults();
+
 Target reference_target(const RunOptions& options);
 Suite suite_of(Target target, const RunOptions& options);
 

@@ -38,9 +38,11 @@ TEST(ValidMutants, FollowFromWhatTheDeviceAdvertises) {
 MutantScore hunt_with_copy(bool judges, uint64_t flipped_bits = 0) {
   using enum Component;
   static const Family family{"test.copy", {}, [](const Capabilities&, Cases&) {}};
-  const Entry entry{16, 16, 16, s8, u8, s32, u32};
-  Suite suite;
-  const Capabilities& device = suite.target.capabilities = device_with({entry});
+  const std::filesystem::path agent = std::filesystem::path(COOPCHECK_PROGRAM).replace_filename("coopcheck-agent");
+  const RunOptions options{.devices = {"reference:lavapipe"}, .agent = {.launch = "'" + agent.string() + "'"}};
+  Suite suite{reference_target(options)};
+  const Capabilities& device = suite.target.capabilities;
+  const Entry entry{8, 8, 8, s8, u8, s32, u32};
   Pipeline pipeline =
       matrix_pipeline(device, "khr/convert.comp", entry.c_type()).define("OPCODE", conversion_opcode(s32, u32));
   define_matrix(pipeline, "R", entry.result_type());
@@ -54,7 +56,7 @@ MutantScore hunt_with_copy(bool judges, uint64_t flipped_bits = 0) {
   };
   suite.cases = {
       {.name = "test.copy", .family = &family, .pipeline = std::make_shared<Pipeline>(pipeline), .prepare = prepare}};
-  return hunt_mutants(suite, 0, 0, 1);
+  return hunt_mutants(suite, 0, options);
 }
 
 TEST(MutantHunt, CreditsOnlyACaseThatFailsWithTheMutantAndPassesWithout) {

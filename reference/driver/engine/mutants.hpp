@@ -66,4 +66,9 @@ struct Circumstances {
 // Bindings::goes_wrong says so of its number. That is its place in `sites`, which the compilation fills.
 Behaviour mutable_behaviour(std::vector<Circumstances>& sites);
 
+// Under COOPCHECK_MUTABLE, a dispatch's last buffer has a byte for each site. The driver reads the first of these bits,
+// and sets the second.
+inline constexpr uint8_t site_goes_wrong = 1;
+inline constexpr uint8_t site_was_reached = 2;
+
 }  // namespace coopcheck::driver

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "reference/driver/engine/mutants.hpp"
 #include "reference/driver/icd/objects.hpp"
 #include "reference/driver/icd/recorder.hpp"
 
@@ -126,6 +127,11 @@ void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
   for (const auto& [number, set] : state.sets) bindings.buffers.insert(bindings.buffers.end(), set.begin(), set.end());
   const auto addressable = addressable_buffers(state.device, bindings.buffers);
   bindings.buffer_at = [&](uint64_t address) { return buffer_holding(address, addressable); };
+  bindings.goes_wrong = [&](size_t site) {
+    if (bindings.buffers.empty() || site >= bindings.buffers.back().range.size()) return false;
+    std::byte& marks = bindings.buffers.back().range[site] |= std::byte{site_was_reached};
+    return (marks & std::byte{site_goes_wrong}) != std::byte{};
+  };
   std::optional<Diagnosis> cause;
   run_recorded(state.device, state.shader->stage, bindings, counts,
                [&] { cause = execute(*state.shader->program, bindings, counts); });

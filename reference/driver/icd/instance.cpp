@@ -60,6 +60,7 @@ VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAl
     instance->instance = instance->physical.instance = instance.get();
     instance->behaviour = Behaviour::parse(setting("COOPCHECK_FAULT"), setting("COOPCHECK_VARIATION"));
     instance->behaviour.survey = !setting("COOPCHECK_SURVEY").empty();
+    instance->is_mutable = is_switched_on("COOPCHECK_MUTABLE");
     instance->record_folder = setting("COOPCHECK_RECORD");
     instance->behaviour.watches_buffers = is_switched_on("COOPCHECK_BUFFER_RACES");
     if (is_switched_on("COOPCHECK_KEEP_GOING")) {

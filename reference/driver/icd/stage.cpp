@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "reference/driver/engine/mutants.hpp"
 #include "reference/driver/icd/objects.hpp"
 
 namespace coopcheck::driver {
@@ -82,7 +83,8 @@ Stage stage_of(std::span<const uint32_t> spirv, const char* entry_point, const V
 }
 
 std::shared_ptr<const Compiled> compile(VkDevice device, Stage stage) {
-  const Behaviour& behaviour = device->instance->behaviour;
+  std::vector<Circumstances> sites;
+  const Behaviour behaviour = device->instance->is_mutable ? mutable_behaviour(sites) : device->instance->behaviour;
   const auto attempt = [&](const auto& step) {
     try {
       step();
