@@ -41,6 +41,7 @@ class DeviceUnderTest {
   bool finish() {
     const std::optional<Verdict> verdict = runner_.finish();
     if (verdict) fmt::print(stderr, "coopcheck: {}: {}\n", target_->slug, printable(verdict->message));
+    if (const auto note = runner_.note()) fmt::print(stderr, "coopcheck: {}\n", *note);
     return !verdict;
   }
 

@@ -123,6 +123,7 @@ class Run {
     }
     if (unattributed) keep({target.slug, "run.unattributed", *unattributed, false});
     RunRecord& record = report_.record;
+    if (const auto note = runner.note()) record.notes.push_back(*note);
     if (!options_->in_process) record.phase_seconds["driver"] += runner.usage().cpu_seconds;
     record.peak_worker_bytes = std::max(record.peak_worker_bytes, runner.usage().peak_bytes);
     return left == 0;

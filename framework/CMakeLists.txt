@@ -11,10 +11,10 @@ coopcheck_library(model model USES coopcheck_device $<$<BOOL:${COOPCHECK_CXX_RUN
   PRIVATE fmt::fmt)
 coopcheck_library(os os PRIVATE coopcheck_model fmt::fmt Threads::Threads)
 coopcheck_library(files files USES coopcheck_model PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-coopcheck_library(judge judge USES coopcheck_model PRIVATE coopcheck_reference fmt::fmt)
+coopcheck_library(judge judge USES coopcheck_model PRIVATE fmt::fmt)
 
 coopcheck_library(shader shader USES coopcheck_model
-  PRIVATE coopcheck_reference glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt re2::re2
+  PRIVATE glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt re2::re2
     fmt::fmt)
 coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
 # The manual's example has shaders of its own. The reference driver takes the others, and must get no glslang with them.
@@ -25,7 +25,7 @@ coopcheck_library(select select USES coopcheck_model PRIVATE coopcheck_files coo
 coopcheck_library(bundle bundle
   USES coopcheck_shader PRIVATE coopcheck_files fmt::fmt nlohmann_json::nlohmann_json)
 coopcheck_library(export export
-  USES coopcheck_bundle PRIVATE coopcheck_files coopcheck_shader coopcheck_reference Vulkan::Headers fmt::fmt)
+  USES coopcheck_bundle PRIVATE coopcheck_files coopcheck_shader Vulkan::Headers fmt::fmt)
 coopcheck_embed(coopcheck_export ${CMAKE_CURRENT_SOURCE_DIR}/export program.c program.inc)
 
 coopcheck_library(runner runner USES coopcheck_select coopcheck_bundle coopcheck_os coopcheck_protocol coopcheck_shader

@@ -8,7 +8,7 @@ namespace coopcheck {
 
 inline constexpr uint32_t checked_turns = 2;
 
-inline Bytes round_constants() { return words({1, checked_turns, 2}); }
+inline Bytes round_constants() { return words({1, 1, checked_turns, 2}); }
 
 // Vulkan does not say how many cores a device has, so a GPU gets several workgroups for each core of the largest.
 inline uint32_t timed_workgroups(const Capabilities& device) {

@@ -1,6 +1,7 @@
 #include "framework/agent/executor.hpp"
 
 #include <bit>
+#include <chrono>
 
 #include "framework/agent/stopwatch.hpp"
 #include "framework/agent/timing.hpp"
@@ -150,10 +151,11 @@ protocol::Changes Executor::run_placed(const ComputePipeline& pipeline, const pr
   const auto frame_in_arena = [&](size_t i) { return arena_->host_bytes() + placed[i].frame_offset; };
   std::vector<Bytes> frames(placed.size());
   std::ranges::transform(dispatch.buffers, frames.begin(), protocol::frame_of);
-  for (size_t i = 0; i < frames.size(); ++i) std::ranges::copy(frames[i], frame_in_arena(i));
   const size_t used = placed.back().frame_offset + frames.back().size();
 
-  const auto submit = [&](const Stopwatch* stopwatch) {
+  // Each submission starts from the same bytes, so none is credited with the work of another. Gives its seconds.
+  const auto submit = [&](const Stopwatch* stopwatch, bool dispatches) {
+    for (size_t i = 0; i < frames.size(); ++i) std::ranges::copy(frames[i], frame_in_arena(i));
     const VolkDeviceTable& vk = device_->vk();
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                          .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -164,29 +166,33 @@ protocol::Changes Executor::run_placed(const ComputePipeline& pipeline, const pr
     vk.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes,
                           constants.data());
     if (stopwatch != nullptr) stopwatch->start(commands_);
-    vk.vkCmdDispatch(commands_, dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
+    if (dispatches) vk.vkCmdDispatch(commands_, dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
     if (stopwatch != nullptr) stopwatch->stop(commands_);
     arena_->download(commands_, used);
+    const auto start = std::chrono::steady_clock::now();
     submit_and_wait();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  protocol::Changes changes;
-  if (dispatch.is_timed) {
-    const Stopwatch stopwatch(*device_);
-    changes.timings = timings_of([&](uint32_t turns) {
-      std::memcpy(constants.data(), &turns, sizeof turns);
-      submit(&stopwatch);
-      return stopwatch.seconds();
-    });
-    // The results that are judged must be those of as many turns, and not be left from fewer.
-    for (size_t i = 0; i < frames.size(); ++i) std::ranges::copy(frames[i], frame_in_arena(i));
-  }
-  submit(nullptr);
+  const auto read_back = [&] {
+    std::vector<protocol::Patch> patches(frames.size());
+    for (size_t i = 0; i < frames.size(); ++i) {
+      // In one pass, since the memory may be uncached.
+      patches[i] = protocol::patch_between(frames[i], Bytes(frame_in_arena(i), frame_in_arena(i) + frames[i].size()));
+    }
+    return patches;
+  };
+  submit(nullptr, true);
+  protocol::Changes changes{read_back()};
+  if (!dispatch.is_timed) return changes;
 
-  for (size_t i = 0; i < frames.size(); ++i) {
-    // In one pass, since the memory may be uncached.
-    const Bytes after(frame_in_arena(i), frame_in_arena(i) + frames[i].size());
-    changes.frames.push_back(protocol::patch_between(frames[i], after));
-  }
+  const Stopwatch stopwatch(*device_);
+  changes.timings = timings_of([&](uint32_t turns) {
+    const std::array both{turns, turns};
+    std::memcpy(constants.data(), both.data(), sizeof both);
+    const double own_seconds = submit(&stopwatch, turns > 0);
+    if (const auto left = read_back(); turns > 0 && left != changes.frames) add_distinct(changes.timed_frames, left);
+    return Sample{stopwatch.seconds(), own_seconds};
+  });
   return changes;
 }
 

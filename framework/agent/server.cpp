@@ -12,6 +12,7 @@ namespace coopcheck {
 namespace {
 
 using namespace protocol;
+using std::chrono::steady_clock;
 
 class Server {
  public:
@@ -39,6 +40,8 @@ class Server {
     std::condition_variable changed;
     bool closed = false;
     std::thread handle;
+    std::optional<Stage> stage;  // While it is in the driver, which it has been since `entered`.
+    steady_clock::time_point entered;
   };
 
   void say(const Reply& reply) {
@@ -52,8 +55,14 @@ class Server {
     std::unique_lock lock(mutex_);
     const Thread& control = threads_[control_thread];
     while (!control_closed_.wait_for(lock, std::chrono::milliseconds(250), [&] { return control.closed; })) {
+      std::vector<Reply> busy;
+      for (const auto& [number, thread] : threads_) {
+        const std::chrono::duration<double> time = steady_clock::now() - thread.entered;
+        if (thread.stage) busy.push_back({number, Busy{*thread.stage, time.count()}});
+      }
       lock.unlock();
       say({.body = platform::vital_signs()});
+      for (const Reply& reply : busy) say(reply);
       lock.lock();
     }
   }
@@ -96,16 +105,28 @@ class Server {
   }
 
   void work(uint32_t number, Thread& thread) {
-    ThreadWork work(driver_, [&](Stage stage) { say({number, Entering{stage}}); });
+    // The clock stands while the thread waits for the link.
+    const auto set_stage = [&](std::optional<Stage> stage) {
+      const std::scoped_lock lock(mutex_);
+      thread.stage = stage;
+      thread.entered = steady_clock::now();
+    };
+    const auto enter = [&](Stage stage) {
+      set_stage(std::nullopt);
+      say({number, Entering{stage}});
+      set_stage(stage);
+    };
+    ThreadWork work(driver_, enter);
     bool is_broken = false;
     while (const std::optional<Request> request = next_of(thread)) {
       if (is_broken) continue;
       const bool is_quit = std::holds_alternative<Quit>(request->body);
       if (is_quit) {
-        say({number, Entering{Stage::shutting_down}});
+        enter(Stage::shutting_down);
         end_threads();
       }
       Answer answer = answer_to(*request, work);
+      set_stage(std::nullopt);
       is_broken = answer.problem > Problem::refused;
       if (is_quit) {
         has_quit_ = true;

@@ -6,8 +6,13 @@
 
 namespace coopcheck {
 
-// Finds the number of turns at which a dispatch lasts long enough to be timed, and then takes the samples. `run` gives
-// the seconds that the device's clock shows for so many turns.
-protocol::Timings timings_of(const std::function<double(uint32_t turns)>& run);
+struct Sample {
+  double device_seconds = 0;  // Between its timestamps.
+  double own_seconds = 0;     // From the submission to its fence, by the agent's clock.
+};
+
+// Finds the number of turns at which a dispatch lasts long enough to be timed, and then takes the samples. For no
+// turns, `run` submits all but the dispatch.
+protocol::Timings timings_of(const std::function<Sample(uint32_t turns)>& run);
 
 }  // namespace coopcheck

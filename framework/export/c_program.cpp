@@ -174,11 +174,13 @@ std::string case_of(const Bundle& bundle, const ModuleInfo& module) {
              "  features, shapes, buffers, checks, code, constant_ids, constants, push_constants, address_at,\n"
              "  .code_bytes = {}, .constant_count = {}, .subgroup_size = {}, .stage_flags = {}, .invocations = {},\n"
              "  .shared_bytes = {}, .compute_queue = {}, .workgroups = {{{}}},\n"
-             "  .requires_subgroup_size = {}, .has_flexible_shapes = {}, .is_checked_in_full = {}}};\n",
+             "  .requires_subgroup_size = {}, .has_flexible_shapes = {}, .is_checked_in_full = {}, .is_strict = {},\n"
+             "  .disputed = {}}};\n",
              4 * bundle.spirv.size(), ids.size(),
              requires_size ? pipeline.required_subgroup_size : bundle.subgroup_sizes[0], flags, x * y * z,
              module.shared_bytes, pipeline.compute_queue, fmt::join(dispatch.workgroups, ", "), requires_size,
-             pipeline.features.has(Feature::nv2_flexible_dimensions), !bundle.inspected);
+             pipeline.features.has(Feature::nv2_flexible_dimensions), !bundle.inspected, bundle.strict,
+             literal(printable(bundle.disputed)));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // Build: cc FILE.c -lvulkan    Run: ./a.out [INDEX OF THE DEVICE]
-// It exits with 0 if the driver is right, 1 if it is wrong, and 77 if no device can run the case.
+// It exits with 0 if the driver is right, 1 if it is wrong, and 77 if there is no verdict.
 // It needs only the headers of Vulkan 1.3, so it spells out the structures of extensions.
 
 #include <math.h>
@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <vulkan/vulkan_core.h>
 
 enum { RIGHT = 0, WRONG = 1, CANNOT_RUN = 77, GUARD = 1024, FILL = 0xa5, MOST = 64 };
@@ -61,7 +62,8 @@ typedef struct {
   const int* address_at;  // For each buffer, where its address goes in the push constants, or -1.
   size_t code_bytes;
   uint32_t constant_count, compute_queue, subgroup_size, stage_flags, invocations, shared_bytes, workgroups[3];
-  bool requires_subgroup_size, has_flexible_shapes, is_checked_in_full;
+  bool requires_subgroup_size, has_flexible_shapes, is_checked_in_full, is_strict;
+  const char* disputed;  // Both readings, if the specification is unclear about the case.
 } Case;
 
 // The lists end in a row with no name.
@@ -87,19 +89,43 @@ static uint32_t queue_family;
 static bool has_addresses, requires_subgroup_size;
 static const char* volatile last_call = "starting";
 
+// Runs no exit handler, so that any call of one is the driver's.
+static _Noreturn void finish(int code) {
+  const bool is_disputed = code == WRONG && the_case.disputed[0] != 0;
+  if (is_disputed) printf("DISPUTED: %s\n", the_case.disputed);
+  if (!is_disputed && code != CANNOT_RUN) puts(code == RIGHT ? "RIGHT" : "WRONG");
+  fflush(stdout);
+  _Exit(is_disputed && !the_case.is_strict ? CANNOT_RUN : code);
+}
+
 static void require_success(VkResult result) {
   if (result == VK_SUCCESS) return;
   printf("%s returned %d\n", last_call, result);
-  fflush(stdout);
   const bool is_legal = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  _Exit(is_legal || instance == VK_NULL_HANDLE ? CANNOT_RUN : WRONG);
+  finish(is_legal || instance == VK_NULL_HANDLE ? CANNOT_RUN : WRONG);
 }
 #define CALL(function, ...) (last_call = #function, require_success(function(__VA_ARGS__)))
 
 static void on_crash(int number) {
   fprintf(stderr, "signal %d, in or after %s\n", number, last_call);
-  _Exit(WRONG);
+  finish(WRONG);
 }
+
+// A driver may start processes of its own, which end as they like.
+static int own_process;
+static void on_driver_exit(void) {
+  if (getpid() != own_process) return;
+  fprintf(stderr, "the driver ended the process, in or after %s\n", last_call);
+  finish(WRONG);
+}
+
+#ifdef __linux__
+// It runs no exit handler, so this takes the place of the C library's.
+void _exit(int code) {
+  on_driver_exit();
+  _Exit(code);
+}
+#endif
 
 static bool has_extension(const char* name) {
   static VkExtensionProperties extensions[1024];
@@ -414,9 +440,11 @@ static bool is_right(uint32_t index, const uint8_t* range) {
 }
 
 int main(int argc, char** argv) {
+  own_process = getpid();
+  atexit(on_driver_exit);
   if (!choose_device(argc > 1 ? atoi(argv[1]) : -1)) {
     puts("no device can run the case");
-    return CANNOT_RUN;
+    finish(CANNOT_RUN);
   }
   const int crashes[] = {SIGSEGV, SIGILL, SIGFPE, SIGABRT};
   for (int i = 0; i < 4; ++i) signal(crashes[i], on_crash);
@@ -426,7 +454,6 @@ int main(int argc, char** argv) {
   bool right = true;
   for (uint32_t i = 0; the_case.buffers[i].name != NULL; ++i) right = is_right(i, ranges[i]) && right;
   const bool is_whole = the_case.is_checked_in_full;
-  puts(!right ? "WRONG" : is_whole ? "RIGHT" : "right so far, but only coopcheck can judge the rest");
-  fflush(stdout);
-  _Exit(!right ? WRONG : is_whole ? RIGHT : CANNOT_RUN);
+  if (right && !is_whole) puts("right so far, but only coopcheck can judge the rest");
+  finish(!right ? WRONG : is_whole ? RIGHT : CANNOT_RUN);
 }

@@ -49,8 +49,8 @@ struct Buffer {
   [[nodiscard]] size_t range_in_frame() const { return guard_bytes + descriptor_offset; }
 };
 
-// Asks for a dispatch's rate. Its first push constant counts the turns of a loop that does not change the result, and
-// the agent sets that so that the dispatch lasts long enough.
+// Asks for a dispatch's rate. Its first two push constants both count the turns of a loop that does not change the
+// result, and the agent sets them so that the dispatch lasts long enough.
 struct Timing {
   std::string key;  // Of the measurement.
   std::string unit;

@@ -19,6 +19,12 @@ Rate rate_of(std::vector<double> samples, std::string unit) {
   return {median, std::max(median - samples[quarter], samples[samples.size() - 1 - quarter] - median), std::move(unit)};
 }
 
+bool clocks_agree(double seconds, double least, double most, bool is_simulated) {
+  // Work may wait for its turn on a device. A simulated clock counts work, and is only roughly like time.
+  const double slack = is_simulated ? 1e4 : 1;
+  return seconds > 0 && 1.5 * slack * seconds >= least && seconds <= 1.1 * slack * most;
+}
+
 std::string text_of(const Rate& rate) {
   return fmt::format("{:.4g} {} +- {:.2g}", rate.median, rate.unit, rate.spread);
 }

@@ -26,6 +26,9 @@ struct Rate {
 // There must be a sample.
 Rate rate_of(std::vector<double> samples, std::string unit);
 
+// Whether a device's clock can be right to show `seconds` for work that took from `least` to `most` by another clock.
+bool clocks_agree(double seconds, double least, double most, bool is_simulated);
+
 // "623.4 TFLOPS +- 2.1"
 std::string text_of(const Rate& rate);
 // Nothing if the text is no such thing.

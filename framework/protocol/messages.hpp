@@ -10,7 +10,7 @@
 // here, so any change to these structures, or to those that they hold, needs a new version.
 namespace coopcheck::protocol {
 
-inline constexpr uint32_t version = 3;
+inline constexpr uint32_t version = 4;
 
 // An agent that a driver brings down prints this on standard error, since a launch command may hide how it ended.
 inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";
@@ -92,6 +92,12 @@ struct Alive {
   uint64_t cpu_microseconds = 0;
 };
 
+// Sent with each sign of life, for each thread that is in the driver. The time is the agent's, so no link adds to it.
+struct Busy {
+  Stage stage{};
+  double seconds = 0;
+};
+
 // The agent cannot work at all, and no driver is to blame.
 struct Fatal {
   std::string message;
@@ -127,12 +133,16 @@ struct Description {
 
 struct Timings {
   uint32_t turns = 0;
-  std::vector<double> seconds;
+  std::vector<double> seconds;  // By the device's clock.
+  // By the agent's clock: the shortest sample, less a submission with no dispatch, and the longest.
+  double least_seconds = 0;
+  double most_seconds = 0;
 };
 
 struct Changes {
   std::vector<Patch> frames;
   Timings timings;
+  std::vector<std::vector<Patch>> timed_frames;  // What timed dispatches left, where that was something else.
 };
 
 // What VK_KHR_pipeline_executable_properties says, for people. Both are empty if the driver lacks it.
@@ -150,7 +160,7 @@ struct Answer {
 
 struct Reply {
   uint32_t thread = 0;
-  std::variant<Entering, Alive, Fatal, Answer> body;
+  std::variant<Entering, Alive, Fatal, Answer, Busy> body;
 };
 
 Bytes encode(const Request& request);

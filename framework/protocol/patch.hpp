@@ -10,6 +10,8 @@ namespace coopcheck::protocol {
 struct Patch {
   std::vector<uint32_t> runs;  // An offset and a size for each.
   Bytes bytes;                 // Those of all runs.
+
+  bool operator==(const Patch&) const = default;
 };
 
 // The two have one size.

@@ -91,13 +91,15 @@ void Connection::send(const protocol::Request& request) {
   const Bytes message = protocol::encode(request);
   const std::scoped_lock input_lock(input_mutex_);
   const Bytes bytes = writer_.wrap(message);
-  {
-    const std::scoped_lock lock(mutex_);
-    Thread& thread = threads_[request.thread];
-    if (thread.unanswered++ == 0) thread.since = Clock::now();
+  std::unique_lock lock(mutex_);
+  if (threads_[request.thread].unanswered++ == 0) last_traffic_ = Clock::now();
+  for (auto rest = std::as_bytes(std::span(bytes)); !rest.empty() && !ending_;) {
+    lock.unlock();
+    const size_t written = child_->write(rest);
+    rest = rest.subspan(written);
+    lock.lock();
+    if (written > 0) last_traffic_ = Clock::now();
   }
-  for (auto rest = std::as_bytes(std::span(bytes)); !rest.empty() && !has_ended();)
-    rest = rest.subspan(child_->write(rest));
 }
 
 protocol::Answer Connection::receive(uint32_t thread_number) {
@@ -186,6 +188,7 @@ bool Connection::hear() {
   try {
     reader_.feed({reinterpret_cast<const uint8_t*>(output.data()), output.size()});
     while (const auto message = reader_.next()) take(protocol::decode_reply(*message));
+    if (reader_.inside_message()) last_traffic_ = last_heard_;
   } catch (const protocol::Malformed& malformed) {
     break_link(fmt::format("what comes from the agent cannot be read: {}", printable_line(malformed.what())));
   }
@@ -200,9 +203,15 @@ void Connection::take(protocol::Reply reply) {
   if (const auto* const fatal = std::get_if<protocol::Fatal>(&reply.body)) {
     return break_link("the agent says: " + printable_line(fatal->message));
   }
+  if (const auto* const busy = std::get_if<protocol::Busy>(&reply.body)) {
+    const bool is_in_case = busy->stage > Stage::starting && busy->stage < Stage::shutting_down;
+    const double limit = is_in_case ? timeout_seconds_ : std::max(timeout_seconds_, least_patience_seconds);
+    if (busy->seconds > limit) fail(FailureKind::timeout, fmt::format("was stopped after {} s", limit), busy->stage);
+    return;
+  }
   Thread& thread = threads_[reply.thread];
   if (thread.unanswered == 0) throw protocol::Malformed("a message answers no request");
-  thread.since = last_heard_;
+  last_traffic_ = last_heard_;
   if (const auto* const entering = std::get_if<protocol::Entering>(&reply.body)) {
     thread.stage = entering->stage;
     return;
@@ -217,15 +226,13 @@ void Connection::take(protocol::Reply reply) {
   thread.changed.notify_one();
 }
 
-// Time counts only up to the agent's last sign of life, so that a dead link is never taken for a hang.
+// The agent times the driver. These clocks find a dead link, and an agent that has stopped altogether.
 void Connection::check_clocks() {
   const double patience = std::max(timeout_seconds_, least_patience_seconds);
-  for (const auto& [number, thread] : threads_) {
-    const bool is_in_case = thread.stage > Stage::starting && thread.stage < Stage::shutting_down;
-    const double limit = is_in_case ? timeout_seconds_ : patience;
-    if (thread.unanswered == 0 || std::chrono::duration<double>(last_heard_ - thread.since).count() <= limit) continue;
-    if (!thread.stage) return break_link(fmt::format("no request has reached the agent for {} s", limit));
-    return fail(FailureKind::timeout, fmt::format("was stopped after {} s", limit), thread.stage);
+  const auto waits = [](const auto& each) { return each.second.unanswered > 0 && !each.second.stage; };
+  if (std::ranges::any_of(threads_, waits) &&
+      std::chrono::duration<double>(last_heard_ - last_traffic_).count() > patience) {
+    return break_link(fmt::format("no request has reached the agent for {} s", patience));
   }
   const double silence = seconds_since(last_heard_);
   // A helper of the driver can keep a launch command alive.

@@ -54,7 +54,6 @@ class Connection {
   struct Thread {
     size_t unanswered = 0;
     std::optional<protocol::Stage> stage;
-    Clock::time_point since;
     std::deque<protocol::Answer> answers;
     std::condition_variable changed;
   };
@@ -84,6 +83,7 @@ class Connection {
   std::string errors_;  // The end of its standard error.
   size_t printed_bytes_ = 0;
   Clock::time_point last_heard_ = Clock::now();
+  Clock::time_point last_traffic_ = last_heard_;  // In either direction, but for signs of life.
   bool has_quit_ = false;
   std::optional<AgentEnded> ending_;
   std::string link_failure_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/files/text.hpp"
 #include "framework/model/citation.hpp"
 #include "framework/os/os.hpp"
 #include "framework/os/parallel.hpp"
@@ -54,6 +55,7 @@ struct Runner::Progress {
   std::span<const Case* const> rest;
   Clock::time_point since = Clock::now();  // Of the last outcome, or the start in this agent.
   Clock::time_point began = since;         // In this agent.
+  bool lacked_memory = false;              // For the first case that is left.
 };
 
 Runner::Runner(const Target& target, const RunOptions& options, std::vector<Loss> earlier)
@@ -200,6 +202,7 @@ std::optional<AgentEnded> Runner::attempt(Agent& agent, uint32_t thread, Progres
       deliver(progress, std::move(outcome));
     });
   } catch (AgentEnded& ended) {
+    progress.lacked_memory = progress.lacked_memory || ended.verdict.kind == FailureKind::out_of_memory;
     return std::move(ended);
   }
   return std::nullopt;
@@ -280,6 +283,8 @@ bool Runner::deliver(Progress& progress, Outcome outcome) {
   progress.rest = progress.rest.subspan(1);
   if (is_stopping()) return true;
   losses_.close(test.name);
+  const bool has_run = outcome.verdict.kind != FailureKind::out_of_memory && outcome.verdict.status != Status::skipped;
+  if (std::exchange(progress.lacked_memory, false) && has_run) ++cases_that_lacked_memory_;
   const bool was_idle = outcome.changed_anything == false;
   any_dispatch_works_ = any_dispatch_works_ || outcome.changed_anything == true;
   outcome.verdict = as_reported(test, std::move(outcome.verdict), options_->strict);
@@ -293,6 +298,14 @@ bool Runner::deliver(Progress& progress, Outcome outcome) {
 bool Runner::is_stopping() {
   if (!stopping_ && (listener_->wants_to_stop() || os::interruption() != 0)) stopping_ = true;
   return stopping_;
+}
+
+std::optional<std::string> Runner::note() const {
+  if (cases_that_lacked_memory_ == 0) return std::nullopt;
+  return fmt::format(
+      "{}: {} ran out of memory, but not again in a fresh process. Unless the device was busy with other work, its "
+      "driver leaks.",
+      target_->slug, counted(cases_that_lacked_memory_, "case"));
 }
 
 std::optional<Verdict> Runner::finish() {

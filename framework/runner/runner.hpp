@@ -55,6 +55,8 @@ class Runner {
   // Shuts the agents down, and gives the verdict of `run.unattributed`, if any loss has no culprit.
   std::optional<Verdict> finish();
 
+  // What is amiss, but breaks no rule.
+  [[nodiscard]] std::optional<std::string> note() const;
   [[nodiscard]] AgentUsage usage() const { return usage_; }
 
  private:
@@ -92,6 +94,7 @@ class Runner {
   const Listener* listener_ = nullptr;
   Losses losses_;
   size_t idle_dispatches_ = 0;  // Unexpected failures that changed nothing, while no dispatch has changed anything.
+  size_t cases_that_lacked_memory_ = 0;  // But then had enough.
   bool any_dispatch_works_ = false;
   std::vector<std::shared_ptr<Agent>> shared_;
 };

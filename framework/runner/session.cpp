@@ -58,16 +58,30 @@ CreatePipeline request_for(const Module& module, const Capabilities& device) {
   return request;
 }
 
-void add_rate(Verdict& verdict, const Timing& timing, const Timings& timings) {
-  std::vector<double> rates;
-  for (const double seconds : timings.seconds) {
-    if (seconds > 0) rates.push_back(1e-12 * static_cast<double>(timing.operations_a_turn) * timings.turns / seconds);
-  }
-  if (rates.empty()) {
+void add_rate(Verdict& verdict, const Timing& timing, const Timings& timings, const Identity& device) {
+  const double seconds = timings.seconds.empty() ? 0 : rate_of(timings.seconds, "").median;
+  if (seconds == 0) {
     verdict.message = "no rate was measured, since the device's clock did not move";
+  } else if (!clocks_agree(seconds, timings.least_seconds, timings.most_seconds, device.simulated())) {
+    verdict.message = fmt::format(
+        "no rate was measured, since the device's clock showed {:.3g} s for a dispatch that took {:.3g} to {:.3g} s",
+        seconds, std::max(timings.least_seconds, 0.0), timings.most_seconds);
   } else {
+    std::vector<double> rates;
+    for (const double each : timings.seconds) {
+      if (each > 0) rates.push_back(1e-12 * static_cast<double>(timing.operations_a_turn) * timings.turns / each);
+    }
     verdict.measurements[timing.key] = text_of(rate_of(std::move(rates), timing.unit));
   }
+}
+
+Outcome outcome_of_changes(const Dispatch& dispatch, const std::vector<Patch>& changes) {
+  Outcome outcome{.frames = framed_buffers(dispatch),
+                  .changed_anything = !std::ranges::all_of(changes, &Bytes::empty, &Patch::bytes)};
+  if (changes.size() != outcome.frames.size()) throw Malformed("a message has the wrong number of buffers");
+  for (size_t i = 0; i < changes.size(); ++i) apply_patch(changes[i], outcome.frames[i]);
+  outcome.verdict = guarded([&] { return judge(dispatch, outcome.frames); });
+  return outcome;
 }
 
 // No rule fixes the order of a list.
@@ -237,14 +251,16 @@ Outcome Session::judge_dispatch(uint32_t thread, const Sent& sent) {
   Answer answer = connection_.receive(thread);
   if (answer.problem != Problem::none) return {verdict_of(answer)};
   const PhaseTimer timer(Phase::judge);
-  const auto [changes, timings] = content_of<Changes>(answer);
-  Outcome outcome{.frames = framed_buffers(sent.dispatch),
-                  .changed_anything = !std::ranges::all_of(changes, &Bytes::empty, &Patch::bytes)};
-  if (changes.size() != outcome.frames.size()) throw Malformed("a message has the wrong number of buffers");
-  for (size_t i = 0; i < changes.size(); ++i) apply_patch(changes[i], outcome.frames[i]);
-  outcome.verdict = with_remarks(guarded([&] { return judge(sent.dispatch, outcome.frames); }), answer.remarks);
+  const auto [changes, timings, timed_changes] = content_of<Changes>(answer);
+  Outcome outcome = outcome_of_changes(sent.dispatch, changes);
+  for (size_t i = 0; i < timed_changes.size() && outcome.verdict.status == Status::pass; ++i) {
+    outcome = outcome_of_changes(sent.dispatch, timed_changes[i]);
+    if (outcome.verdict.status == Status::fail)
+      outcome.verdict.message += "\nthis was a timed dispatch, and an untimed one was right";
+  }
+  outcome.verdict = with_remarks(std::move(outcome.verdict), answer.remarks);
   if (outcome.verdict.status == Status::pass && sent.dispatch.timing)
-    add_rate(outcome.verdict, *sent.dispatch.timing, timings);
+    add_rate(outcome.verdict, *sent.dispatch.timing, timings, target_->capabilities.identity);
   if (outcome.verdict.status == Status::pass && outcome.verdict.warning.empty()) outcome.frames.clear();
   for (const Remark& remark : answer.remarks) outcome.remarks.push_back(remark.id);
   return outcome;

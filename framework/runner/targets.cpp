@@ -6,16 +6,24 @@
 #include <algorithm>
 #include <map>
 
+#include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/os/os.hpp"
 
 namespace coopcheck {
 namespace {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return text;
+bool is_gpu(const Target& target) {
+  const DeviceType type = target.capabilities.identity.device_type;
+  return type != DeviceType::cpu && type != DeviceType::other;
+}
+
+// Where only the exit code is looked at. ctest sets one of the last two for its tests.
+bool is_unattended() {
+  return os::environment("CI") || os::environment("CTEST_INTERACTIVE_DEBUG_MODE") ||
+         os::environment("DASHBOARD_TEST_FROM_CTEST");
 }
 
 // Some names end in a version, as in "llvmpipe (LLVM 21.1.0, 256 bits)". Others tell drivers apart: "(RADV NAVI31)".
@@ -45,7 +53,7 @@ void make_slug_unique(Target& target, const std::vector<Target>& others) {
 std::string names_of(std::span<const Target> targets) {
   std::string text;
   for (const Target& target : targets) {
-    text += fmt::format("\n  {}: {}", target.slug, target.capabilities.identity.device_name);
+    text += fmt::format("\n  {}: {}", target.slug, printable_line(target.capabilities.identity.device_name));
   }
   return text;
 }
@@ -111,6 +119,16 @@ class Resolver {
     const auto counts = [](const Target& target) {
       return target.listing_crash || target.capabilities.has_extension("VK_KHR_cooperative_matrix");
     };
+    const auto is_vouched_for = [&](const Target& target) {
+      return target.listing_crash || (is_gpu(target) && counts(target));
+    };
+    if (is_unattended() && std::ranges::any_of(all, is_gpu) && std::ranges::none_of(all, is_vouched_for)) {
+      throw UsageError(fmt::format(
+          "no GPU here has VK_KHR_cooperative_matrix, and under ctest or with CI set, no software driver stands in for "
+          "one. "
+          "To test one all the same, name it in --device or COOPCHECK_DEVICE, as in 'bundled'. The devices are:{}",
+          names_of(all)));
+    }
     if (loader_override() || std::ranges::any_of(all, counts)) return required({});
     std::vector<Target> targets;
     std::vector<std::string> names;

@@ -14,6 +14,7 @@ void main() {
     EACH(j, COLUMNS) LOAD_B(b[j], pass * COLUMNS + j);
     EACH_TURN EACH(i, ROWS) EACH(j, COLUMNS) sums[i][j] = mul_add(a[i], b[j], sums[i][j]);
   }
+  if (!MADE_ALL_TURNS) return;
   // By components, since not every accumulator has arithmetic.
   C_MATRIX total;
   LOAD_C(total, 0);

@@ -15,6 +15,7 @@ void main() {
     VECTOR term = VECTOR(operands[2 * pass + 1]);
     EACH_TURN EACH(n, STEPS) EACH(i, VECTORS) x[i] = MULTIPLY_ADD(x[i], factor, term);
   }
+  if (!MADE_ALL_TURNS) return;
   X_T sum = X_T(0);
   EACH(i, VECTORS) EACH(k, 4) sum += x[i][k];
   result[gl_GlobalInvocationID.x] = sum;

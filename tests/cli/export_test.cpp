@@ -69,6 +69,31 @@ TEST_F(Export, ItJudgesIntervalsAndStrayWritesAndNamesWhatADeviceLacks) {
   expect_ending(run_on_reference(), 1, "a stray write");
 }
 
+TEST_F(Export, ADriverThatEndsTheProcessIsWrong) {
+  show(multiply);
+  build();
+  for (const char* planted : {"vkCreateInstance:exit", "vkQueueSubmit:exit", "vkCreateComputePipelines:vanish"}) {
+    expect_ending(run_on_reference({{"COOPCHECK_MISBEHAVE", planted}}), 1, "the driver ended the process");
+  }
+}
+
+TEST_F(Export, ADisputedCaseIsNeverCalledWrong) {
+  show(multiply);
+  Bundle bundle = read_bundle(folder / "bundle");
+  bundle.disputed = "one \"reading\"; but another";
+  for (const bool strict : {false, true}) {
+    bundle.strict = strict;
+    write_bundle(folder / "bundle", bundle, {});
+    build();
+    expect_ending(run_on_reference(), 0, "RIGHT");
+    for (const char* planted : {"vkCmdDispatch:do_nothing", "vkCreateComputePipelines:fail", "vkQueueSubmit:crash"}) {
+      const Finished finished = run_on_reference({{"COOPCHECK_MISBEHAVE", planted}});
+      expect_ending(finished, strict ? 1 : 77, "DISPUTED: " + bundle.disputed);
+      EXPECT_THAT(finished.out, Not(HasSubstr("WRONG")));
+    }
+  }
+}
+
 TEST_F(Export, ADriversWordsStayText) {
   show(multiply);
   Bundle bundle = read_bundle(folder / "bundle");

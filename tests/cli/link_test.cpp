@@ -40,6 +40,18 @@ TEST_F(Link, ADroppedOneIsNobodysVerdictAndTheRunResumes) {
   expect_ending(run("", {"--resume"}), 0, "PASSED");
 }
 
+TEST_F(Link, ASlowOneIsNoHangAndHidesNone) {
+  // It carries at most 2.5 kB a second, and the case's answer has 8 kB.
+  const std::string slow =
+      R"sh({agent} | while [ "$(LC_ALL=C dd bs=250 count=1 2>&1 >&3 | head -c 3)" != 0+0 ]; do sleep 0.1; done 3>&1)sh";
+  const std::string name = "throughput.matrix/f16_f16_f32_f32_16x16x16";
+  const std::vector<std::string> command{"run", "--device=reference:rdna3", "--filter", name, "--timeout=2", "--launch",
+                                         slow};
+  expect_ending(coopcheck(command), 0, "PASSED");
+  EXPECT_EQ(coopcheck(command, {{"COOPCHECK_MISBEHAVE", "vkQueueSubmit:hang"}}).code, 1);
+  EXPECT_EQ(results().at(name).verdict.kind, FailureKind::timeout);
+}
+
 TEST_F(Link, ACrashIsTheDriversThoughTheCommandHidesIt) {
   for (const auto& [action, words] : Variables{{"crash", "died of signal 11"}, {"exit", "was ended by exit"}}) {
     const Finished finished = run("vkCreateComputePipelines:" + action, {"--launch", "{agent}; exit 255"});

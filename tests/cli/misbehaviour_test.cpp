@@ -64,6 +64,17 @@ TEST_F(Misbehaving, RunningOutOfMemoryOnceIsLegal) {
   EXPECT_THAT(endings(), only("pass"));
 }
 
+TEST_F(Misbehaving, ADriverThatLeaksGetsANote) {
+  // Each process has the memory for one pipeline.
+  expect_ending(coopcheck({"run", "--device", "reference:lavapipe", "--filter", "khr.mul_add", "--jobs", "1"},
+                          {{"COOPCHECK_MISBEHAVE", "vkCreateComputePipelines:no_memory:2"}}),
+                0, "its driver leaks");
+  EXPECT_THAT(endings(), only("pass"));
+  for (const char* planted : {"", "vkAllocateMemory:no_memory"}) {
+    EXPECT_THAT(run(planted).out, testing::Not(testing::HasSubstr("leaks"))) << planted;
+  }
+}
+
 TEST_F(Misbehaving, AHelperProcessNeitherHoldsUpNorFailsTheRun) {
   EXPECT_EQ(run("vkCreateInstance:start_helper", {"--timeout", "5"}).code, 0);
   EXPECT_EQ(run("vkCreateInstance:start_helper,vkCreateComputePipelines:crash", {"--timeout", "5"}).code, 1);

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "framework/files/capability_file.hpp"
 #include "framework/model/rate.hpp"
 #include "tests/support/command.hpp"
@@ -60,6 +62,37 @@ TEST_F(Throughput, AClockThatStandsStillGivesNoRateAndFailsNothing) {
                                       {{"COOPCHECK_MISBEHAVE", "vkGetQueryPoolResults:do_nothing"}});
   EXPECT_EQ(finished.code, 0) << finished.out;
   EXPECT_THAT(results().at("throughput.plain/f32").verdict.message, HasSubstr("clock did not move"));
+}
+
+TEST_F(Throughput, ATimedDispatchThatSkipsWorkFailsAndHasNoRate) {
+  // The first dispatch is not timed, and the eighth is a sample.
+  for (const char* planted : {"vkCmdDispatch:halve:8", "vkCmdPushConstants:halve:8"}) {
+    for (const char* name : {"throughput.plain/f32", "throughput.matrix/f16_f16_f32_f32_16x16x16"}) {
+      const Finished finished =
+          coopcheck({"run", "--device", "reference:rdna3", "--filter", name}, {{"COOPCHECK_MISBEHAVE", planted}});
+      EXPECT_EQ(finished.code, 1) << planted << finished.out << finished.err;
+      EXPECT_EQ(results().at(name).verdict.kind, FailureKind::mismatch) << planted;
+      EXPECT_THAT(file_of("results").measured, testing::IsEmpty()) << planted;
+    }
+  }
+}
+
+TEST_F(Throughput, AnAbsurdClockGivesNoRateAndFailsNothing) {
+  for (const std::string action : {"shrink", "inflate"}) {
+    const Finished finished = coopcheck({"run", "--device", "reference:rdna3", "--filter", "throughput.plain/f32"},
+                                        {{"COOPCHECK_MISBEHAVE", "vkGetQueryPoolResults:" + action}});
+    EXPECT_EQ(finished.code, 0) << finished.out;
+    EXPECT_THAT(results().at("throughput.plain/f32").verdict.message, HasSubstr("clock showed"));
+    EXPECT_THAT(file_of("results").measured, testing::IsEmpty()) << action;
+  }
+}
+
+TEST(Rates, ARealClockThatIsOffByTwoDisagrees) {
+  EXPECT_TRUE(clocks_agree(0.010, 0.0102, 0.011, false));
+  EXPECT_TRUE(clocks_agree(0.010, -0.5, 3, false));
+  for (const double seconds : {0.005, 0.020, -0.010, HUGE_VAL, std::nan("")}) {
+    EXPECT_FALSE(clocks_agree(seconds, 0.0102, 0.011, false)) << seconds;
+  }
 }
 
 TEST(Rates, TheSpreadIgnoresOutliersAndASlowdownMustExceedIt) {

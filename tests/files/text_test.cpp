@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include "framework/files/list_file.hpp"
-#include "tests/support/fixtures.hpp"
+#include "tests/support/command.hpp"
 
 namespace coopcheck::text_test {
 namespace {
@@ -102,6 +102,19 @@ TEST_F(ListFile, RefusesWhatIsNotText) {
   EXPECT_THAT(refusal("a\nb\0c\n"s), HasSubstr("input:2: the line holds a NUL byte"));
   EXPECT_THAT(refusal(utf16(u"\ufeffa", false) + "b"), HasSubstr("ends inside a UTF-16 character"));
   EXPECT_THAT(refusal(utf16(std::u16string{0xfeff, 0xdc00, u'a'}, false)), HasSubstr("not valid UTF-16"));
+}
+
+TEST(Text, AShellReadsAQuotedWordAsItWas) {
+  for (const std::string text : {"", "plain/a.b", "it's $HOME `x` \\ *", "a=b", "two\nlines\n",
+                                 "\x1b[0m\xff"
+                                 "1"}) {
+    const auto echoed = [&](const char* shell, Quoting quoting) {
+      return run_program({shell, "-c", "printf '<%s>' " + shell_word(text, quoting)}, ".").out;
+    };
+    EXPECT_EQ(echoed("sh", Quoting::posix), "<" + text + ">");
+    EXPECT_EQ(echoed("bash", Quoting::printable), "<" + text + ">");
+    EXPECT_EQ(printable_line(shell_word(text)), shell_word(text));
+  }
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "framework/select/selection.hpp"
+#include "framework/os/os.hpp"
 #include "framework/runner/targets.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/fixtures.hpp"
@@ -93,6 +94,27 @@ TEST(Targets, AnAmbiguousNameIsRefused) {
   EXPECT_THAT(refusal_of([&] { slugs("acme", cards); }), HasSubstr("more than one"));
   EXPECT_THAT(slugs("5090", cards), testing::ElementsAre("acme_5090"));
   EXPECT_THAT(slugs("0", cards), testing::ElementsAre("acme_4090"));
+}
+
+TEST(Targets, UnattendedAutoLetsNothingStandInForAGpu) {
+  const auto of_type = [](ListedDevice listed, DeviceType type) {
+    listed.capabilities.identity.device_type = type;
+    return listed;
+  };
+  const ListedDevice lost = of_type(named("Lost"), DeviceType::discrete_gpu);
+  const std::array signs{"CI", "CTEST_INTERACTIVE_DEBUG_MODE", "DASHBOARD_TEST_FROM_CTEST"};
+  for (const char* sign : signs) os::set_environment(sign, std::nullopt);
+  EXPECT_EQ(slugs("auto", {lost}).front(), "lavapipe");
+  for (const char* sign : signs) {
+    os::set_environment(sign, "1");
+    EXPECT_THAT(refusal_of([&] { slugs("auto", {lost}); }), HasSubstr("lost: Lost"));
+    EXPECT_THAT(refusal_of([&] { slugs("auto", {lost, of_type({device}, DeviceType::cpu)}); }), HasSubstr("no GPU"));
+    EXPECT_EQ(slugs("auto", {lost, of_type({device}, DeviceType::integrated_gpu)}).size(), 2);
+    EXPECT_EQ(slugs("auto", {of_type(lost, DeviceType::cpu)}).front(), "lavapipe");
+    EXPECT_EQ(slugs("auto", {}).front(), "lavapipe");
+    EXPECT_EQ(slugs("bundled", {lost}).front(), "lavapipe");
+    os::set_environment(sign, std::nullopt);
+  }
 }
 
 TEST(Targets, AutoFallsBackOnlyIfNoDriverHasMatricesOrCrashed) {

@@ -81,7 +81,9 @@ void push_constants(VkCommandBuffer commands, VkPipelineLayout /*layout*/, VkSha
   require(offset < max_push_constant_bytes && size <= max_push_constant_bytes - offset,
           "VUID-vkCmdPushConstants-size-00371", "the push constants exceed maxPushConstantsSize");
   const auto* const start = static_cast<const std::byte*>(values);
-  commands->actions.emplace_back([offset, bytes = std::vector(start, start + size)](ComputeState& state) {
+  std::vector bytes(start, start + size);
+  if (size > 0) bytes[0] = static_cast<std::byte>(as_planted(static_cast<uint8_t>(bytes[0])));
+  commands->actions.emplace_back([offset, bytes = std::move(bytes)](ComputeState& state) {
     std::ranges::copy(bytes, state.push_constants.begin() + offset);
   });
 }
@@ -149,7 +151,7 @@ void dispatch_base(VkCommandBuffer commands, uint32_t base_x, uint32_t base_y, u
 }
 
 void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
-  dispatch_base(commands, 0, 0, 0, x, y, z);
+  dispatch_base(commands, 0, 0, 0, static_cast<uint32_t>(as_planted(x)), y, z);
 }
 
 void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {

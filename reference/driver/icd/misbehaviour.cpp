@@ -22,7 +22,10 @@ struct Action {
   std::string_view name;
   void (*happen)() = nullptr;
   std::optional<VkResult> result;
+  double factor = 1;
 };
+
+thread_local double factor_of_call = 1;
 
 void crash() { std::raise(SIGSEGV); }
 void hang() { std::this_thread::sleep_for(std::chrono::hours(1)); }
@@ -46,6 +49,9 @@ constexpr auto actions = std::to_array<Action>({
     {.name = "no_memory", .result = VK_ERROR_OUT_OF_DEVICE_MEMORY},
     {.name = "lose_device", .result = VK_ERROR_DEVICE_LOST},
     {.name = "do_nothing", .result = VK_SUCCESS},
+    {.name = "halve", .factor = 0.5},
+    {.name = "shrink", .factor = 1e-7},
+    {.name = "inflate", .factor = 1e7},
 });
 
 struct Planted {
@@ -90,13 +96,20 @@ uint64_t number_of_call(Planted& planted) {
 }  // namespace
 
 std::optional<VkResult> misbehave(std::string_view command) {
+  factor_of_call = 1;
   for (Planted& planted : all_planted()) {
     if (planted.command != command) continue;
     if (const uint64_t call = number_of_call(planted); planted.only_call != 0 && call != planted.only_call) continue;
     if (planted.action->happen != nullptr) planted.action->happen();
+    factor_of_call *= planted.action->factor;
     if (planted.action->result) return planted.action->result;
   }
   return std::nullopt;
+}
+
+uint64_t as_planted(uint64_t number) {
+  return factor_of_call == 1 ? number
+                             : static_cast<uint64_t>(std::min(factor_of_call * static_cast<double>(number), 0x1p63));
 }
 
 }  // namespace coopcheck::driver

@@ -53,7 +53,7 @@ VkResult get_results(VkDevice /*device*/, VkQueryPool pool, uint32_t first, uint
             "the results do not fit");
     std::byte* const to = static_cast<std::byte*>(data) + (i * stride);
     const uint64_t is_available = queries[i].has_value() ? 1 : 0;
-    const uint64_t value = queries[i].value_or(0);
+    const uint64_t value = as_planted(queries[i].value_or(0));
     if (is_available != 0) std::memcpy(to, &value, width);
     if (with_availability) std::memcpy(to + width, &is_available, width);
   }
