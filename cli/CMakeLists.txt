@@ -1,4 +1,6 @@
-coopcheck_library(run run USES coopcheck_runner coopcheck_reports PRIVATE coopcheck_files fmt::fmt)
+coopcheck_library(run run USES coopcheck_runner coopcheck_reports PRIVATE coopcheck_files GTest::gtest fmt::fmt)
+target_compile_definitions(coopcheck_run PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
+coopcheck_library(inspect inspect USES coopcheck_runner PRIVATE coopcheck_run coopcheck_export coopcheck_files fmt::fmt)
 coopcheck_library(score score
   USES coopcheck_runner coopcheck_driver_engine PRIVATE coopcheck_run coopcheck_judge fmt::fmt)
 coopcheck_library(check check USES coopcheck_runner
@@ -6,8 +8,8 @@ coopcheck_library(check check USES coopcheck_runner
 
 coopcheck_library(reduce reduce USES coopcheck_runner PRIVATE coopcheck_check coopcheck_run re2::re2 fmt::fmt)
 coopcheck_library(fuzz fuzz USES coopcheck_runner coopcheck_generator PRIVATE coopcheck_run fmt::fmt)
-coopcheck_library(cli . OBJECT PRIVATE coopcheck_reduce coopcheck_check coopcheck_run coopcheck_score coopcheck_fuzz coopcheck_shader
-  coopcheck_export coopcheck_files CLI11::CLI11 GTest::gtest fmt::fmt)
+coopcheck_library(cli . OBJECT PRIVATE coopcheck_reduce coopcheck_check coopcheck_run coopcheck_score coopcheck_fuzz
+  coopcheck_inspect coopcheck_files CLI11::CLI11 fmt::fmt)
 target_compile_definitions(coopcheck_cli PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
 # CLI11 takes long to optimize, and runs once.
-set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)
+target_compile_options(coopcheck_cli PRIVATE -O0)

@@ -23,7 +23,7 @@ set_property(SOURCE shader/embedded.cpp shader/user_module.cpp bundle/bundle_fil
 
 coopcheck_library(select select USES coopcheck_model PRIVATE coopcheck_files coopcheck_os re2::re2 fmt::fmt)
 coopcheck_library(bundle bundle
-  USES coopcheck_shader PRIVATE coopcheck_files fmt::fmt nlohmann_json::nlohmann_json)
+  USES coopcheck_shader coopcheck_files PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 coopcheck_library(export export
   USES coopcheck_bundle PRIVATE coopcheck_files coopcheck_shader Vulkan::Headers fmt::fmt)
 coopcheck_embed(coopcheck_export ${CMAKE_CURRENT_SOURCE_DIR}/export program.c program.inc)

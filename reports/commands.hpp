@@ -5,9 +5,6 @@
 // The command lines that the reports print, for a POSIX shell.
 namespace coopcheck {
 
-// The words of a command line that say this.
-std::vector<std::string> flags_for(const AgentPlace& place);
-
 // Empty for a result that no filter selects.
 std::string rerun_command(const RunOptions& options, const RunDevice* device, const Result& result);
 

@@ -6,8 +6,9 @@
 #include <set>
 #include <thread>
 
-#include "framework/files/result_file.hpp"
+#include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/options.hpp"
 #include "framework/os/parallel.hpp"
 #include "reports/device_results.hpp"
 #include "reports/finished_run.hpp"
@@ -29,6 +30,7 @@ struct Piece {
   const Input* input;
   const RunDevice* device;
 
+  [[nodiscard]] RunOptions options() const { return options_for(input->options(), device); }
   [[nodiscard]] Shard shard() const { return input->options().shard; }
   [[nodiscard]] const std::string& version() const { return version_for(input->report.record, *device); }
 };
@@ -46,9 +48,9 @@ void require_same_device(const Piece& one, const Piece& other) {
   require(one.version() == other.version(), "coopcheck's version for the run");
   require(one.device->capabilities == other.device->capabilities, "the driver or capabilities");
   require(one.device->lists_hash == other.device->lists_hash, "the baseline, skips, flakes or --expect");
-  require(one.input->options().strict == other.input->options().strict, "the --strict");
-  require(one.input->options().validate == other.input->options().validate, "the --validate");
-  require(one.input->options().compile_only == other.input->options().compile_only, "the --compile-only");
+  for (const OptionChange& change :
+       changes_between(one.options(), other.options(), {Bearing::verdict, Bearing::driver}))
+    require(false, change.option);
   require(one.shard().count == other.shard().count, "the number of shards");
   // Runs without shards may each have cases of their own, as ctest's entries do.
   require(one.shard().count == 1 || one.device->plan_hash == other.device->plan_hash, "the selected cases");
@@ -118,11 +120,9 @@ void add_record(RunRecord& merged, const RunRecord& record) {
 
 // Devices may have been reached in different ways, and have run different tiers.
 RunOptions options_of(const std::vector<Piece>& pieces) {
-  RunOptions options = options_for(pieces.front().input->options(), pieces.front().device);
+  RunOptions options = pieces.front().options();
   options.shard = {};
-  for (const auto& [input, device] : pieces) {
-    options.tier = std::min(options.tier, options_for(input->options(), device).tier);
-  }
+  for (const Piece& piece : pieces) options.tier = std::min(options.tier, piece.options().tier);
   return options;
 }
 
@@ -132,11 +132,13 @@ bool holds_bundle(fs::path folder, const fs::path& bundle) {
       bundle, [&](const fs::path& step) { return fs::is_directory(fs::symlink_status(folder /= step)); });
 }
 
-void copy_bundle(const fs::path& from, const fs::path& to) {
+void copy_bundle(const fs::path& from, const OutputFolder& out, const std::string& place) {
+  std::map<std::string, std::string> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
-    if (!fs::is_regular_file(entry.symlink_status())) continue;
-    write_file_atomically(to / entry.path().lexically_relative(from), read_file(entry.path(), 1024 * mebibyte));
+    if (fs::is_regular_file(entry.symlink_status()))
+      files[entry.path().lexically_relative(from)] = read_file(entry.path(), 1024 * mebibyte);
   }
+  out.write_all(place, files);
 }
 
 void adopt_bundle(MergedRuns& merged, const fs::path& folder, Result& result) {
@@ -212,11 +214,15 @@ MergedRuns merge_runs(std::span<const fs::path> folders, const fs::path& out) {
   return runs;
 }
 
-void write_merged(const MergedRuns& merged) {
-  const fs::path out = merged.report.record.options.out;
-  ResultLog(out / "results.jsonl", merged.report.results).sync();
-  for (const auto& [target, source] : merged.bundles) copy_bundle(source, out / target);
-  write_reports(merged.report, out);
+void write_merged(MergedRuns& merged, const OutputFolder& out) {
+  for (Result& result : merged.report.results) {
+    std::string& place = result.verdict.bundle;
+    if (place.empty()) continue;
+    const fs::path& source = merged.bundles.at(place);
+    place = out.unused(place);
+    copy_bundle(source, out, place);
+  }
+  write_whole_run(merged.report, out);
 }
 
 }  // namespace coopcheck

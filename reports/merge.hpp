@@ -9,7 +9,8 @@ namespace coopcheck {
 
 struct MergedRuns {
   RunReport report;
-  std::map<std::string, std::filesystem::path> bundles;  // Where each is now, by the path that its result names.
+  std::map<std::string, std::filesystem::path>
+      bundles;  // Where each is now, by the path that its result names for now.
 };
 
 // One run, for `out`, with the results and baselines of all `folders`: shards, other devices, or other selections of
@@ -17,6 +18,6 @@ struct MergedRuns {
 MergedRuns merge_runs(std::span<const std::filesystem::path> folders, const std::filesystem::path& out);
 
 // Writes results.jsonl, the bundles and the reports.
-void write_merged(const MergedRuns& merged);
+void write_merged(MergedRuns& merged, const OutputFolder& out);
 
 }  // namespace coopcheck

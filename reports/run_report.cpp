@@ -6,6 +6,7 @@
 #include <future>
 #include <set>
 
+#include "framework/files/result_file.hpp"
 #include "framework/files/run_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
@@ -66,7 +67,11 @@ int exit_code_of(const RunReport& report) {
   return totals.judged() == 0 ? exit_code::nothing_ran : unproven_in(report).exit_code;
 }
 
-void write_reports(const RunReport& report, const std::filesystem::path& out) {
+void write_reports(const RunReport& report, const OutputFolder& out) {
+  // One run's baseline or capability file may be the input of the next.
+  const auto write = [&](const std::string& name, std::string_view text) {
+    out.write(out.is_input(name) ? out.writable(name) : name, text);
+  };
   const std::vector<DeviceResults> devices = results_by_device(report);
   // It takes as long as all the others.
   std::future<void> junit = std::async(std::launch::async, [&] {
@@ -75,7 +80,7 @@ void write_reports(const RunReport& report, const std::filesystem::path& out) {
         .name = "run.no_shader", .verdict = failure(FailureKind::none, unproven.cause), .expected = false};
     std::vector<DeviceResults> suites = devices;
     if (unproven.exit_code == exit_code::unexpected) suites.push_back({.slug = "verdict", .results = {&failed}});
-    write_file_atomically(out / "junit.xml", junit_of(report.record, suites));
+    out.write("junit.xml", junit_of(report.record, suites));
   });
   RunFile run{.record = report.record};
   std::ranges::sort(run.record.devices, {}, &RunDevice::slug);
@@ -87,18 +92,24 @@ void write_reports(const RunReport& report, const std::filesystem::path& out) {
     const Assessment& assessment = assessments.emplace_back(assessment_of(part, report.record));
     if (part.device == nullptr) continue;
     if (!is_safe_slug(part.slug)) throw UsageError(fmt::format("the device {:?} cannot name a file", part.slug));
-    write_file_atomically(out / "capabilities" / (part.slug + ".json"),
-                          capability_file_to_json(capability_file_of(*part.device, assessment.evidence)));
+    write("capabilities/" + part.slug + ".json",
+          capability_file_to_json(capability_file_of(*part.device, assessment.evidence)));
     const auto given = report.baselines.find(part.slug);
     const Baseline& baseline = given == report.baselines.end() ? no_baseline : given->second;
-    write_file_atomically(out / "baselines" / (part.slug + ".csv"), updated_baseline(baseline, part.results));
+    write("baselines/" + part.slug + ".csv", updated_baseline(baseline, part.results));
   }
   const CapabilityMatrix matrix = matrix_of(assessments);
-  write_file_atomically(out / "matrix.md", markdown_of(matrix, report.record.complete));
-  write_file_atomically(out / "index.html", html_of(matrix, report.record, assessments));
+  out.write("matrix.md", markdown_of(matrix, report.record.complete));
+  out.write("index.html", html_of(matrix, report.record, assessments));
   junit.get();
   // Last, so that a reader who finds this run's run.json finds the rest too.
-  write_file_atomically(out / "run.json", run_file_to_json(run));
+  out.write("run.json", run_file_to_json(run));
+}
+
+void write_whole_run(const RunReport& report, const OutputFolder& out) {
+  out.remove("results.jsonl");
+  ResultLog(out.claim("results.jsonl"), report.results).sync();
+  write_reports(report, out);
 }
 
 }  // namespace coopcheck

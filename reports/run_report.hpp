@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/files/output.hpp"
 #include "framework/model/result.hpp"
 #include "framework/model/run.hpp"
 #include "reports/baseline.hpp"
@@ -27,7 +28,9 @@ Unproven unproven_in(const RunReport& report);
 int exit_code_of(const RunReport& report);
 
 // Writes every report but results.jsonl, each atomically. Throws UsageError if it cannot.
-void write_reports(const RunReport& report, const std::filesystem::path& out);
+void write_reports(const RunReport& report, const OutputFolder& out);
+// The same, and results.jsonl first.
+void write_whole_run(const RunReport& report, const OutputFolder& out);
 
 // For the terminal. It ends with a newline.
 std::string summary_of(const RunReport& report, const std::filesystem::path& out);

@@ -36,8 +36,9 @@ void print_indented(const std::string& lines) {
 // The real driver gets only a shader that the reference driver has found no fault in.
 class Checker {
  public:
-  Checker(const Target& target, const RunOptions& options, std::optional<Tolerance> tolerance)
+  Checker(const Target& target, const RunOptions& options, std::optional<Tolerance> tolerance, Paths inputs)
       : target_(&target),
+        inputs_(std::move(inputs)),
         options_(&options),
         tolerance_(tolerance),
         reference_(target.capabilities, options.timeout_seconds),
@@ -85,13 +86,26 @@ class Checker {
     if (verdict.status != Status::fail || verdict.kind == FailureKind::out_of_memory) {
       return {exit_code::broken, "NO VERDICT: " + verdict.message};
     }
-    const fs::path folder = fs::path(options_->out) / bundle_path(target_->slug, bundle.name);
-    BundleWriter(*target_, *options_).write(folder, std::move(bundle), outcome);
-    return {exit_code::unexpected, fmt::format("THE DRIVER IS AT FAULT: {}\n{}\nbundle: {}", name_of(verdict.kind),
-                                               verdict.message, folder.string())};
+    return {exit_code::unexpected, fmt::format("THE DRIVER IS AT FAULT: {}\n{}\n{}", name_of(verdict.kind),
+                                               verdict.message, leave_bundle(bundle, outcome))};
+  }
+
+  // In a folder of its own, so that `run` and `check` can share an --out. Says where, or why there is none.
+  [[nodiscard]] std::string leave_bundle(const Bundle& bundle, const Outcome& outcome) const {
+    try {
+      for (fs::path place = fs::path(options_->out) / bundle_path(target_->slug, bundle.name);; place += "_") {
+        if (const std::unique_ptr<OutputFolder> out = emptied_folder(place, "check", inputs_)) {
+          BundleWriter(*target_, *options_).write(*out, "", bundle, outcome);
+          return "bundle: " + place.string();
+        }
+      }
+    } catch (const std::runtime_error& problem) {
+      return fmt::format("no bundle: {}", problem.what());
+    }
   }
 
   const Target* target_;
+  Paths inputs_;
   const RunOptions* options_;
   std::optional<Tolerance> tolerance_;
   ReferenceDriver reference_;
@@ -131,8 +145,10 @@ int check_command(RunOptions options, const CheckOptions& check) {
     fmt::print("THE SHADER IS AT FAULT: {}\n", printable(problem.what()));
     return exit_code::faulty_shader;
   }
-  options.bundle = is_recording ? recording.front().string() : check.path;
-  if (is_folder) play_own_device(options);
+  if (is_folder) play_own_device(options, is_recording ? recording.front() : fs::path(check.path));
+  Paths inputs = inputs_of(options);
+  inputs.emplace_back(check.path);
+  for (const std::string& data : check.buffers) inputs.emplace_back(data.substr(data.find('@') + 1));
   const auto check_on = [&](const Target& target) -> Finding {
     if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
       return {exit_code::unexpected, "THE DRIVER IS AT FAULT: " + failed->message};
@@ -140,7 +156,7 @@ int check_command(RunOptions options, const CheckOptions& check) {
     if (target.capabilities.identity.api_version < vulkan_1_3) {
       return {exit_code::nothing_ran, "UNSUPPORTED: the device lacks Vulkan 1.3"};
     }
-    Checker checker(target, options, tolerance);
+    Checker checker(target, options, tolerance, inputs);
     if (is_recording) return checker.check_recording(recording);
     return checker.check(is_folder ? bundle : fitted(bundle, target.capabilities), true);
   };

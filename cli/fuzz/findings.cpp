@@ -38,10 +38,13 @@ std::string failure_text(const Verdict& verdict, std::string_view where, bool is
                      fmt::join(split(message, '\n'), "\n  | "));
 }
 
-FindingsFolder::FindingsFolder(const std::filesystem::path& folder, const Target& target, const RunOptions& options,
+FindingsFolder::FindingsFolder(const OutputFolder& out, const Target& target, const RunOptions& options,
                                const std::vector<Cause>& known)
-    : file_(folder / "findings.txt"), target_(&target), options_(&options), bundles_(target, options) {
-  if (std::filesystem::exists(file_)) earlier_ = read_file(file_) + "\n";
+    : out_(&out), file_(out.writable("findings.txt")), target_(&target), options_(&options), bundles_(target, options) {
+  if (file_ != "findings.txt")
+    fmt::print(stderr, "coopcheck: findings.txt stays as it is, and the findings go to {}\n",
+               (out.path() / file_).string());
+  if (exists(out.path() / file_)) earlier_ = read_file(out.path() / file_) + "\n";
   // So that this file can take the place of those that were given.
   std::string given;
   for (const Cause& cause : known) {
@@ -50,12 +53,12 @@ FindingsFolder::FindingsFolder(const std::filesystem::path& folder, const Target
   }
   if (!given.empty()) earlier_ += "Given as known" + given + "\n\n";
   // Now, so that a folder that cannot be written costs no findings.
-  write_file_atomically(file_, earlier_);
+  out_->write(file_, earlier_);
 }
 
 void FindingsFolder::add(const Finding& finding) {
   added_ += describe(finding) + "\n";
-  write_file_atomically(file_, earlier_ + added_);
+  out_->write(file_, earlier_ + added_);
   if (finding.verdict.status == Status::fail) write_bundle_of(finding);
 }
 
@@ -70,11 +73,12 @@ void FindingsFolder::finish(const std::vector<Finding>& findings, const std::str
     report += "\n";
   }
   fmt::print("{}", ending);
-  write_file_atomically(file_, report + ending);
+  out_->write(file_, report + ending);
 }
 
-std::filesystem::path FindingsFolder::bundle_folder(const Case& test) const {
-  return file_.parent_path() / std::ranges::find(test.params, "hash", &Param::key)->text;
+const std::string& FindingsFolder::bundle_place(const Case& test) const {
+  const std::string& hash = std::ranges::find(test.params, "hash", &Param::key)->text;
+  return bundle_places_.try_emplace(test.name, out_->unused(hash)).first->second;
 }
 
 std::string FindingsFolder::describe(const Finding& finding) const {
@@ -86,7 +90,8 @@ std::string FindingsFolder::describe(const Finding& finding) const {
                                   finding.is_known);
   text += fmt::format("  {}: {}\n", finding.minimal ? "reduced to" : "time ran out; partly reduced to",
                       constructs.empty() ? "plain moves" : fmt::to_string(fmt::join(constructs, ", ")));
-  if (finding.verdict.status == Status::fail) text += fmt::format("  bundle: {}\n", bundle_folder(test).string());
+  if (finding.verdict.status == Status::fail)
+    text += fmt::format("  bundle: {}\n", (out_->path() / bundle_place(test)).string());
   text +=
       fmt::format("  rerun: {}\n", rerun_command(*options_, &device, {.name = test.name, .verdict = finding.verdict}));
   for (const Cause& cause : finding.causes) text += "  " + line_of(cause) + "\n";
@@ -102,8 +107,8 @@ void FindingsFolder::write_bundle_of(const Finding& finding) {
     outcome = BundleRunner(*target_, *options_).run({bundle, target_->capabilities});
   }
   outcome.verdict = finding.verdict;
-  bundles_.write(bundle_folder(test), bundle, outcome);
-  fmt::print(stderr, "coopcheck: found {}\n", bundle_folder(test).string());
+  bundles_.write(*out_, bundle_place(test), bundle, outcome);
+  fmt::print(stderr, "coopcheck: found {}\n", (out_->path() / bundle_place(test)).string());
 }
 
 }  // namespace coopcheck

@@ -15,7 +15,7 @@ std::string failure_text(const Verdict& verdict, std::string_view where, bool is
 // parts of earlier campaigns.
 class FindingsFolder {
  public:
-  FindingsFolder(const std::filesystem::path& folder, const Target& target, const RunOptions& options,
+  FindingsFolder(const OutputFolder& out, const Target& target, const RunOptions& options,
                  const std::vector<generator::Cause>& known);
 
   // Saves a finding at once, so that a campaign that is killed loses none.
@@ -24,11 +24,13 @@ class FindingsFolder {
   void finish(const std::vector<generator::Finding>& findings, const std::string& ending);
 
  private:
-  [[nodiscard]] std::filesystem::path bundle_folder(const Case& test) const;
+  [[nodiscard]] const std::string& bundle_place(const Case& test) const;
   [[nodiscard]] std::string describe(const generator::Finding& finding) const;
   void write_bundle_of(const generator::Finding& finding);
 
-  std::filesystem::path file_;
+  const OutputFolder* out_;
+  std::string file_;
+  mutable std::map<std::string, std::string> bundle_places_;  // By the case's name.
   const Target* target_;
   const RunOptions* options_;
   BundleWriter bundles_;

@@ -52,11 +52,11 @@ std::optional<int> obstacle_of(const Target& target) {
   return exit_code::nothing_ran;
 }
 
-int fuzz_device(const Target& target, const RunOptions& options, generator::Campaign campaign) {
-  const std::filesystem::path folder = std::filesystem::path(options.out) / "fuzz" / target.slug;
-  FindingsFolder findings(folder, target, options, campaign.known);
-  std::filesystem::remove(folder / "driver.log");
-  DriverLog log(folder / "driver.log");
+int fuzz_device(const Target& target, const RunOptions& options, generator::Campaign campaign, const Paths& inputs) {
+  const OutputFolder out(std::filesystem::path(options.out) / "fuzz" / target.slug, "fuzz", inputs);
+  FindingsFolder findings(out, target, options, campaign.known);
+  out.remove("driver.log");
+  DriverLog log(out, "driver.log");
   Runner runner(target, options);
   runner.log_to([&](std::string_view text) { log.add(text); });
   campaign.run_workers = [&](const generator::Worker& worker, std::function<bool()> wants_to_stop) {
@@ -119,7 +119,8 @@ int fuzz_command(RunOptions options, const FuzzOptions& fuzz) {
     }
   }
   for (const auto& [target, plan] : plans) {
-    if (os::interruption() == 0) code = worse_exit_code(code, fuzz_device(*target, options, plan));
+    if (os::interruption() == 0)
+      code = worse_exit_code(code, fuzz_device(*target, options, plan, {fuzz.known.begin(), fuzz.known.end()}));
   }
   return os::interruption() != 0 ? exit_code::signal_base + os::interruption() : code;
 }

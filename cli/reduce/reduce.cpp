@@ -85,7 +85,7 @@ class Reducer {
 size_t lines_in(const Bundle& bundle) { return std::ranges::count(text_of(bundle), '\n'); }
 
 void write_reduced(const Bundle& original, Trial first, Reducer& reducer, const Target& target,
-                   const RunOptions& options, double seconds) {
+                   const RunOptions& options, double seconds, const OutputFolder& out) {
   const std::string symptom = symptom_of(first.outcome.verdict);
   fmt::print(stderr, "coopcheck: reducing a {} on {}, of {} lines\n", name_of(first.outcome.verdict.kind), target.slug,
              lines_in(original));
@@ -106,7 +106,9 @@ void write_reduced(const Bundle& original, Trial first, Reducer& reducer, const 
   const bool is_minimal =
       shrink(original, {still_fails, [&] { return os::interruption() != 0 || seconds_since(start) > seconds; }});
   best.bundle.rule = original.rule;
-  BundleWriter(target, options).write(options.out, best.bundle, best.outcome);
+  BundleWriter(target, options).write(out, "", best.bundle, best.outcome);
+  if (!original.disputed.empty())
+    fmt::print("DISPUTED: this may be no fault, as the specification is unclear: {}\n", printable(original.disputed));
   fmt::print("{}\n{}\n{} {} lines: {}\n", printable(text_of(best.bundle)), printable(best.outcome.verdict.message),
              is_minimal ? "reduced to" : "stopped early; partly reduced to", lines_in(best.bundle), options.out);
 }
@@ -124,13 +126,13 @@ std::optional<Bundle> bundle_named(const Target& target, const std::string& name
 
 int reduce_command(RunOptions options, const std::string& subject, double seconds) {
   os::catch_interruptions();
-  require_new_folder(options.out);
+  const OutputFolder out(options.out, "reduce");
+  out.require_empty();
   options.jobs = 1;
   std::optional<Bundle> given;
   if (fs::is_directory(subject)) {
-    options.bundle = subject;
     options.strict = given.emplace(read_bundle(subject)).strict;
-    play_own_device(options);
+    play_own_device(options, subject);
   }
   std::optional<int> code;
   for (const Target& target : chosen_targets(options)) {
@@ -139,7 +141,7 @@ int reduce_command(RunOptions options, const std::string& subject, double second
     Reducer reducer(target, options);
     Trial first = reducer.start(*bundle);
     const bool fails = first.fails();
-    if (fails) write_reduced(*bundle, first, reducer, target, options, seconds);
+    if (fails) write_reduced(*bundle, first, reducer, target, options, seconds, out);
     if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
     if (fails) return exit_code::success;
     const bool is_sound = first.objection.code == exit_code::success;
@@ -153,10 +155,10 @@ int reduce_command(RunOptions options, const std::string& subject, double second
   return *code;
 }
 
-int remake_command(RunOptions options) {
-  require_new_folder(options.out);
-  Bundle bundle = read_bundle(options.bundle);
-  const fs::path folder = options.bundle;
+int remake_command(RunOptions options, const fs::path& folder) {
+  const OutputFolder out(options.out, "remake");
+  out.require_empty();
+  Bundle bundle = read_bundle(folder);
   const bool is_glsl = !bundle.glsl.empty();
   if (const fs::path file = folder / (is_glsl ? bundle_glsl_file : bundle_assembly_file); fs::exists(file)) {
     const std::string text = read_text_file(file, 16 * mebibyte);
@@ -171,12 +173,12 @@ int remake_command(RunOptions options) {
     bundle.pipeline.defines.clear();
   }
   options.devices = {"reference"};
-  play_own_device(options);
+  play_own_device(options, folder);
   const Target target = chosen_targets(options).front();
   ReferenceDriver reference(target.capabilities, options.timeout_seconds);
   const Finding finding = remake_expected(bundle, reference);
   fmt::print("{}\n", printable(finding.text));
-  if (finding.code == exit_code::success) BundleWriter(target, options).write(options.out, bundle, {});
+  if (finding.code == exit_code::success) BundleWriter(target, options).write(out, "", bundle, {});
   return finding.code;
 }
 

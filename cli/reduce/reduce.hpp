@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include "framework/model/run.hpp"
 
 // Each writes a bundle into the new folder `options.out`. It returns the exit code, or throws UsageError.
@@ -8,7 +9,7 @@ namespace coopcheck {
 // `subject` is a case's name or a bundle's folder.
 int reduce_command(RunOptions options, const std::string& subject, double seconds);
 
-// `options.bundle`, with its shader compiled again, and new expected values.
-int remake_command(RunOptions options);
+// The bundle in `folder`, with its shader compiled again, and new expected values.
+int remake_command(RunOptions options, const std::filesystem::path& folder);
 
 }  // namespace coopcheck

@@ -21,16 +21,4 @@ FailedCases failed_cases_in(const std::string& folder) {
   return failed;
 }
 
-void take_settings(const FailedCases& failed, RunOptions& options, bool keeps_seed) {
-  const RunOptions& earlier = failed.record.options;
-  if (!keeps_seed) options.seed = earlier.seed;
-  options.strict = options.strict || earlier.strict;
-  options.validate = options.validate || earlier.validate;
-  options.compile_only = options.compile_only || earlier.compile_only;
-  if (!options.devices.empty()) return;
-  for (const RunDevice& device : failed.record.devices) {
-    if (!failed.by_device.at(device.slug).empty()) options.devices.push_back(device.selector);
-  }
-}
-
 }  // namespace coopcheck

@@ -19,7 +19,4 @@ struct FailedCases {
 // The cases that turned the run red. Throws UsageError.
 FailedCases failed_cases_in(const std::string& folder);
 
-// Takes over what decides a case's verdict, and the devices with failures unless `options` names some.
-void take_settings(const FailedCases& failed, RunOptions& options, bool keeps_seed);
-
 }  // namespace coopcheck

@@ -11,7 +11,7 @@ constexpr const char* loss_name = "run.unattributed";
 }  // namespace
 
 // Each loss is a line as in results.jsonl, and so is each case that was in flight, after it.
-void write_losses(const std::filesystem::path& out, const LossesByDevice& losses) {
+void write_losses(const OutputFolder& out, const LossesByDevice& losses) {
   std::string text;
   for (const auto& [device, of_device] : losses) {
     for (const Loss& loss : of_device) {
@@ -20,9 +20,9 @@ void write_losses(const std::filesystem::path& out, const LossesByDevice& losses
     }
   }
   if (text.empty()) {
-    std::filesystem::remove(out / file_name);
+    out.remove(file_name);
   } else {
-    write_file_atomically(out / file_name, text);
+    out.write(file_name, text);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "framework/files/output.hpp"
 #include "framework/runner/losses.hpp"
 
 // losses.jsonl holds a run's unexplained losses from the moment that they happen, so that --resume forgets none.
@@ -10,7 +11,7 @@ namespace coopcheck {
 using LossesByDevice = std::map<std::string, std::vector<Loss>>;
 
 // With no loss, there is no file.
-void write_losses(const std::filesystem::path& out, const LossesByDevice& losses);
+void write_losses(const OutputFolder& out, const LossesByDevice& losses);
 LossesByDevice read_losses(const std::filesystem::path& out);
 
 }  // namespace coopcheck

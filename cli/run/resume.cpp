@@ -9,27 +9,17 @@
 #include "framework/files/text.hpp"
 #include "framework/model/device/random.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/options.hpp"
+#include "reports/device_results.hpp"
 
 namespace coopcheck {
 namespace {
 
 namespace fs = std::filesystem;
 
-// What a result depends on, in words. Such options as --jobs are no part of it.
+// What a result depends on besides the options, in words.
 std::map<std::string, std::string> conditions_of(const RunRecord& record) {
-  const RunOptions& options = record.options;
-  const auto on_or_off = [](bool flag) { return flag ? "on" : "off"; };
-  std::map<std::string, std::string> conditions{
-      {"coopcheck's version", record.version},
-      {"--tier", std::string(name_of(options.tier))},
-      {"--filter", fmt::format("{}", options.filters)},
-      {"--seed", fmt::to_string(options.seed)},
-      {"--timeout", fmt::to_string(options.timeout_seconds)},
-      {"--strict", on_or_off(options.strict)},
-      {"--validate", on_or_off(options.validate)},
-      {"--compile-only", on_or_off(options.compile_only)},
-      {"--repeat", fmt::to_string(options.repeat)},
-      {"--shard", fmt::format("{}/{}", options.shard.index, options.shard.count)}};
+  std::map<std::string, std::string> conditions{{"coopcheck's version", record.version}};
   std::set<std::string> slugs;
   for (const RunDevice& device : record.devices) {
     slugs.insert(device.slug);
@@ -47,12 +37,16 @@ std::map<std::string, std::string> conditions_of(const RunRecord& record) {
 
 void require_same_run(const RunRecord& earlier, const RunRecord& now) {
   const std::map<std::string, std::string> before = conditions_of(earlier);
-  std::string differences;
+  std::vector<OptionChange> changes =
+      changes_between(earlier.options, now.options,
+                      {Bearing::selection, Bearing::effort, Bearing::verdict, Bearing::machine, Bearing::driver});
   for (const auto& [what, value] : conditions_of(now)) {
     const auto found = before.find(what);
-    if (found == before.end() || found->second == value) continue;
-    differences += fmt::format("\n  {} was {}, and is {}", what, printable_line(found->second), value);
+    if (found != before.end() && found->second != value) changes.push_back({what, found->second, value});
   }
+  std::string differences;
+  for (const auto& [what, then, value] : changes)
+    differences += fmt::format("\n  {} was {}, and is {}", what, printable_line(then), printable_line(value));
   if (differences.empty()) return;
   throw UsageError(fmt::format("cannot resume the run in {}, which is left as it is:{}", now.options.out, differences));
 }
@@ -60,7 +54,7 @@ void require_same_run(const RunRecord& earlier, const RunRecord& now) {
 bool has_lost_its_bundle(const fs::path& out, const Result& result) {
   if (result.verdict.bundle.empty()) return false;
   try {
-    return read_bundle(out / bundle_path(result.device, result.name)).name != result.name;
+    return !has_bundle(result) || read_bundle(out / result.verdict.bundle).name != result.name;
   } catch (const UsageError&) {
     return true;
   }

@@ -18,8 +18,40 @@ std::vector<Target> chosen_targets(const RunOptions& options) {
   return targets;
 }
 
-void play_own_device(RunOptions& options) {
-  const std::filesystem::path profile = std::filesystem::path(options.bundle) / bundle_device_file;
+RunOptions completed(RunOptions options, const std::string& default_device) {
+  if (options.devices.empty()) options.devices = {default_device};
+  const AgentPlace& agent = options.agent;
+  const std::array places{!agent.launch.empty(), !agent.ssh.empty(), agent.adb.has_value(), options.in_process};
+  if (std::ranges::count(places, true) > 1)
+    throw UsageError("--launch (or COOPCHECK_LAUNCH), --ssh, --adb and --in-process exclude each other");
+  for (const std::string& setting : agent.environment) {
+    if (setting.find('=') == std::string::npos || setting.starts_with('='))
+      throw UsageError(fmt::format("--driver-env takes NAME=VALUE, not '{}'", setting));
+  }
+  // These choose the driver, or plant faults in it.
+  for (const char* name :
+       {"VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_LOADER_DRIVERS_SELECT",
+        "VK_LOADER_DRIVERS_DISABLE", "COOPCHECK_FAULT", "COOPCHECK_VARIATION", "COOPCHECK_MISBEHAVE"}) {
+    if (const auto value = os::environment(name)) options.variables.push_back(fmt::format("{}={}", name, *value));
+  }
+  return options;
+}
+
+Paths inputs_of(const RunOptions& options) {
+  Paths inputs{options.caselist};
+  for (const auto* list : {&options.baselines, &options.expectations, &options.skips, &options.flakes}) {
+    for (const std::string& argument : *list) inputs.emplace_back(device_and_file(argument).second);
+  }
+  for (const std::string& device : options.devices) {
+    if (device.starts_with("reference:")) inputs.emplace_back(device.substr(device.find(':') + 1));
+  }
+  inputs.emplace_back(os::environment("COOPCHECK_PROFILE").value_or(""));
+  std::erase_if(inputs, [](const std::filesystem::path& path) { return !is_regular_file(path); });
+  return inputs;
+}
+
+void play_own_device(RunOptions& options, const std::filesystem::path& bundle) {
+  const std::filesystem::path profile = bundle / bundle_device_file;
   if (os::environment("COOPCHECK_PROFILE") || !is_regular_file(symlink_status(profile))) return;
   std::ranges::replace(options.devices, "reference", "reference:" + profile.string());
 }
@@ -28,26 +60,12 @@ int worse_exit_code(int one, int other) {
   return one == exit_code::nothing_ran ? other : (other == exit_code::nothing_ran ? one : std::max(one, other));
 }
 
-void require_new_folder(const std::filesystem::path& folder) {
-  if (!exists(folder) || (is_directory(folder) && is_empty(folder))) return;
-  throw UsageError(fmt::format("{} is not empty; choose another --out", folder.string()));
-}
-
 void choose_jobs(RunOptions& options, const std::vector<Target>& targets) {
   if (options.jobs != 0) return;
   constexpr uint64_t bytes_a_job = uint64_t{512} << 20U;
   const protocol::Alive& far = targets.front().machine;
   const uint64_t far_jobs = std::clamp<uint64_t>(far.memory_bytes / bytes_a_job, 1, std::clamp(far.cores, 1U, 1024U));
   options.jobs = is_launched(options.agent) ? static_cast<uint32_t>(far_jobs) : os::usable_cores();
-}
-
-std::vector<std::string> driver_variables() {
-  std::vector<std::string> settings;
-  for (const char* name : {"VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_ICD_FILENAMES", "COOPCHECK_FAULT",
-                           "COOPCHECK_VARIATION", "COOPCHECK_MISBEHAVE"}) {
-    if (const auto value = os::environment(name)) settings.push_back(fmt::format("{}={}", name, *value));
-  }
-  return settings;
 }
 
 std::pair<std::string, std::string> device_and_file(const std::string& argument) {

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "cli/score/mutant_hunt.hpp"
 #include "cli/score/score.hpp"
+#include "framework/files/output.hpp"
 #include "framework/model/errors.hpp"
 
 namespace coopcheck {
@@ -38,14 +37,12 @@ void print_survivors(const std::vector<Mutant>& survivors) {
     fmt::print("{:9}  {}", mutants.size(), line_of(mutants.front()));
 }
 
-void write_survivors(const std::vector<Mutant>& survivors, const std::filesystem::path& folder) {
-  std::error_code ignored;
-  std::filesystem::create_directories(folder, ignored);
-  const std::filesystem::path path = folder / "survivors.txt";
-  std::ofstream file(path);
-  for (const Mutant& mutant : survivors) file << line_of(mutant);
-  if (!file.flush()) throw UsageError(fmt::format("cannot write {}", path.string()));
-  if (!survivors.empty()) fmt::print("{} lists them all.\n", path.string());
+void write_survivors(const std::vector<Mutant>& survivors, const OutputFolder& out) {
+  std::string text;
+  for (const Mutant& mutant : survivors) text += line_of(mutant);
+  const std::string name = out.writable("survivors.txt");
+  out.write(name, text);
+  if (!survivors.empty()) fmt::print("{} lists them all.\n", (out.path() / name).string());
 }
 
 }  // namespace
@@ -55,6 +52,7 @@ int mutants_command(const ScoreOptions& options) {
     throw UsageError("mutants live in the reference driver, so --device must be reference or reference:PROFILE");
   RunOptions run{.devices = {options.device}, .filters = options.filters, .jobs = options.jobs, .seed = options.seed};
   run.tier = options.tier == "full" ? Tier::full : Tier::quick;
+  const OutputFolder out(options.out, "score");
   forget_planted_faults();
   MutantScore score = hunt_mutants(suite_of(reference_target(run), run), options.conditions, run);
   if (score.valid.empty()) throw UsageError("the device has no matrices to be wrong about");
@@ -62,7 +60,7 @@ int mutants_command(const ScoreOptions& options) {
   std::ranges::stable_sort(score.survivors, {}, conditions_of);
   print_rates(score, options.conditions);
   print_survivors(score.survivors);
-  write_survivors(score.survivors, options.out);
+  write_survivors(score.survivors, out);
 
   const size_t demanded = std::min(options.conditions, run.tier == Tier::full ? 3U : 2U);
   const auto missed =

@@ -1,7 +1,7 @@
 #include "cli/score/trial.hpp"
 
 #include "cli/run/setup.hpp"
-#include "framework/files/result_file.hpp"
+#include "framework/files/upgrade.hpp"
 #include "framework/model/citation.hpp"
 #include "framework/os/os.hpp"
 #include "framework/select/shard.hpp"
@@ -55,8 +55,9 @@ TrialResult run_trial(const RunOptions& options, const Suite& suite, const std::
   runner.run(batches, {accept, [&] { return options.fail_fast && !trial.failed.empty(); }});
   if (const std::optional<Verdict> verdict = runner.finish()) keep("run.unattributed", *verdict);
 
-  write_reports(report, options.out);
-  ResultLog(std::filesystem::path(options.out) / "results.jsonl", report.results).sync();
+  const OutputFolder out(options.out, "score");
+  upgrade(out);
+  write_whole_run(report, out);
   return trial;
 }
 

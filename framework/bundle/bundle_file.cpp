@@ -6,7 +6,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "framework/files/json.hpp"
+#include "framework/files/fields.hpp"
 #include "framework/model/errors.hpp"
 
 namespace coopcheck {
@@ -36,22 +36,46 @@ std::string_view raw(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
+// The plain fields. Those that need a check or a file of their own are written and read below.
+void for_each_bundle_field(auto& bundle, const auto& field) {
+  field("name", bundle.name);
+  field("device", bundle.device);
+  field("driver", bundle.driver);
+  field("rule", bundle.rule);
+  field("kind", bundle.kind);
+  field("message", bundle.message);
+  field("seed", bundle.seed);
+  field("strict", bundle.strict);
+  field("inspected", bundle.inspected);
+  field("disputed", bundle.disputed);
+  field("recorded", bundle.recorded);
+}
+
+void for_each_pipeline_field(auto& pipeline, const auto& field) {
+  field("shader", pipeline.shader);
+  field("defines", pipeline.defines);
+  field("required_subgroup_size", pipeline.required_subgroup_size);
+  field("allow_varying_subgroup_size", pipeline.allow_varying_subgroup_size);
+  field("require_full_subgroups", pipeline.require_full_subgroups);
+  field("optimized", pipeline.optimize);
+  field("compute_queue", pipeline.compute_queue);
+  field("features", pipeline.features);
+}
+
+void for_each_check_field(auto& check, const auto& field) {
+  field("label", check.label);
+  field("alternative_warning", check.expected.alternative_warning);
+  field("policy", check.expected.policy);
+}
+
 Json json_of(const Pipeline& pipeline) {
   Json json;
-  json["shader"] = pipeline.shader;
-  json["defines"] = pipeline.defines;
+  for_each_pipeline_field(pipeline, FieldWriter{&json});
   json["specialization"] = Json::array();
   for (const auto& [id, value] : pipeline.specialization) {
     json["specialization"].push_back({{"id", id}, {"value", value}});
   }
-  json["required_subgroup_size"] = pipeline.required_subgroup_size;
-  json["allow_varying_subgroup_size"] = pipeline.allow_varying_subgroup_size;
-  json["require_full_subgroups"] = pipeline.require_full_subgroups;
-  json["optimized"] = pipeline.optimize;
   json["route"] = route_names.at(static_cast<size_t>(pipeline.route));
-  json["compute_queue"] = pipeline.compute_queue;
-  json["features"] = Json::array();
-  for (const Feature feature : pipeline.features.list()) json["features"].push_back(describe(feature));
   return json;
 }
 
@@ -63,15 +87,13 @@ Json json_of(const Check& check, std::string& tables) {
   tables.append(raw(expected.allowed.values)).append(raw(expected.preferred.values));
   tables.append(raw(expected.alternative.values));
   Json json;
-  json["label"] = check.label;
+  for_each_check_field(check, FieldWriter{&json});
   json["type"] = name_of(expected.ideal.type);
   json["rows"] = check.addresses.rows;
   json["columns"] = check.addresses.columns;
   json["allowed"] = !expected.allowed.values.empty();
   json["preferred"] = !expected.preferred.values.empty();
   json["alternative"] = !expected.alternative.values.empty();
-  json["alternative_warning"] = expected.alternative_warning;
-  json["policy"] = expected.policy;
   return json;
 }
 
@@ -143,14 +165,9 @@ size_t index_named(const JsonValue& json, const Values& values, Spell spell = {}
 }
 
 Pipeline pipeline_from(const JsonValue& json) {
-  Pipeline pipeline{.shader = json["shader"].text(),
-                    .defines = json["defines"].text_map(),
-                    .required_subgroup_size = json["required_subgroup_size"].uint32(),
-                    .allow_varying_subgroup_size = json["allow_varying_subgroup_size"].boolean(),
-                    .require_full_subgroups = json["require_full_subgroups"].boolean(),
-                    .optimize = json["optimized"].boolean(),
-                    .route = static_cast<Route>(index_named(json.required("route"), route_names)),
-                    .compute_queue = json["compute_queue"].uint32()};
+  Pipeline pipeline{.require_full_subgroups = false,
+                    .route = static_cast<Route>(index_named(json.required("route"), route_names))};
+  for_each_pipeline_field(pipeline, FieldReader{&json});
   if (const uint32_t size = pipeline.required_subgroup_size; (size & (size - 1)) != 0) {
     json["required_subgroup_size"].refuse("must be 0 or a power of two");
   }
@@ -159,7 +176,7 @@ Pipeline pipeline_from(const JsonValue& json) {
   }
   for (const JsonValue& feature : json["features"].elements()) {
     const auto spell = [](const FeatureInfo& info) { return describe(info.feature); };
-    pipeline.features.add(all_features()[index_named(feature, all_features(), spell)].feature);
+    index_named(feature, all_features(), spell);  // The shader cannot do without one that this release lacks.
   }
   return pipeline;
 }
@@ -178,12 +195,11 @@ void take_table(const JsonValue& check, std::string_view& tables, Grid<T>& table
 }
 
 Check check_from(const JsonValue& json, std::string_view& tables, size_t buffer_size) {
-  Check check{.label = json["label"].text()};
+  Check check;
+  for_each_check_field(check, FieldReader{&json});
   Expected& expected = check.expected;
   const auto spell = [](Component type) { return name_of(type); };
   expected.ideal.type = all_components.at(index_named(json.required("type"), all_components, spell));
-  expected.alternative_warning = json["alternative_warning"].text();
-  expected.policy = json["policy"].boolean();
   take_table(json, tables, check.addresses);
   take_table(json, tables, expected.ideal.bits);
   if (json["allowed"].boolean()) take_table(json, tables, expected.allowed);
@@ -246,49 +262,12 @@ std::vector<uint32_t> module_in(Folder& folder) {
   return words;
 }
 
-std::string case_name_from(const JsonValue& json) {
+void require_case_name(const JsonValue& json) {
   const std::string name = json.text();
   if (name.empty() || name.size() > 200 ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./") != std::string::npos) {
     json.refuse("is not a case's name");
   }
-  return name;
-}
-
-// The folders in `folder`, without following links.
-std::vector<fs::path> folders_in(const fs::path& folder) {
-  std::vector<fs::path> folders;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    if (fs::is_directory(entry.symlink_status())) folders.push_back(entry.path());
-  }
-  return folders;
-}
-
-// What a run wrote into `path`. That is nothing if the folder is the user's, even as a renamed copy of a bundle.
-std::vector<std::string> files_written(const fs::path& out, const std::string& path) {
-  try {
-    const JsonValue json = JsonValue::parse_document(Folder(out / path).read(index_name, max_json_bytes), path);
-    if (bundle_path(json["device"].text(), json["name"].text()) == path) return json["files"].texts();
-  } catch (const UsageError&) {
-    return {};
-  }
-  return {};
-}
-
-// Goes by what is there, so a path in `files` cannot lead anywhere else. Folders go once they are empty.
-void remove_listed(const fs::path& folder, const fs::path& inside, const std::vector<std::string>& files) {
-  const std::vector<fs::directory_entry> entries(fs::directory_iterator(folder / inside), {});
-  for (const fs::directory_entry& entry : entries) {
-    const fs::path path = inside / entry.path().filename();
-    if (fs::is_directory(entry.symlink_status())) {
-      const auto holds = [&](const std::string& file) { return file.starts_with(path.generic_string() + '/'); };
-      if (std::ranges::any_of(files, holds)) remove_listed(folder, path, files);
-    } else if (std::ranges::count(files, path.generic_string()) > 0) {
-      fs::remove(entry.path());
-    }
-  }
-  if (fs::is_empty(folder / inside)) fs::remove(folder / inside);
 }
 
 }  // namespace
@@ -310,68 +289,36 @@ std::string account_of(const Bundle& bundle) {
   return text;
 }
 
-void write_bundle(const fs::path& folder, const Bundle& bundle, std::map<std::string, std::string> for_people) {
+void write_bundle(const OutputFolder& out, const std::string& place, const Bundle& bundle,
+                  std::map<std::string, std::string> for_people) {
   std::map<std::string, std::string> files = std::move(for_people);
   Json json = new_document();
-  json["name"] = bundle.name;
-  json["device"] = bundle.device;
-  json["driver"] = bundle.driver;
-  json["rule"] = bundle.rule;
-  json["kind"] = name_of(bundle.kind);
-  json["message"] = bundle.message;
-  json["seed"] = bundle.seed;
-  json["strict"] = bundle.strict;
+  for_each_bundle_field(bundle, FieldWriter{&json});
   json["subgroup_sizes"] = bundle.subgroup_sizes;
-  json["inspected"] = bundle.inspected;
-  json["disputed"] = bundle.disputed;
-  json["recorded"] = bundle.recorded;
   json["pipeline"] = json_of(bundle.pipeline);
   json["dispatch"] = json_of(bundle.dispatch, files);
   json["files"] = Json::array({index_name, module_name});
   for (const auto& [name, content] : files) json["files"].push_back(name);
 
-  // The index is first, so that a later run can clear what a killed one left, and a bundle with its module is whole.
-  write_file_atomically(folder / index_name, to_file(json));
-  for (const auto& [name, content] : files) OutputFile(folder / name).write(content);
-  write_file_atomically(folder / module_name, raw(bundle.spirv));
+  files[index_name] = to_file(json);
+  out.write_all(place, files);
+  // Last, so that a bundle with its module is whole.
+  out.write(fs::path(place) / module_name, raw(bundle.spirv));
 }
 
 Bundle read_bundle(const fs::path& path) {
   Folder folder(path);
   const std::string origin = folder.path_of(index_name);
   const JsonValue json = JsonValue::parse_document(folder.read(index_name, max_json_bytes), origin);
-  Bundle bundle{.name = case_name_from(json.required("name")),
-                .device = json["device"].text(),
-                .driver = json["driver"].text(),
-                .rule = json["rule"].text(),
-                .kind = json["kind"].named(failure_kind_named),
-                .message = json["message"].text(),
-                .seed = json["seed"].uint64(),
-                .strict = json["strict"].boolean(),
-                .subgroup_sizes = triple_from(json.required("subgroup_sizes"), 0, UINT32_MAX),
+  require_case_name(json.required("name"));
+  Bundle bundle{.subgroup_sizes = triple_from(json.required("subgroup_sizes"), 0, UINT32_MAX),
                 .pipeline = pipeline_from(json.required("pipeline")),
                 .spirv = module_in(folder),
-                .dispatch = dispatch_from(json.required("dispatch"), folder),
-                .inspected = json["inspected"].boolean(),
-                .disputed = json["disputed"].text(),
-                .recorded = json["recorded"].boolean()};
+                .dispatch = dispatch_from(json.required("dispatch"), folder)};
+  for_each_bundle_field(bundle, FieldReader{&json});
   if (fs::exists(path / bundle_glsl_file)) bundle.glsl = folder.read(bundle_glsl_file, max_module_bytes);
   bundle.pipeline.spirv_minor_version = (bundle.spirv[1] >> 8U) & 0xffU;
   return bundle;
-}
-
-void remove_bundles(const fs::path& out, const std::set<std::string>& kept) {
-  for (const fs::path& device : folders_in(out / "failures")) {
-    for (const fs::path& folder : folders_in(device)) {
-      const std::string path = bundle_path(device.filename().string(), "") + folder.filename().string();
-      const std::vector<std::string> files = files_written(out, path);
-      if (files.empty() || kept.contains(path)) continue;
-      remove_listed(folder, "", files);
-      if (!fs::is_empty(device)) continue;
-      fs::remove(device);
-      if (!fs::is_symlink(out / "failures") && fs::is_empty(out / "failures")) fs::remove(out / "failures");
-    }
-  }
 }
 
 }  // namespace coopcheck

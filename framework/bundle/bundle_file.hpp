@@ -2,9 +2,9 @@
 
 #include <filesystem>
 #include <map>
-#include <set>
 #include <string>
 
+#include "framework/files/output.hpp"
 #include "framework/model/dispatch.hpp"
 #include "framework/model/pipeline.hpp"
 
@@ -51,13 +51,10 @@ bool is_bundle(const std::filesystem::path& folder);
 // Where a case's bundle goes, from the run's folder.
 std::string bundle_path(std::string_view slug, std::string_view name);
 
-// `for_people` holds further files, by their paths in the folder.
-void write_bundle(const std::filesystem::path& folder, const Bundle& bundle,
-                  std::map<std::string, std::string> for_people);
+// Into the folder `place` of `out`, which may be empty. `for_people` holds further files, by their paths in the bundle.
+void write_bundle(const OutputFolder& out, const std::string& place, const Bundle& bundle,
+                  std::map<std::string, std::string> for_people = {});
 // Trusts nothing in the folder: it opens only plain files with fixed names, and checks every size and offset.
 Bundle read_bundle(const std::filesystem::path& folder);
-
-// Removes the files that runs wrote under `out`/failures, but for the bundles in `kept`, and no other file.
-void remove_bundles(const std::filesystem::path& out, const std::set<std::string>& kept);
 
 }  // namespace coopcheck

@@ -2,96 +2,43 @@
 
 #include <nlohmann/json.hpp>
 #include <set>
-
-#include "framework/files/json.hpp"
+#include "framework/files/fields.hpp"
+#include "framework/files/upgrade.hpp"
+#include "framework/model/options.hpp"
 
 namespace coopcheck {
 namespace {
 
-std::optional<Tier> tier_named(std::string_view name) {
-  for (const Tier tier : {Tier::quick, Tier::full}) {
-    if (name_of(tier) == name) return tier;
+// The seed stands at the top of the file, and --adb takes two keys.
+void for_each_option(RunOptions& options, const auto& field) {
+  const auto take = [&]<class Value>(const char* key, Value* value) {
+    if constexpr (std::is_same_v<Value, std::optional<std::string>>) {
+      bool is_given = value->has_value();
+      std::string serial = value->value_or("");
+      field(key, is_given);
+      field("adb_serial", serial);
+      *value = is_given ? std::optional(serial) : std::nullopt;
+    } else {
+      field(key, *value);
+    }
+  };
+  for (const Option& option : all_options()) {
+    if (option.flag != "--seed") std::visit([&](auto* value) { take(option.key, value); }, option.value_in(options));
   }
-  return std::nullopt;
 }
 
-// All but the seed, which stands at the top of the file.
-Json json_of(const RunOptions& options) {
+Json json_of(RunOptions options) {
   Json json;
-  json["devices"] = options.devices;
-  json["tier"] = name_of(options.tier);
-  json["filters"] = options.filters;
-  json["caselist"] = options.caselist;
-  json["out"] = options.out;
-  json["jobs"] = options.jobs;
-  json["workers"] = options.workers;
-  json["timeout_seconds"] = options.timeout_seconds;
-  json["strict"] = options.strict;
-  json["fail_fast"] = options.fail_fast;
-  json["validate"] = options.validate;
-  json["in_process"] = options.in_process;
-  json["baselines"] = options.baselines;
-  json["shard"] = {{"index", options.shard.index}, {"count", options.shard.count}};
-  json["resume"] = options.resume;
-  json["skips"] = options.skips;
-  json["flakes"] = options.flakes;
-  json["expect"] = options.expectations;
-  json["launch"] = options.agent.launch;
-  json["ssh"] = options.agent.ssh;
-  json["adb"] = options.agent.adb.has_value();
-  json["adb_serial"] = options.agent.adb.value_or("");
-  json["driver_env"] = options.agent.environment;
-  json["variables"] = options.variables;
-  json["compile_only"] = options.compile_only;
-  json["max_losses"] = options.max_losses;
-  json["rerun_failed"] = options.rerun_failed;
-  json["repeat"] = options.repeat;
-  json["throughput"] = options.throughput;
+  for_each_option(options, FieldWriter{&json});
   return json;
 }
 
-Shard shard_from(const JsonValue& json) {
-  const Shard shard{json["index"].uint32(1), json["count"].uint32(1)};
-  if (shard.index == 0 || shard.index > shard.count) json["index"].refuse("must be from 1 to the count");
-  return shard;
-}
-
-// Release 0.1.0 wrote one name, or an empty one.
-std::vector<std::string> files_from(const JsonValue& json) {
-  if (json.is_array()) return json.texts();
-  return json.text().empty() ? std::vector<std::string>{} : std::vector{json.text()};
-}
-
 RunOptions options_from(const JsonValue& json, uint64_t seed) {
-  const RunOptions defaults;
-  return {.devices = json["devices"].texts(),
-          .tier = json.required("tier").named(tier_named),
-          .filters = json["filters"].texts(),
-          .caselist = json["caselist"].text(),
-          .out = json["out"].text(defaults.out),
-          .jobs = json["jobs"].uint32(defaults.jobs),
-          .workers = json["workers"].uint32(),
-          .timeout_seconds = json["timeout_seconds"].number(defaults.timeout_seconds),
-          .seed = seed,
-          .strict = json["strict"].boolean(),
-          .fail_fast = json["fail_fast"].boolean(),
-          .validate = json["validate"].boolean(),
-          .in_process = json["in_process"].boolean(),
-          .baselines = json["baselines"].texts(),
-          .shard = shard_from(json["shard"]),
-          .resume = json["resume"].boolean(),
-          .skips = files_from(json["skips"]),
-          .flakes = files_from(json["flakes"]),
-          .expectations = json["expect"].texts(),
-          .agent = {json["launch"].text(), json["ssh"].text(),
-                    json["adb"].boolean() ? std::optional(json["adb_serial"].text()) : std::nullopt,
-                    json["driver_env"].texts()},
-          .variables = json["variables"].texts(),
-          .compile_only = json["compile_only"].boolean(),
-          .max_losses = json["max_losses"].uint32(defaults.max_losses),
-          .rerun_failed = json["rerun_failed"].text(),
-          .repeat = json["repeat"].uint32(defaults.repeat),
-          .throughput = json["throughput"].boolean()};
+  RunOptions options{.tier = json.required("tier").named(tier_named), .seed = seed};
+  for_each_option(options, [&](const char* key, auto& value) {
+    if (!upgrade(json[key], value)) FieldReader{&json}(key, value);
+  });
+  return options;
 }
 
 Json json_of(const RunDevice& device, const Tally& totals) {
@@ -144,6 +91,14 @@ double own_work_share(const RunRecord& record) {
 
 double busy_share(const RunRecord& record) {
   return share(cpu_seconds(record), record.wall_seconds * record.options.jobs);
+}
+
+std::vector<std::string> report_names(const RunRecord& record) {
+  std::vector<std::string> names{"run.json", "results.jsonl", "junit.xml", "index.html", "matrix.md"};
+  for (const RunDevice& device : record.devices) {
+    names.insert(names.end(), {"capabilities/" + device.slug + ".json", "baselines/" + device.slug + ".csv"});
+  }
+  return names;
 }
 
 std::string run_file_to_json(const RunFile& file) {

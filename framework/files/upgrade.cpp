@@ -1,5 +1,7 @@
 #include "framework/files/upgrade.hpp"
 
+#include "framework/files/json.hpp"
+#include "framework/files/run_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/citation.hpp"
 
@@ -44,6 +46,27 @@ void upgrade(Result& result) {
   result.is_flake = result.expected && split(verdict.message, '\n').back().starts_with("known flake: ");
   if (result.params.empty()) add_parameters(result);
   if (const Family* const family = family_named(result.family)) describe_case(result, *family);
+}
+
+// Release 0.1.0 wrote one name, or an empty one.
+bool upgrade(const JsonValue& json, std::vector<std::string>& files) {
+  if (!json.present() || json.is_array()) return false;
+  if (!json.text().empty()) files = {json.text()};
+  return true;
+}
+
+// The bundles stay: nothing tells whether they were edited.
+void upgrade(const OutputFolder& folder) {
+  if (!folder.written().empty() || !std::filesystem::is_regular_file(folder.path() / "run.json")) return;
+  RunRecord record;
+  try {
+    record = read_run_file(folder.path() / "run.json").record;
+  } catch (const UsageError&) {
+    return;  // It is the user's.
+  }
+  for (const std::string& name : report_names(record)) folder.adopt(name);
+  for (const char* name : {"losses.jsonl", "STALE.txt"}) folder.adopt(name);
+  for (const RunDevice& device : record.devices) folder.adopt("logs/" + device.slug + ".log");
 }
 
 void upgrade(RunRecord& record) {

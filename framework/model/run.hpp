@@ -29,7 +29,7 @@ struct AgentPlace {
   bool operator==(const AgentPlace&) const = default;
 };
 
-// The options of `coopcheck run`.
+// The options of `coopcheck run`. Each is a row in options.cpp.
 struct RunOptions {
   std::vector<std::string> devices;
   Tier tier = Tier::quick;
@@ -50,7 +50,6 @@ struct RunOptions {
   std::vector<std::string> skips;         // Files.
   std::vector<std::string> flakes;        // Likewise.
   std::vector<std::string> expectations;  // Each is a capability file, as FILE or DEVICE=FILE.
-  std::string bundle;                     // Only for `replay`: the folder of the one case to run.
   AgentPlace agent;
   std::vector<std::string> variables;  // NAME=VALUE: those of the user's that chose the driver or its faults.
   bool compile_only = false;

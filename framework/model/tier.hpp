@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace coopcheck {
@@ -8,5 +9,10 @@ namespace coopcheck {
 enum class Tier : uint8_t { quick, full };
 
 inline std::string_view name_of(Tier tier) { return tier == Tier::quick ? "quick" : "full"; }
+
+inline std::optional<Tier> tier_named(std::string_view name) {
+  if (name == name_of(Tier::quick)) return Tier::quick;
+  return name == name_of(Tier::full) ? std::optional(Tier::full) : std::nullopt;
+}
 
 }  // namespace coopcheck

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 #include <sched.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -69,12 +68,6 @@ void set_environment(const std::string& name, const std::optional<std::string>& 
   } else {
     unsetenv(name.c_str());
   }
-}
-
-bool claim_folder(const std::filesystem::path& folder) {
-  // The lock lasts as long as the descriptor. Where there are no locks, the run goes on without.
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -21,9 +21,6 @@ std::optional<std::string> environment(const std::string& name);
 // nullopt unsets it.
 void set_environment(const std::string& name, const std::optional<std::string>& value);
 
-// Claims a folder until this process ends. False if another process has claimed it.
-bool claim_folder(const std::filesystem::path& folder);
-
 // A new folder that only this user can read. It goes, with all that is in it, when this does.
 class TemporaryFolder {
  public:

@@ -89,7 +89,7 @@ Bundle bundle_of(const Target& target, const Case& test, const Spirv& module, co
   return bundle;
 }
 
-void BundleWriter::write(const std::filesystem::path& folder, Bundle bundle, const Outcome& outcome) {
+void BundleWriter::write(const OutputFolder& out, const std::string& place, Bundle bundle, const Outcome& outcome) {
   bundle.device = target_->slug;
   bundle.driver = driver_of(target_->capabilities.identity);
   bundle.kind = outcome.verdict.kind;
@@ -104,7 +104,7 @@ void BundleWriter::write(const std::filesystem::path& folder, Bundle bundle, con
   std::erase_if(files, [](const auto& file) { return file.second.empty(); });
   add_sources(bundle, files);
   add_outputs(bundle.dispatch, outcome.frames, files);
-  write_bundle(folder, bundle, std::move(files));
+  write_bundle(out, place, bundle, std::move(files));
 }
 
 // In an agent of its own, since asking for it may change what a driver compiles.
@@ -128,12 +128,11 @@ protocol::CompiledCode BundleWriter::compiled_code_of(const Bundle& bundle) {
 void Bundler::offer(const Target& target, const Case& test, Result& result, Outcome outcome) {
   if (!deserves_bundle(test, result)) return;
   if (bundled_ < most_in_run && by_family_[{result.device, test.family}] < most_in_family) {
-    result.verdict.bundle = bundle_path(target.slug, test.name);
+    result.verdict.bundle = out_->unused(bundle_path(target.slug, test.name));
     outcome.verdict = result.verdict;
     BundleWriter& writer = writers_.try_emplace(&target, target, *options_).first->second;
     writes_.push_back(std::async(std::launch::async, [this, &writer, &target, &test, failed = std::move(outcome)] {
-      writer.write(std::filesystem::path(options_->out) / failed.verdict.bundle,
-                   bundle_of(target, test, *failed.module, *options_), failed);
+      writer.write(*out_, failed.verdict.bundle, bundle_of(target, test, *failed.module, *options_), failed);
     }));
   }
   recall(test, result);

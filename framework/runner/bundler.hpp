@@ -20,7 +20,7 @@ class BundleWriter {
   BundleWriter(const Target& target, const RunOptions& options) : target_(&target), options_(&options) {}
 
   // The outcome need not come from a run.
-  void write(const std::filesystem::path& folder, Bundle bundle, const Outcome& outcome);
+  void write(const OutputFolder& out, const std::string& place, Bundle bundle, const Outcome& outcome);
 
  private:
   protocol::CompiledCode compiled_code_of(const Bundle& bundle);
@@ -34,7 +34,7 @@ class BundleWriter {
 // Leaves bundles for a run's unexpected failures, up to a cap.
 class Bundler {
  public:
-  explicit Bundler(const RunOptions& options) : options_(&options) {}
+  Bundler(const OutputFolder& out, const RunOptions& options) : out_(&out), options_(&options) {}
 
   // Sets the result's `bundle` if it gets one.
   void offer(const Target& target, const Case& test, Result& result, Outcome outcome);
@@ -44,6 +44,7 @@ class Bundler {
   std::optional<std::string> finish();
 
  private:
+  const OutputFolder* out_;
   const RunOptions* options_;
   std::map<std::pair<std::string, const Family*>, size_t> by_family_;
   size_t bundled_ = 0;

@@ -6,18 +6,15 @@
 
 namespace coopcheck {
 
-std::filesystem::path driver_log_path(const std::filesystem::path& out, const std::string& slug) {
-  return out / "logs" / (slug + ".log");
-}
-
 void DriverLog::add(std::string_view text) {
   constexpr size_t most_bytes = 16 * mebibyte;
   const std::scoped_lock lock(mutex_);
   if (bytes_ >= most_bytes) return;
   try {
     if (!file_) {
-      file_.emplace(path_, true);
-      bytes_ = std::min(std::filesystem::file_size(path_), most_bytes);
+      const std::filesystem::path path = out_->claim(name_);
+      file_.emplace(path, true);
+      bytes_ = std::min(std::filesystem::file_size(path), most_bytes);
     }
     file_->write(text.substr(0, most_bytes - bytes_));
     bytes_ += text.size();

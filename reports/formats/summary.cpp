@@ -173,8 +173,13 @@ std::string summary_of(const RunReport& report, const std::filesystem::path& out
       "{}\nReports are in {}: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/\n",
       not_conformance, printable_line(out.string()));
   const std::string known = totals.known_failures == 0 ? "" : "; " + counted(totals.known_failures, "known failure");
-  return text + fmt::format("{}{} ({} in {:.1f} s)\n", conclusion_of(totals, report), known,
-                            counted(totals.total(), "result"), report.record.wall_seconds);
+  std::vector<std::string> tested;
+  for (const RunDevice& device : report.record.devices) {
+    const std::string_view nature = device.capabilities.identity.nature();
+    tested.push_back(printable_line(device.slug) + (nature == "hardware" ? "" : fmt::format(" [{}]", nature)));
+  }
+  return text + fmt::format("{}{} ({} in {:.1f} s) on {}\n", conclusion_of(totals, report), known,
+                            counted(totals.total(), "result"), report.record.wall_seconds, fmt::join(tested, ", "));
 }
 
 }  // namespace coopcheck

@@ -45,7 +45,7 @@ class Bundles : public Troubled {
   [[nodiscard]] Finished replay_with(const std::function<void(Bundle&)>& change) const {
     Bundle changed = bundle;
     change(changed);
-    write_bundle(folder / "changed", changed, {});
+    write_bundle({folder / "changed", "show"}, "", changed);
     return replay("changed");
   }
 

@@ -88,11 +88,9 @@ TEST_F(Durability, AnotherRunIsNotResumed) {
 }
 
 TEST_F(Durability, AFullDiskIsAClearError) {
-  fs::create_directory(folder / "results");
-  fs::create_symlink("/dev/full", folder / "results/results.jsonl");
-  expect_ending(run("trouble.chatter"), 2, "results.jsonl: No space left on device");
-  EXPECT_FALSE(is_complete());
-  fs::remove(folder / "results/results.jsonl");
+  // No file may be larger than 1 KiB.
+  const std::string limited = R"(ulimit -f 2; exec "$0" run --device bundled --filter trouble.chatter)";
+  expect_ending(run_program({"sh", "-c", limited, program}, folder), 2, "run.json: File too large");
   EXPECT_EQ(run("trouble.chatter", {"--resume"}).code, 0);
 }
 
@@ -105,7 +103,7 @@ TEST_F(Durability, AnEarlierRunsFilesGoAndTheUsersStay) {
   for (const std::string& path : kept) write_file_atomically(folder / "results" / path, "mine");
   fs::create_directory(folder / "results/failures/llvmpipe/copy");
   fs::copy(folder / "results" / bundle / "bundle.json", folder / "results/failures/llvmpipe/copy");
-  kept.insert({"failures/llvmpipe/copy/bundle.json", "results.jsonl", "run.json"});
+  kept.insert({"failures/llvmpipe/copy/bundle.json", "results.jsonl", "run.json", ".coopcheck-files"});
 
   EXPECT_EQ(interrupted(SIGKILL).code, 128 + SIGKILL);
   EXPECT_EQ(files(), kept);
@@ -115,7 +113,7 @@ TEST_F(Durability, AnEarlierRunsFilesGoAndTheUsersStay) {
 TEST_F(Durability, AFileOfTheUsersIsNotReplaced) {
   for (const std::string name : {"index.html", "run.json", "results.jsonl", "baselines/lavapipe.csv"}) {
     write_file_atomically(folder / "results" / name, "mine");
-    expect_ending(run("trouble.chatter"), 2, name + " is not from a run");
+    expect_ending(run("trouble.chatter"), 2, name + " is not from `coopcheck run`");
     EXPECT_EQ(text_of("results/" + name), "mine");
     fs::remove(folder / "results" / name);
   }

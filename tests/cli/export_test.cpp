@@ -64,7 +64,7 @@ TEST_F(Export, ItJudgesIntervalsAndStrayWritesAndNamesWhatADeviceLacks) {
 
   Bundle bundle = read_bundle(folder / "bundle");
   bundle.dispatch.buffers.back().checks.at(0).addresses.values.back() = nowhere;
-  write_bundle(folder / "bundle", bundle, {});
+  write_bundle({folder / "bundle", "show"}, "", bundle);
   build();
   expect_ending(run_on_reference(), 1, "a stray write");
 }
@@ -83,7 +83,7 @@ TEST_F(Export, ADisputedCaseIsNeverCalledWrong) {
   bundle.disputed = "one \"reading\"; but another";
   for (const bool strict : {false, true}) {
     bundle.strict = strict;
-    write_bundle(folder / "bundle", bundle, {});
+    write_bundle({folder / "bundle", "show"}, "", bundle);
     build();
     expect_ending(run_on_reference(), 0, "RIGHT");
     for (const char* planted : {"vkCmdDispatch:do_nothing", "vkCreateComputePipelines:fail", "vkQueueSubmit:crash"}) {
@@ -100,7 +100,7 @@ TEST_F(Export, ADriversWordsStayText) {
   bundle.kind = FailureKind::crash;
   bundle.message = "*/\n#error one\r#error two\n\\\nwhat?\?/";
   bundle.dispatch.buffers.back().checks.at(0).label = "\"%s%n?\?/\\\n";
-  write_bundle(folder / "bundle", bundle, {});
+  write_bundle({folder / "bundle", "show"}, "", bundle);
   build();
   expect_ending(run_on_reference({{"COOPCHECK_MISBEHAVE", "vkCmdDispatch:do_nothing"}}), 1, "\"%s%n?\?/\\\n(0,0)");
 }
@@ -109,7 +109,7 @@ TEST_F(Export, WhatTheProgramCannotDoIsRefused) {
   show(multiply);
   Bundle bundle = read_bundle(folder / "bundle");
   bundle.pipeline.route = Route::shader_object;
-  write_bundle(folder / "bundle", bundle, {});
+  write_bundle({folder / "bundle", "show"}, "", bundle);
   expect_ending(coopcheck({"export", "bundle", "--out", "case.c"}), 2, "cannot be exported");
   EXPECT_FALSE(fs::exists(folder / "case.c"));
 }

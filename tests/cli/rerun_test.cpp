@@ -44,6 +44,41 @@ TEST_F(Rerun, OnlyTheFailuresRunAgainWithTheirDeviceAndSeed) {
   EXPECT_THAT(coopcheck({"run", "--rerun-failed", "."}).err, HasSubstr("run.json"));
 }
 
+TEST_F(Rerun, ItGoesToTheSameDriverAndReplacesNoEarlierRun) {
+  ASSERT_EQ(run({"--filter", loads, "--timeout", "7", "--launch", "touch launched; {agent}", "--driver-env",
+                 "COOPCHECK_FAULT=load_stride_rounded"})
+                .code,
+            1);
+  const size_t count = results().size();
+  std::filesystem::remove(folder / "launched");
+  for (const std::string earlier : {"results", "results/rerun"}) {
+    const Finished again = coopcheck({"run", "--rerun-failed", earlier});
+    EXPECT_EQ(again.code, 1);
+    EXPECT_THAT(again.err, HasSubstr("as in the earlier run: --timeout 7 --launch"));
+    EXPECT_EQ(failures_in(earlier + "/rerun"), failures_in("results"));
+    EXPECT_TRUE(std::filesystem::remove(folder / "launched"));
+  }
+  EXPECT_EQ(results().size(), count);
+  EXPECT_EQ(coopcheck({"run", "--rerun-failed", "results", "--driver-env", "COOPCHECK_FAULT="}).code, 0);
+}
+
+TEST_F(Rerun, ResultsOfTwoDriversAreNeverMixed) {
+  const std::vector<std::string> half{"--filter", loads, "--shard", "1/2", "--resume"};
+  ASSERT_EQ(run(half).code, 0);
+  EXPECT_THAT(run(half, {{"VK_DRIVER_FILES", "other.json"}}).err, HasSubstr("is VK_DRIVER_FILES=other.json"));
+  EXPECT_THAT(run({"--filter", loads, "--shard", "1/2", "--resume", "--driver-env", "A=1"}).err,
+              HasSubstr("--driver-env was not given"));
+  ASSERT_EQ(run({"--filter", loads, "--shard", "2/2", "--out", "b", "--driver-env", "A=1"}).code, 0);
+  ASSERT_EQ(run({"--filter", loads, "--shard", "2/2", "--out", "c"}, {{"VK_DRIVER_FILES", "other.json"}}).code, 0);
+  EXPECT_THAT(coopcheck({"report", "results", "b", "--out", "m"}).err, HasSubstr("differ in --driver-env"));
+  EXPECT_THAT(coopcheck({"report", "results", "c", "--out", "m"}).err, HasSubstr("differ in the environment"));
+}
+
+TEST_F(Rerun, TheLastLineNamesTheDevices) {
+  EXPECT_THAT(run({"--filter", one, "--device", "bundled"}).out,
+              testing::ContainsRegex("PASSED[^\n]* on [^\n]*rdna3 .simulated., lavapipe .software.\n$"));
+}
+
 TEST_F(Rerun, ACaseThatPassesAndFailsIsUnstable) {
   const Finished finished = run({"--filter", one, "--repeat", "4"}, second_dispatch_is_lost);
   EXPECT_EQ(finished.code, 1);

@@ -37,7 +37,8 @@ TEST_F(Bundling, ACrashOfAnyFamilyReplaysAsItsCase) {
     if (!test.pipeline) continue;
     SCOPED_TRACE(test.name);
     Result result{target.slug, test.name, failure(FailureKind::crash, "it died"), false};
-    Bundler bundler(options);
+    const OutputFolder out(options.out, "run");
+  Bundler bundler(out, options);
     bundler.offer(target, test, result, {.module = module_for(test.pipeline, target.capabilities).spirv});
     bundler.finish();
 

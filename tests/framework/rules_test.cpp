@@ -14,12 +14,6 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-std::vector<std::string_view> ids_of(const Rules& rules) {
-  std::vector<std::string_view> ids;
-  for (const Rule* rule : rules) ids.push_back(rule->id);
-  return ids;
-}
-
 TEST(Rules, EachIsCompleteAndHasAnIdOfItsOwn) {
   for (const Rule& rule : all_rules()) {
     EXPECT_EQ(rule_named(rule.id), &rule) << rule.id;

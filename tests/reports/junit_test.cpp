@@ -51,7 +51,7 @@ TEST_F(Junit, AFileStaysUnderGitLabsLimitWhenEverythingFails) {
   for (size_t i = 0; i * message.size() < max_junit_bytes; ++i) {
     run.results.push_back({"gpu", "khr.a/n" + std::to_string(i), mismatch(message), false});
   }
-  write_reports(run, folder / "all");
+  write_reports(run, {folder / "all", "run"});
   EXPECT_LT(std::filesystem::file_size(folder / "all/junit.xml"), 30'000'000);
   EXPECT_EQ(validate("all/junit.xml").code, 0);
   EXPECT_THAT(evaluate("string(//testcase[last()]/failure)"), HasSubstr("2750 cases ended like this"));

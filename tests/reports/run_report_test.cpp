@@ -34,7 +34,7 @@ RunReport report_of(std::vector<Result> results) {
 class Reports : public InFolder {
  protected:
   [[nodiscard]] std::string written(const RunReport& report, const char* file) const {
-    write_reports(report, folder);
+    write_reports(report, {folder, "run"});
     return read_file(folder / file);
   }
 };
@@ -190,7 +190,7 @@ TEST_F(Reports, TheMatrixTellsFourStatesApart) {
 TEST_F(Reports, MeasurementsAreMerged) {
   write_reports(report_of({{"gpu", "khr.a/x", {.measurements = {{"nan", "kept"}, {"rounding", "up"}}}},
                            {"gpu", "khr.a/y", {.measurements = {{"nan", "kept"}, {"rounding", "down"}}}}}),
-                folder);
+                {folder, "run"});
   EXPECT_EQ(read_capability_file(folder / "capabilities/gpu.json").measured,
             (std::map<std::string, std::string>{{"nan", "kept"}, {"rounding", "down; up"}}));
 }
@@ -283,9 +283,9 @@ TEST_F(Reports, TheSummaryKeepsBothEndsOfALongMessage) {
 
 TEST_F(Reports, ABadFolderOrSlugIsRefused) {
   RunReport report = report_of({});
-  EXPECT_THAT(refusal_of([&] { write_reports(report, file_with("")); }), HasSubstr("Not a directory"));
+  EXPECT_THAT(refusal_of([&] { write_reports(report, {file_with(""), "run"}); }), HasSubstr("Not a directory"));
   report.record.devices[0].slug = "../x";
-  EXPECT_THAT(refusal_of([&] { write_reports(report, folder); }), HasSubstr("cannot name a file"));
+  EXPECT_THAT(refusal_of([&] { write_reports(report, {folder, "run"}); }), HasSubstr("cannot name a file"));
 }
 
 }  // namespace

@@ -154,16 +154,22 @@ TEST_F(UsersFiles, NoBaselineMakesARunWithoutShadersGreen) {
   }
 }
 
-TEST_F(UsersFiles, AFolderWhoseRunFailedToStartIsNotMerged) {
-  for (const std::vector<std::string>& mistake : std::vector<std::vector<std::string>>{
-           {"--baseline", "absent"}, {"--device", "reference:absent"}, {"--shard", "9/1"}, {"--no-such-option"}}) {
-    ASSERT_EQ(run(shapes).code, 0);
-    EXPECT_EQ(coopcheck({"report", "results", "--out", "merged"}).code, 0);
+TEST_F(UsersFiles, OnlyARunThatReachesNoDeviceMakesAFolderStale) {
+  ASSERT_EQ(run(shapes).code, 0);
+  for (const std::vector<std::string>& mistake : std::vector<std::vector<std::string>>{{"--baseline", "absent"},
+                                                                                       {"--shard", "9/1"},
+                                                                                       {"--no-such-option"},
+                                                                                       {"--ssh", ""},
+                                                                                       {"--resume", "--strict"}}) {
     EXPECT_EQ(run(shapes, mistake).code, 2);
-    expect_ending(coopcheck({"report", "results", "--out", "merged"}), 2, HasSubstr("results is stale"));
-    expect_ending(coopcheck({"diff", "merged", "results"}), 2, HasSubstr("results is stale"));
-    EXPECT_EQ(results().at(multiply).verdict.status, Status::pass);
+    EXPECT_EQ(coopcheck({"report", "results", "--out", "merged"}).code, 0) << mistake[0];
   }
+  EXPECT_EQ(run(shapes, {"--launch", "false"}).code, 2);
+  expect_ending(coopcheck({"report", "results", "--out", "merged"}), 2, HasSubstr("results is stale"));
+  expect_ending(coopcheck({"diff", "merged", "results"}), 2, HasSubstr("results is stale"));
+  EXPECT_EQ(results().at(multiply).verdict.status, Status::pass);
+  ASSERT_EQ(run(shapes).code, 0);
+  EXPECT_EQ(coopcheck({"report", "results", "--out", "merged"}).code, 0);
 }
 
 }  // namespace

@@ -20,10 +20,7 @@ class SavedRuns : public Command {
     return {.name = std::move(name), .verdict = mismatch(std::move(message)), .expected = false};
   }
 
-  void save(const std::string& name, const RunReport& run) const {
-    const ResultLog log(folder / name / "results.jsonl", run.results);
-    write_reports(run, folder / name);
-  }
+  void save(const std::string& name, const RunReport& run) const { write_whole_run(run, {folder / name, "run"}); }
 
   // A real run on the reference driver, where a column-major load of an 8-bit B matrix mistakes a long stride.
   [[nodiscard]] Finished run_loads(const std::string& out, bool with_fault, const std::string& shard = "1/1") const {

@@ -149,7 +149,7 @@ class Recording {
     }
     bundle.name = "check.recorded/" + place.filename().string();
     bundle.message = fmt::format("dispatch {} of its process", dispatch);
-    write_bundle(place, bundle, {{bundle_device_file, capabilities_to_json(device->profile())}});
+    write_bundle({place, "record"}, "", bundle, {{bundle_device_file, capabilities_to_json(device->profile())}});
   }
 
   // `check` must not vouch for a whole application when it saw only a part.

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "cli/commands.hpp"
 #include "cli/run/alone.hpp"
+#include "cli/run/commands.hpp"
 #include "cli/run/loss_file.hpp"
 #include "cli/run/out_folder.hpp"
 #include "cli/run/plan.hpp"
@@ -12,6 +12,7 @@
 #include "cli/run/resume.hpp"
 #include "framework/files/result_file.hpp"
 #include "framework/files/run_file.hpp"
+#include "framework/files/upgrade.hpp"
 #include "framework/model/citation.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/os/os.hpp"
@@ -20,6 +21,7 @@
 #include "framework/runner/driver_log.hpp"
 #include "framework/runner/runner.hpp"
 #include "framework/runner/schedule.hpp"
+#include "reports/finished_run.hpp"
 #include "reports/run_report.hpp"
 
 namespace coopcheck {
@@ -29,8 +31,7 @@ namespace {
 constexpr double seconds_between_syncs = 1;
 
 // Makes --out this run's, and gives the results that it starts with.
-RunReport begin_report(const RunOptions& options, const Plan& plan) {
-  claim_out_folder(options.out);
+RunReport begin_report(const OutputFolder& out, const RunOptions& options, const Plan& plan) {
   RunReport report{.record = {.version = COOPCHECK_VERSION, .options = options, .complete = false, .notes = plan.notes},
                    .baselines = plan.baselines};
   for (const DevicePlan& device : plan.devices) report.record.devices.push_back(device.record);
@@ -42,24 +43,43 @@ RunReport begin_report(const RunOptions& options, const Plan& plan) {
   std::erase_if(report.results,
                 [&](const Result& x) { return x.name == "run.unattributed" && losses.contains(x.device); });
   if (options.resume) fmt::print(stderr, "coopcheck: resuming with {} results\n", report.results.size());
-  clear_earlier_run(report.record, report.results);
-  write_losses(options.out, losses);
+  // They were read as this run's, whatever a crash or a copy has done to them.
+  if (!report.results.empty())
+    std::ranges::for_each(std::array{"run.json", "results.jsonl"}, [&](auto name) { out.adopt(name); });
+  clear_earlier_run(out, report);
+  write_losses(out, losses);
   return report;
+}
+
+// If the devices cannot be reached, `report` and `diff` must not take an earlier run for this one.
+std::vector<Target> reached_targets(const OutputFolder& out, const RunOptions& options) {
+  const auto mark_stale = [&] {
+    if (!out.written().empty()) out.write(stale_mark, "The reports here are old: a later run reached no device.\n");
+  };
+  try {
+    std::vector<Target> targets = chosen_targets(options);
+    if (os::interruption() != 0) mark_stale();
+    return targets;
+  } catch (const UsageError&) {
+    mark_stale();
+    throw;
+  }
 }
 
 class Run {
  public:
-  Run(const RunOptions& options, const Plan& plan)
-      : options_(&options),
+  Run(const OutputFolder& out, const RunOptions& options, const Plan& plan)
+      : out_(&out),
+        options_(&options),
         plan_(&plan),
-        report_(begin_report(options, plan)),
+        report_(begin_report(out, options, plan)),
         log_(new_log()),
         losses_(read_losses(options.out)),
-        bundler_(options),
+        bundler_(out, options),
         any_unexpected_(std::ranges::any_of(report_.results, is_unexpected)) {
     // What the run is goes to disk before any new result does, so that --resume can always tell.
     log_->sync();
-    write_file_atomically(std::filesystem::path(options.out) / "run.json", run_file_to_json({report_.record}));
+    out.write("run.json", run_file_to_json({report_.record}));
   }
 
   void run_all() {
@@ -77,7 +97,7 @@ class Run {
     for (const auto& [name, seconds] : phase_seconds(record.options.in_process ? "driver" : "supervise")) {
       record.phase_seconds[name] += seconds;
     }
-    write_reports(report_, options_->out);
+    write_reports(report_, *out_);
     return std::move(report_);
   }
 
@@ -111,7 +131,7 @@ class Run {
     size_t left = 0;
     for (const Batch& batch : batches) left += batch.size();
     const Target& target = device.target;
-    DriverLog driver_log(driver_log_path(options_->out, target.slug));
+    DriverLog driver_log(*out_, "logs/" + target.slug + ".log");
     Runner runner(target, *options_, losses_[target.slug]);
     runner.log_to([&](std::string_view text) { driver_log.add(text); });
     const Clock::time_point start = Clock::now();
@@ -155,7 +175,7 @@ class Run {
     };
     const auto on_unexplained = [&](const std::vector<Loss>& losses) {
       losses_[target.slug] = losses;
-      write_losses(options_->out, losses_);
+      write_losses(*out_, losses_);
       if (!losses.empty()) progress.announce(losses.back());
     };
     runner.run(repeats.of(batches), {accept, wants_to_stop, expects, on_unexplained});
@@ -179,7 +199,7 @@ class Run {
   }
 
   [[nodiscard]] std::unique_ptr<ResultLog> new_log() const {
-    return std::make_unique<ResultLog>(std::filesystem::path(options_->out) / "results.jsonl", report_.results);
+    return std::make_unique<ResultLog>(out_->claim("results.jsonl"), report_.results);
   }
 
   void rewrite_log() {
@@ -198,6 +218,7 @@ class Run {
 
   [[nodiscard]] bool stopping() const { return os::interruption() != 0 || (options_->fail_fast && any_unexpected_); }
 
+  const OutputFolder* out_;
   const RunOptions* options_;
   const Plan* plan_;
   RunReport report_;
@@ -215,14 +236,16 @@ class Run {
 int run_command(RunOptions options) {
   const Clock::time_point start = Clock::now();
   os::catch_interruptions();
-  const std::vector<Target> targets = chosen_targets(options);
+  const OutputFolder out(options.out, "run", inputs_of(options));
+  upgrade(out);
+  const std::vector<Target> targets = reached_targets(out, options);
   if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
   choose_jobs(options, targets);
   const Plan plan = plan_run(options, targets);
   // The filters may have been meant for what is lost, or for a device that could not be listed.
   if (plan.findings.empty()) plan.selection.require_matches();
 
-  Run run(options, plan);
+  Run run(out, options, plan);
   try {
     run.run_all();
   } catch (const UsageError& problem) {

@@ -2,14 +2,14 @@
 
 #include <cmath>
 
-#include "cli/commands.hpp"
+#include "cli/run/commands.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/files/run_file.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/model/options.hpp"
 #include "framework/os/child.hpp"
 #include "framework/os/clock.hpp"
 #include "framework/os/os.hpp"
-#include "reports/commands.hpp"
 #include "reports/device_results.hpp"
 
 namespace coopcheck {
@@ -22,7 +22,7 @@ struct Timed {
 
 // Times a whole run of this program, from its start to its exit.
 Timed time_command(std::vector<std::string> command, const AgentPlace& place) {
-  const std::vector<std::string> flags = flags_for(place);
+  const std::vector<std::string> flags = words_of({Bearing::machine, Bearing::driver}, {.agent = place});
   command.insert(command.end(), flags.begin(), flags.end());
   command.insert(command.begin(), os::own_executable());
   const Clock::time_point start = Clock::now();

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <list>
 
-#include "cli/commands.hpp"
+#include "cli/run/commands.hpp"
 #include "cli/run/plan.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"

@@ -1,8 +1,9 @@
-#include "cli/report_commands.hpp"
+#include "cli/run/commands.hpp"
 
 #include <fmt/format.h>
 
 #include "cli/run/out_folder.hpp"
+#include "framework/files/upgrade.hpp"
 #include "framework/model/errors.hpp"
 #include "reports/diff.hpp"
 #include "reports/finished_run.hpp"
@@ -11,10 +12,12 @@
 namespace coopcheck {
 
 int report_command(const std::vector<std::string>& folders, const std::string& out) {
-  const MergedRuns merged = merge_runs(std::vector<std::filesystem::path>(folders.begin(), folders.end()), out);
-  claim_out_folder(out);
-  clear_earlier_run(merged.report.record, {});
-  write_merged(merged);
+  const Paths inputs(folders.begin(), folders.end());
+  MergedRuns merged = merge_runs(inputs, out);
+  const OutputFolder folder(out, "report", inputs);
+  upgrade(folder);
+  clear_earlier_run(folder, {merged.report.record});
+  write_merged(merged, folder);
   fmt::print("{}", summary_of(merged.report, out));
   return exit_code_of(merged.report);
 }

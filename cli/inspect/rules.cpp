@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
+#include "cli/inspect/commands.hpp"
 #include "framework/files/rules_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/cap.hpp"

@@ -1,21 +1,20 @@
 #pragma once
 
+#include <set>
+
 #include "framework/model/run.hpp"
 
-// Each returns the exit code, or throws UsageError.
+// The commands that run a tier, or read the folders of such runs. Each returns the exit code, or throws UsageError.
 namespace coopcheck {
 
-int devices_command(const RunOptions& options, bool as_json);
-// With `is_long`, each name is followed by its rules, or by what the device lacks.
-int list_command(const RunOptions& options, bool is_long);
-int rules_command(bool as_json);
 int run_command(RunOptions options);
+// For --rerun-failed. `given` are the flags that the user gave, which the earlier run does not override.
+int rerun_failed_command(RunOptions options, const std::set<std::string>& given);
 // Times each tier on each device with the drivers' caches off, and prints the figures as Markdown tables.
 int benchmark_command(RunOptions options, const std::vector<Tier>& tiers);
-int replay_command(RunOptions options);
-// Prints a case, and writes its bundle unless `options.out` is empty.
-int show_command(const RunOptions& options, const std::string& name);
-int export_command(const RunOptions& options);
+int report_command(const std::vector<std::string>& folders, const std::string& out);
+int diff_command(const std::string& old_folder, const std::string& new_folder, const std::vector<std::string>& pairs);
+
 // Lets GoogleTest take its own options out of the arguments, and gives the rest.
 std::vector<std::string> take_gtest_options(int argc, char** argv);
 // Every case as a GoogleTest test.

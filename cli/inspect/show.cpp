@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/inspect/commands.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/export/c_program.hpp"
 #include "framework/files/text.hpp"
-#include "framework/files/text_file.hpp"
 #include "framework/model/citation.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/runner/bundler.hpp"
@@ -28,12 +27,12 @@ std::string description_of(const Target& target, const Case& test) {
 }
 
 // The description is a comment, so that the whole output compiles.
-void show(const Target& target, const Case& test, const RunOptions& options) {
+void show(const Target& target, const Case& test, const RunOptions& options, const std::optional<OutputFolder>& out) {
   const Module module = test.pipeline ? module_for(test.pipeline, target.capabilities) : Module{};
   if (module.error) throw UsageError(module.error->message);
-  if (!options.out.empty()) {
+  if (out) {
     if (!test.pipeline) throw UsageError(test.name + " has no shader, and so no bundle");
-    BundleWriter(target, options).write(options.out, bundle_of(target, test, *module.spirv, options), {});
+    BundleWriter(target, options).write(*out, "", bundle_of(target, test, *module.spirv, options), {});
   }
   const FlatSource source = test.pipeline ? flat_source(*test.pipeline, *module.spirv) : FlatSource{"", true};
   const std::string description = printable(description_of(target, test));
@@ -43,19 +42,20 @@ void show(const Target& target, const Case& test, const RunOptions& options) {
 
 }  // namespace
 
-int show_command(const RunOptions& options, const std::string& name) {
-  if (!options.out.empty()) require_new_folder(options.out);
+int show_command(const RunOptions& options, const std::string& name, const std::optional<std::string>& out) {
+  std::optional<OutputFolder> folder;
+  if (out) folder.emplace(*out, "show").require_empty();
   for (const Target& target : chosen_targets(options)) {
     const std::optional<Case> test = target.listing_crash ? std::nullopt : case_named(target.capabilities, name);
     if (!test || !test->unsupported.empty()) continue;
-    show(target, *test, options);
+    show(target, *test, options, folder);
     return exit_code::success;
   }
   throw UsageError(fmt::format("no chosen device has the case {}; `coopcheck list` prints exact names", name));
 }
 
-int export_command(const RunOptions& options) {
-  write_file_atomically(options.out, c_program_of(read_bundle(options.bundle)));
+int export_command(const std::string& folder, const std::string& out) {
+  write_c_file(out, c_program_of(read_bundle(folder)));
   return exit_code::success;
 }
 

@@ -3,7 +3,7 @@
 
 #include <unordered_set>
 
-#include "cli/commands.hpp"
+#include "cli/inspect/commands.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/inspect/commands.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/bundle/replay.hpp"
 #include "framework/files/tally.hpp"
@@ -28,12 +28,12 @@ void print_result(const Target& target, const Result& result, const Bundle& bund
 
 }  // namespace
 
-int replay_command(RunOptions options) {
+int replay_command(RunOptions options, const std::string& folder) {
   os::catch_interruptions();
-  const Bundle bundle = read_bundle(options.bundle);
+  const Bundle bundle = read_bundle(folder);
   options.strict = bundle.strict;
   require_bounds(bundle);
-  play_own_device(options);
+  play_own_device(options, folder);
   if (bundle.kind != FailureKind::none) {
     fmt::print("{} was a {} on {}, driver {}\n", bundle.name, name_of(bundle.kind), printable_line(bundle.device),
                printable_line(bundle.driver));

@@ -1,0 +1,35 @@
+#include "framework/files/fields.hpp"
+
+namespace coopcheck {
+
+void write_field(Json& json, const std::optional<Entry>& entry) { json = entry ? name_of(*entry) : ""; }
+
+void write_field(Json& json, const Params& params) {
+  for (const Param& param : params) json[param.key] = param.text;
+}
+
+void write_field(Json& json, const FeatureSet& features) {
+  json = Json::array();
+  for (const Feature feature : features.list()) json.push_back(describe(feature));
+}
+
+void write_field(Json& json, const Shard& shard) { json = {{"index", shard.index}, {"count", shard.count}}; }
+
+void read_field(const JsonValue& json, Params& params) {
+  for (const auto& [key, text] : json.text_map()) params.emplace_back(key, text);
+}
+
+void read_field(const JsonValue& json, FeatureSet& features) {
+  for (const std::string& name : json.texts()) {
+    for (const FeatureInfo& info : all_features()) {
+      if (name.starts_with(info.member) && name == describe(info.feature)) features.add(info.feature);
+    }
+  }
+}
+
+void read_field(const JsonValue& json, Shard& shard) {
+  shard = {json["index"].uint32(1), json["count"].uint32(1)};
+  if (shard.index == 0 || shard.index > shard.count) json["index"].refuse("must be from 1 to the count");
+}
+
+}  // namespace coopcheck
