@@ -16,7 +16,7 @@ using Columns = std::vector<size_t>;
 class Crediting {
  public:
   Crediting(const Capabilities& device, Evidence& evidence) : device_(&device), evidence_(&evidence) {
-    for (const Entry& entry : device.entries) advertise(entry, evidence.entries, Feature::cooperative_matrix);
+    for (const Entry& entry : distinct_entries(device)) advertise(entry, evidence.entries, Feature::cooperative_matrix);
     for (const Properties2Query& query : device.properties2) {
       for (const Entry& entry : query.entries)
         advertise(entry, evidence.properties2_entries, Feature::maintenance1_properties2);

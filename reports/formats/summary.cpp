@@ -178,6 +178,7 @@ std::string summary_of(const RunReport& report, const std::filesystem::path& out
     const std::string_view nature = device.capabilities.identity.nature();
     tested.push_back(printable_line(device.slug) + (nature == "hardware" ? "" : fmt::format(" [{}]", nature)));
   }
+  std::ranges::sort(tested);
   return text + fmt::format("{}{} ({} in {:.1f} s) on {}\n", conclusion_of(totals, report), known,
                             counted(totals.total(), "result"), report.record.wall_seconds, fmt::join(tested, ", "));
 }

@@ -114,9 +114,12 @@ TEST_F(Bundles, OnlyPlainFilesOfAKnownVersionAndSizeAreRead) {
 TEST_F(Bundles, ClearingOneRemovesNothingOutsideIt) {
   const std::string outside = file_with("mine");
   const fs::path planted = folder / "results" / bundle_path("lavapipe", name);
-  write_file_atomically(planted / "bundle.json",
-                        R"({"format_version": 1, "device": "lavapipe", "name": ")" + name +
-                            R"(", "files": ["bundle.json", "../../../../input", "link/input", ")" + outside + "\"]}");
+  // A list of files that claims the user's, with any content.
+  const std::string place = "* " + bundle_path("lavapipe", name);
+  write_file_atomically(planted / "bundle.json", "{}");
+  write_file_atomically(folder / "results/.coopcheck-files", text_of("results/.coopcheck-files") + "* ../input\n* " +
+                                                                 outside + '\n' + place + "/link/input\n" + place +
+                                                                 "/bundle.json\n");
   fs::create_directory_symlink(folder, planted / "link");
   EXPECT_EQ(run("query.enumerate").code, 0);
   EXPECT_FALSE(fs::exists(planted / "bundle.json"));

@@ -36,9 +36,8 @@ TEST_F(Fuzz, AMismatchIsReducedToItsTriggerAndCanBeRerun) {
   EXPECT_EQ(finished.code, 1);
   EXPECT_EQ(after(finished.out, "reduced to: "), "scale, uniform buffer");
   const std::string bundle = after(finished.out, "bundle: ");
-  EXPECT_EQ(coopcheck({"replay", bundle, "--device", "reference", "--out", "replayed"}).code, 0);
-  expect_ending(coopcheck({"replay", bundle, "--device", "reference", "--out", "replayed"},
-                          {{"COOPCHECK_FAULT", "uniform_scale_ignored"}}),
+  EXPECT_EQ(coopcheck({"replay", bundle, "--device", "reference"}).code, 0);
+  expect_ending(coopcheck({"replay", bundle, "--device", "reference"}, {{"COOPCHECK_FAULT", "uniform_scale_ignored"}}),
                 1, "mismatch");
   EXPECT_NE(read_file(folder / bundle / "buffer1.actual.bin"), read_file(folder / bundle / "buffer1.expected.bin"));
   const std::string shader = read_file(folder / bundle / "shader.comp");

@@ -34,10 +34,11 @@ TEST_F(Link, WhatIsNoAgentGetsAClearError) {
 }
 
 TEST_F(Link, ADroppedOneIsNobodysVerdictAndTheRunResumes) {
-  expect_ending(run("", {"--jobs", "1", "--launch", "{agent} | stdbuf -o0 head -c 4000"}), 2,
-                "the link to the agent went away");
+  const std::string launch = "test -e mended && exec {agent}; {agent} | stdbuf -o0 head -c 4000";
+  expect_ending(run("", {"--jobs", "1", "--launch", launch}), 2, "the link to the agent went away");
   EXPECT_THAT(endings(), only("pass"));
-  expect_ending(run("", {"--resume"}), 0, "PASSED");
+  std::ignore = file_with("", "mended");
+  expect_ending(run("", {"--resume", "--launch", launch}), 0, "PASSED");
 }
 
 TEST_F(Link, ASlowOneIsNoHangAndHidesNone) {

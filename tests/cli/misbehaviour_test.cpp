@@ -96,13 +96,17 @@ TEST_F(Misbehaving, ACrashingPipelineSettlesAllOfItsCasesAndCitesItsRule) {
 
 TEST_F(Misbehaving, ARunGivesUpOnADriverThatAlwaysCrashesAndResumesThere) {
   const std::vector<std::string> options{
-      "--filter", "khr.load_padded/f16_a*", "--filter", "khr.store_padded/f32*", "--jobs", "1"};
+      "--filter", "khr.load_padded/f16_a*",
+      "--filter", "khr.store_padded/f32*",
+      "--jobs",   "1",
+      "--launch", "test -e mended || export COOPCHECK_MISBEHAVE=vkQueueSubmit:crash; exec {agent}"};
   const auto with = [&](std::vector<std::string> more) {
     return more.insert(more.end(), options.begin(), options.end()), more;
   };
-  expect_ending(run("vkQueueSubmit:crash", with({"--max-losses", "6"})), 1, "--max-losses 0 lifts the limit");
+  expect_ending(run("", with({"--max-losses", "6"})), 1, "--max-losses 0 lifts the limit");
   EXPECT_EQ(endings()["crash"], 6);
   EXPECT_GT(endings()["skipped"], 6);
+  std::ignore = file_with("", "mended");
   EXPECT_EQ(run("", with({"--resume"})).code, 1);
   EXPECT_THAT(endings(), ElementsAre(testing::Pair("crash", 6), Key("pass")));
 }
@@ -146,7 +150,7 @@ TEST_F(Misbehaving, ResumingRemembersACrashThatHadNoCulpritYet) {
   const std::string kill_host = "echo >>agents; test $(wc -l <agents) = 3 && kill -9 $PPID; exec {agent}";
   EXPECT_EQ(run("vkQueueSubmit:crash:1", {"--jobs", "1", "--launch", kill_host}).code, 128 + 9);
   for (int again = 0; again < 2; ++again) {
-    expect_ending(run("", {"--resume"}), 1, "died of signal 11");
+    expect_ending(run("vkQueueSubmit:crash:1", {"--resume", "--launch", kill_host}), 1, "died of signal 11");
     EXPECT_THAT(endings(), ElementsAre(Key("pass"), testing::Pair("run.unattributed", 1)));
   }
   EXPECT_EQ(run("").code, 0);

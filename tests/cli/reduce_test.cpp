@@ -67,7 +67,7 @@ TEST_F(Reduce, WhatDoesNotFailIsRefused) {
   expect_ending(coopcheck({"reduce", "khr.no_such", "--device", "reference:lavapipe", "--out", "small"}), 2,
                 "is no folder");
   EXPECT_FALSE(std::filesystem::exists(folder / "small"));
-  expect_ending(coopcheck({"reduce", multiply, "--out", file_with("mine")}), 2, "is not empty");
+  expect_ending(coopcheck({"reduce", multiply, "--out", file_with("mine").parent_path()}), 2, "is not empty");
 }
 
 TEST_F(Reduce, AnEditedBundleGetsNewExpectedValues) {

@@ -76,7 +76,7 @@ TEST_F(Rerun, ResultsOfTwoDriversAreNeverMixed) {
 
 TEST_F(Rerun, TheLastLineNamesTheDevices) {
   EXPECT_THAT(run({"--filter", one, "--device", "bundled"}).out,
-              testing::ContainsRegex("PASSED[^\n]* on [^\n]*rdna3 .simulated., lavapipe .software.\n$"));
+              testing::ContainsRegex("PASSED[^\n]* on lavapipe .software., [^\n]*rdna3 .simulated.\n$"));
 }
 
 TEST_F(Rerun, ACaseThatPassesAndFailsIsUnstable) {

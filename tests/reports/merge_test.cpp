@@ -117,7 +117,7 @@ TEST_F(Merge, AnEarlierReportGoesAndAUsersFileStays) {
   save("a", run_of({passing("khr.a/x")}));
   save("b", run_of({passing("khr.a/x")}, "other"));
   write_file_atomically(folder / "site/index.html", "mine");
-  expect_refusal({"report", "a", "--out", "site"}, "is not from a run of coopcheck");
+  expect_refusal({"report", "a", "--out", "site"}, "is not from `coopcheck report`");
   EXPECT_EQ(read_file(folder / "site/index.html"), "mine");
   EXPECT_EQ(merge().code, 0);
   EXPECT_EQ(coopcheck({"report", "a", "--out", "all"}).code, 0);

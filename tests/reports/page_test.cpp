@@ -69,6 +69,7 @@ TEST_F(Page, ItOpensWithTheVerdictAndLeadsFromAFaultToItsCommands) {
   };
   RunReport gpu = run_of({wrong, failing(entry + "/col/pad8"), passing(entry + "/row/pad1"), rounding("to zero")});
   gpu.record.devices[0].capabilities.identity.device_name = "<img src=x>";
+  for (Result& result : gpu.results) result.role = Role::multiply;
   RunReport cpu = run_of({passing(entry + "/col/pad1"), rounding("to nearest")}, "soft");
   cpu.record.devices[0].capabilities.identity.device_type = DeviceType::cpu;
   std::erase(cpu.record.devices[0].capabilities.entries, bf16_entry);

@@ -269,7 +269,7 @@ TEST_F(Reports, TheSummaryOpensWithTheVerdictAndGroupsByFault) {
   EXPECT_THAT(summary, testing::EndsWith(R"(
 These verdicts are coopcheck's own. They are not Khronos conformance.
 Reports are in out: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/
-FAILED: 3 unexpected results; 1 known failure (8 results in 1.5 s)
+FAILED: 3 unexpected results; 1 known failure (8 results in 1.5 s) on gpu [software]
 )"));
 }
 

@@ -76,7 +76,8 @@ inline std::vector<Result> with_parameters(std::vector<Result> results) {
     const std::vector<std::string_view> parts = split(result.name, '/');
     for (size_t i = 1; i < parts.size(); ++i) {
       if (const std::optional<Entry> entry = entry_named(parts[i])) result.entry = entry;
-      result.params.emplace_back(entry_named(parts[i]) ? "entry" : std::to_string(i), parts[i]);
+      const bool is_type = split(parts[i], '_').size() == 3;
+      result.params.emplace_back(entry_named(parts[i]) ? "entry" : (is_type ? "type" : std::to_string(i)), parts[i]);
     }
   }
   return results;
