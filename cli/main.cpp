@@ -32,6 +32,10 @@ void add_bundle(CLI::App& app, std::string& folder) {
   app.add_option("BUNDLE_DIR", folder, "A folder under a run's failures/")->required()->check(CLI::ExistingDirectory);
 }
 
+void add_tolerance(CLI::App& app, std::string& text) {
+  app.add_option("--tolerance", text, "ABSOLUTE[,RELATIVE]: how far the driver's floats may be off");
+}
+
 int devices(CLI::App& app, const Parse& parse) {
   RunOptions options;
   bool json = false;
@@ -132,17 +136,20 @@ int check(CLI::App& app, const Parse& parse) {
   app.add_option("SHADER", own.path, "GLSL, SPIR-V or SPIR-V assembly; or the folder of a bundle or a recording")
       ->required();
   add_device_flags(app, options);
-  add_flags(app, options, {"--seed", "--timeout", "--out"});
+  add_flags(app, options, {"--seed", "--timeout", "--out", "--compile-only"});
+  add_list(app, "--allow", own.allowed, "RULE: go on to the driver although the shader breaks it");
   add_list(app, "-D", own.defines, "NAME=VALUE: a macro");
   add_list(app, "-I", own.include_folders, "A folder for #include");
   app.add_option("--entry", own.entry, "The entry point, if there are several");
   add_list(app, "--spec", own.constants, "ID=VALUE: a specialization constant");
-  add_list(app, "--push", own.push_constants, "TYPE:V,V,...: the next push constants");
-  add_list(app, "--buffer", own.buffers, "[SET.]BINDING=TYPE:DATA, with V,V,..., zero:COUNT, random:COUNT or @FILE");
+  add_list(app, "--push", own.push_constants, "TYPE:V,V,... or address:NAME,...: the next push constants");
+  add_list(app, "--buffer", own.buffers,
+           "[SET.]BINDING=TYPE:DATA, with V,V,..., zero:COUNT, random:COUNT or @FILE; or NAME=TYPE:DATA; or "
+           "BINDING=address:NAME,...");
   app.add_option("--groups", own.groups, "X,Y,Z: the number of workgroups");
   app.add_option("--subgroup-size", own.subgroup_size, "Require this size")
       ->check(CLI::IsMember({1, 2, 4, 8, 16, 32, 64, 128}));
-  app.add_option("--tolerance", own.tolerance, "ABSOLUTE[,RELATIVE]: how far the driver's floats may be off");
+  add_tolerance(app, own.tolerance);
   parse();
   return check_command(completed(options), own);
 }
@@ -170,8 +177,10 @@ int reduce(CLI::App& app, const Parse& parse) {
       ->check(CLI::Range(0.001, 1e9))
       ->capture_default_str();
   app.add_option("--out", options.out, "A new folder for the smaller bundle")->required();
+  std::string tolerance;
+  add_tolerance(app, tolerance);
   parse();
-  return reduce_command(completed(options), subject, seconds);
+  return reduce_command(completed(options), subject, seconds, tolerance);
 }
 
 int remake(CLI::App& app, const Parse& parse) {
@@ -180,8 +189,10 @@ int remake(CLI::App& app, const Parse& parse) {
   add_bundle(app, folder);
   add_flags(app, options, {"--timeout"});
   app.add_option("--out", options.out, "A new folder for the bundle")->required();
+  std::string tolerance;
+  add_tolerance(app, tolerance);
   parse();
-  return remake_command(completed(options), folder);
+  return remake_command(completed(options), folder, tolerance);
 }
 
 int export_c(CLI::App& app, const Parse& parse) {

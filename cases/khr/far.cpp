@@ -41,7 +41,7 @@ Dispatch far_dispatch(const Transfer& transfer, const Distance& distance, Random
       .push_constants =
           words({0, 0, step & UINT32_MAX, step >> 32U, (rest + loaded) / unit, (rest + stored) / unit, stride / unit}),
       .lead_mebibytes = distance.lead_mebibytes};
-  if (transfer.memory == Memory::address) dispatch.addresses = {{.push_offset = 0, .buffer = 0}};
+  if (transfer.memory == Memory::address) dispatch.addresses = {{.offset = 0, .buffer = 0}};
   return dispatch;
 }
 

@@ -80,7 +80,7 @@ Dispatch callback_dispatch(const MatrixType& type, const Kind& kind, Random& ran
       .buffers = buffers(plain_input("in", type, {bits(tiles[0]), bits(tiles[1]), bits(tiles[2])}),
                          plain_output("out", type, {exactly(bits(sums))}), uniform_buffer("word", {word})),
       .push_constants = words({0, 0, p, q})};
-  if (kind.needs.has(Feature::buffer_device_address)) dispatch.addresses = {{.push_offset = 0, .buffer = 2}};
+  if (kind.needs.has(Feature::buffer_device_address)) dispatch.addresses = {{.offset = 0, .buffer = 2}};
   return dispatch;
 }
 

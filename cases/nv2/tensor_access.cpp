@@ -199,7 +199,7 @@ Dispatch access_dispatch(const Access& access, Overhang overhang, Random& random
   Dispatch dispatch =
       is_load ? load_dispatch(access, tensor, clamp_bits, random) : store_dispatch(access, tensor, random);
   dispatch.buffers.push_back(geometry_buffer(geometry, clamp_value, tensor.base, tensor.size));
-  if (access.form.memory == Memory::address) dispatch.addresses = {{.push_offset = 0, .buffer = 0}};
+  if (access.form.memory == Memory::address) dispatch.addresses = {{.offset = 0, .buffer = 0}};
   if (access.form.decoder == Decoder::tell_tale && overhang == Overhang::inside) {
     dispatch.inspect = [check = dispatch.buffers[2].checks[0],
                         name = fmt::format("{}/v{}/{}", name_of(access.type), access.form.vector_lanes,

@@ -72,7 +72,7 @@ Dispatch transfer_dispatch(const Transfer& transfer, const NamedPlacement& place
     dispatch.buffers = buffers(output("out", exactly(values), addresses, size), plain_input("in", type, {values}));
   }
   dispatch.buffers[0].descriptor_offset = placement.descriptor_offset;
-  if (transfer.memory == Memory::address) dispatch.addresses = {{.push_offset = 0, .buffer = 0}};
+  if (transfer.memory == Memory::address) dispatch.addresses = {{.offset = 0, .buffer = 0}};
   return dispatch;
 }
 

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "cli/check/soundness.hpp"
+#include <fmt/ranges.h>
+#include "cli/check/checker.hpp"
 #include "cli/check/user_bundle.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/bundle/replay.hpp"
 #include "framework/files/text.hpp"
 #include "framework/model/errors.hpp"
 #include "framework/model/testable.hpp"
+#include "framework/os/os.hpp"
 #include "framework/runner/bundler.hpp"
 
 namespace coopcheck {
@@ -16,42 +18,36 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A user's pipeline asks for whatever the device needs in order to run it.
-Bundle fitted(Bundle bundle, const Capabilities& device) {
-  const Limits& limits = device.limits;
-  bundle.subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size};
-  for (const Feature feature : {Feature::nv2_workgroup_scope, Feature::nv2_flexible_dimensions}) {
-    const bool fits = replayed_case(bundle, device).unsupported.empty();
-    if (!fits && device.has(feature)) bundle.pipeline.features.add(feature);
-  }
-  return bundle;
-}
-
 void print_indented(const std::string& lines) {
   const std::string text = printable(lines);
   for (const std::string_view line : split(text, '\n')) fmt::print("  {}\n", line);
   std::fflush(stdout);
 }
 
-// The real driver gets only a shader that the reference driver has found no fault in.
-class Checker {
+// Words what a driver does with a bundle, and leaves a bundle of each failure.
+class Reporter {
  public:
-  Checker(const Target& target, const RunOptions& options, std::optional<Tolerance> tolerance, Paths inputs)
+  Reporter(const Target& target, const RunOptions& options, const Terms& terms, std::vector<std::string> allowed,
+           Paths inputs)
       : target_(&target),
-        inputs_(std::move(inputs)),
         options_(&options),
-        tolerance_(tolerance),
-        reference_(target.capabilities, options.timeout_seconds),
-        driver_(target, options) {}
+        allowed_(std::move(allowed)),
+        inputs_(std::move(inputs)),
+        checker_(target, options, terms) {}
 
   Finding check(Bundle bundle, bool is_last) {
-    Finding policy = remake_expected(bundle, reference_, tolerance_);
-    if (policy.code != exit_code::success) return policy;
-    Outcome outcome = driver_.run({bundle, target_->capabilities});
-    const std::optional<Verdict> loss = is_last ? driver_.finish() : std::nullopt;
-    if (loss && outcome.verdict.status == Status::pass) outcome.verdict = *loss;
-    Finding finding = finding_of(std::move(bundle), outcome);
-    if (!policy.text.empty()) finding.text += "\n" + policy.text;
+    for (const std::string& rule : allowed_) add_distinct(bundle.allowed, rule);
+    if (options_->compile_only)
+      return finding_of(bundle, checker_.compile(bundle), "The driver compiles the shader. Nothing was dispatched.");
+    Attempt attempt = checker_.attempt(std::move(bundle));
+    if (attempt.objection.code == exit_code::nothing_ran) return attempt.objection;
+    if (attempt.objection.code != exit_code::success) return with_compilation(attempt);
+    const std::optional<Verdict> loss = is_last ? checker_.finish() : std::nullopt;
+    if (loss && attempt.outcome.verdict.status == Status::pass) attempt.outcome.verdict = *loss;
+    Finding finding =
+        finding_of(attempt.bundle, attempt.outcome,
+                   attempt.is_sound_throughout ? "The shader is sound, and the driver agrees." : "The driver agrees.");
+    finding.text += "\n" + attempt.account;
     return finding;
   }
 
@@ -69,7 +65,7 @@ class Checker {
       code = worse_exit_code(code, finding.code);
       ++counts[finding.code];
     }
-    if (const std::optional<Verdict> loss = driver_.finish())
+    if (const std::optional<Verdict> loss = checker_.finish())
       return {exit_code::unexpected, "THE DRIVER IS AT FAULT: " + loss->message};
     return {code, fmt::format("The driver agrees on {} of {} dispatches. The shader is at fault in {}, {} have no "
                               "verdict, and {} are unsupported.",
@@ -78,11 +74,21 @@ class Checker {
   }
 
  private:
-  [[nodiscard]] Finding finding_of(Bundle bundle, const Outcome& outcome) const {
+  // Whatever a valid module does when it runs, a driver must compile it.
+  [[nodiscard]] Finding with_compilation(const Attempt& attempt) const {
+    const Outcome outcome = attempt.may_be_compiled ? checker_.compile(attempt.bundle) : Outcome{};
+    if (outcome.verdict.status != Status::fail) return attempt.objection;
+    Finding finding = finding_of(attempt.bundle, outcome, "");
+    finding.text += "\nThat happened as the pipeline was created. Besides:\n" + attempt.objection.text;
+    return finding;
+  }
+
+  [[nodiscard]] Finding finding_of(const Bundle& bundle, const Outcome& outcome, const char* agreement) const {
     const Verdict& verdict = outcome.verdict;
     if (verdict.status == Status::disputed)
       return {exit_code::broken, "NO VERDICT: the specification is unclear here\n" + verdict.message};
-    if (verdict.status == Status::pass) return {exit_code::success, "The shader is sound, and the driver agrees."};
+    if (verdict.status == Status::pass || verdict.status == Status::compiled) return {exit_code::success, agreement};
+    if (verdict.status == Status::unsupported) return {exit_code::nothing_ran, "UNSUPPORTED: " + verdict.message};
     if (verdict.status != Status::fail || verdict.kind == FailureKind::out_of_memory) {
       return {exit_code::broken, "NO VERDICT: " + verdict.message};
     }
@@ -105,12 +111,28 @@ class Checker {
   }
 
   const Target* target_;
-  Paths inputs_;
   const RunOptions* options_;
-  std::optional<Tolerance> tolerance_;
-  ReferenceDriver reference_;
-  BundleRunner driver_;
+  std::vector<std::string> allowed_;
+  Paths inputs_;
+  Checker checker_;
 };
+
+// A VUID may be given by its number.
+std::vector<std::string> rules_named(const std::vector<std::string>& names) {
+  std::vector<std::string> rules;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find_if(allowable_rules(), [&](std::string_view rule) {
+      return rule == name || rule == "coopcheck-" + name ||
+             (name.size() == 5 && rule.starts_with("VUID") && rule.ends_with(name));
+    });
+    if (found == allowable_rules().end()) {
+      throw UsageError(fmt::format("--allow {}: only these rules can be broken with no risk to a device:\n  {}",
+                                   printable_line(name), fmt::join(allowable_rules(), "\n  ")));
+    }
+    rules.emplace_back(*found);
+  }
+  return rules;
+}
 
 // In the order of their dispatches.
 std::vector<fs::path> recorded_bundles(const fs::path& recording) {
@@ -131,20 +153,26 @@ std::vector<fs::path> recorded_bundles(const fs::path& recording) {
 int check_command(RunOptions options, const CheckOptions& check) {
   os::catch_interruptions();
   options.jobs = 1;
-  const std::optional<Tolerance> tolerance = tolerance_from(check.tolerance);
+  const Terms terms{.timeout_seconds = options.timeout_seconds,
+                    .tolerance = tolerance_from(check.tolerance),
+                    .jobs = os::usable_cores()};
+  const std::vector<std::string> allowed = rules_named(check.allowed);
   const bool is_folder = fs::is_directory(check.path);
-  if (is_folder && check != CheckOptions{.path = check.path, .tolerance = check.tolerance}) {
+  if (is_folder && check != CheckOptions{.path = check.path, .tolerance = check.tolerance, .allowed = check.allowed}) {
     throw UsageError("a bundle has its own pipeline and data, so it takes no options for them");
   }
   const bool is_recording = is_folder && !is_bundle(check.path);
   const std::vector<fs::path> recording = is_recording ? recorded_bundles(check.path) : std::vector<fs::path>{};
   Bundle bundle;
   try {
-    if (!is_recording) bundle = is_folder ? read_bundle(check.path) : user_bundle(check, options.seed);
+    if (!is_recording)
+      bundle = is_folder ? read_bundle(check.path) : user_bundle(check, options.seed, !options.compile_only);
   } catch (const SuiteError& problem) {
     fmt::print("THE SHADER IS AT FAULT: {}\n", printable(problem.what()));
     return exit_code::faulty_shader;
   }
+  if (is_folder && !is_recording && take_edits(bundle, check.path))
+    fmt::print("The bundle's shader was edited, and is checked as it now stands.\n");
   if (is_folder) play_own_device(options, is_recording ? recording.front() : fs::path(check.path));
   Paths inputs = inputs_of(options);
   inputs.emplace_back(check.path);
@@ -156,9 +184,9 @@ int check_command(RunOptions options, const CheckOptions& check) {
     if (target.capabilities.identity.api_version < vulkan_1_3) {
       return {exit_code::nothing_ran, "UNSUPPORTED: the device lacks Vulkan 1.3"};
     }
-    Checker checker(target, options, tolerance, inputs);
-    if (is_recording) return checker.check_recording(recording);
-    return checker.check(is_folder ? bundle : fitted(bundle, target.capabilities), true);
+    Reporter reporter(target, options, terms, allowed, inputs);
+    if (is_recording) return reporter.check_recording(recording);
+    return reporter.check(is_folder ? bundle : fitted(bundle, target.capabilities), true);
   };
   int code = exit_code::nothing_ran;
   for (const Target& target : chosen_targets(options)) {

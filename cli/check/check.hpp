@@ -16,6 +16,7 @@ struct CheckOptions {
   std::string groups;
   uint32_t subgroup_size = 0;
   std::string tolerance;
+  std::vector<std::string> allowed;
 
   bool operator==(const CheckOptions&) const = default;
 };

@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 #include <re2/re2.h>
 
-#include <charconv>
-#include <cmath>
 #include <ranges>
 
+#include "cli/check/user_data.hpp"
+#include "framework/bundle/replay.hpp"
 #include "framework/files/list_file.hpp"
 #include "framework/files/text.hpp"
 #include "framework/files/text_file.hpp"
@@ -23,76 +23,16 @@
 namespace coopcheck {
 namespace {
 
-template <class Number>
-Number number_from(std::string_view text, std::string_view what) {
-  text = trimmed(text);
-  Number value{};
-  std::from_chars_result parsed{};
-  if constexpr (std::is_integral_v<Number>) {
-    const bool is_hex = text.starts_with("0x");
-    parsed = std::from_chars(text.data() + (is_hex ? 2 : 0), text.data() + text.size(), value, is_hex ? 16 : 10);
-  } else {
-    parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  }
-  if (parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size()) return value;
-  throw UsageError(fmt::format("{:.80?} is not {}", text, what));
-}
-
-uint64_t bits_from(Component type, std::string_view text) {
-  const std::string what = fmt::format("a value of {}", name_of(type));
-  if (is_float(type)) {
-    const auto value = number_from<double>(text, what);
-    if (std::isfinite(rounded(type, value)) || !std::isfinite(value)) return encode(type, value);
-  } else if (is_signed_integer(type)) {
-    const auto value = number_from<int64_t>(text, what);
-    const uint64_t bits = static_cast<uint64_t>(value) & bit_mask(type);
-    if (integer_value(type, bits) == value) return bits;
-  } else if (const auto value = number_from<uint64_t>(text, what); value <= bit_mask(type)) {
-    return value;
-  }
-  throw UsageError(fmt::format("{:.80?} is not {}", text, what));
-}
-
-uint64_t random_bits(Component type, Random& random) {
-  if (is_float(type)) return encode(type, (2 * random.fraction()) - 1);
-  return static_cast<uint64_t>(random.between(0, 255) - (is_signed_integer(type) ? 128 : 0)) & bit_mask(type);
-}
-
-struct Data {
-  Component type{};
-  Bytes bytes;
-};
-
-// TYPE:V,V,... or TYPE:zero:COUNT or TYPE:random:COUNT or TYPE:@FILE.
-Data data_from(std::string_view text, Random random) {
-  const std::string_view name = text.substr(0, text.find(':'));
-  const auto* const type = std::ranges::find(all_components, name, [](Component each) { return name_of(each); });
-  if (type == all_components.end() || name == text) {
-    throw UsageError(fmt::format("{:.80?} must start with a type and a colon, such as f16: or u32:", text));
-  }
-  text.remove_prefix(name.size() + 1);
-  const uint32_t size = bytes_of(*type);
-  if (text.starts_with('@')) {
-    const std::string content = read_file(text.substr(1), size_t{most_users_elements} * size);
-    if (!content.empty() && content.size() % size == 0) return {*type, {content.begin(), content.end()}};
-    throw UsageError(fmt::format("{} has {} bytes, which is no array of {}", text.substr(1), content.size(), name));
-  }
-  const bool is_zero = text.starts_with("zero:");
-  const bool is_list = !is_zero && !text.starts_with("random:");
-  const std::vector<std::string_view> values = split(text, ',');
-  const size_t count = is_list ? values.size() : number_from<size_t>(text.substr(text.find(':') + 1), "a count");
-  if (count == 0 || count > most_users_elements)
-    throw UsageError(fmt::format("a count must be from 1 to {}", most_users_elements));
-  Data data{*type, Bytes(count * size)};
-  for (size_t i = 0; i < count && !is_zero; ++i) {
-    write_bits(data.bytes, i * size, size, is_list ? bits_from(*type, values[i]) : random_bits(*type, random));
-  }
-  return data;
-}
-
 std::pair<std::string, std::string> sides_of(const std::string& setting) {
   const size_t equals = setting.find('=');
   return {setting.substr(0, equals), equals == std::string::npos ? "" : setting.substr(equals + 1)};
+}
+
+// By its name, or else by the first word that is no comment of assembly.
+bool is_assembly(const std::filesystem::path& path, const std::string& text) {
+  const std::string suffix = lower_case(path.extension().string());
+  if (suffix == ".spvasm") return true;
+  return RE2::PartialMatch(text, R"(^(\s|;[^\n]*)*(Op[A-Z]|%\w+\s*=))");
 }
 
 Spirv module_from(const CheckOptions& options) {
@@ -111,7 +51,7 @@ Spirv module_from(const CheckOptions& options) {
   const auto read = [](const std::filesystem::path& path) { return read_text_file(path, 16 * mebibyte); };
   const std::string text = read(options.path);
   try {
-    if (RE2::PartialMatch(text, R"((?m)^\s*OpCapability\s)")) return assemble(text, {}, 6);
+    if (is_assembly(options.path, text)) return assemble_listing(text, 6);
     return compile_users_glsl({options.path, options.include_folders, read}, defines);
   } catch (const SuiteError& problem) {
     const bool may_lack_macros = std::string_view(problem.what()).find("undeclared identifier") != std::string::npos;
@@ -124,71 +64,122 @@ void specialize(Pipeline& pipeline, const UserModule& module, const std::string&
   const auto [id, value] = sides_of(setting);
   const auto found = module.constants.find(number_from<uint32_t>(id, "a constant_id"));
   if (found == module.constants.end()) {
-    throw UsageError(
-        fmt::format("--spec {}: the shader's constants are {}", setting, std::views::keys(module.constants)));
+    // Applications give one list to many shaders, and Vulkan passes over the rest.
+    fmt::print(stderr, "coopcheck: --spec {} has no effect, since the shader's constants are {}\n",
+               printable_line(setting), std::views::keys(module.constants));
+    return;
   }
-  const Component type = found->second.value_or(Component::u32);
+  const std::optional<Component> number = found->second.type;
+  const Component type = number.value_or(Component::u32);
   if (bytes_of(type) != 4) throw UsageError(fmt::format("--spec {}: only constants of 32 bits can be given", setting));
   const std::map<std::string, std::string> truths{{"true", "1"}, {"1", "1"}, {"false", "0"}, {"0", "0"}};
-  if (!found->second && !truths.contains(value))
-    throw UsageError(fmt::format("--spec {}: it is true or false", setting));
-  pipeline.specialize(found->first, static_cast<uint32_t>(bits_from(type, found->second ? value : truths.at(value))));
+  if (!number && !truths.contains(value)) throw UsageError(fmt::format("--spec {}: it is true or false", setting));
+  pipeline.specialize(found->first, static_cast<uint32_t>(bits_from(type, number ? value : truths.at(value))));
 }
 
 std::string name_of(const UserBinding& buffer) {
   return buffer.set == 0 ? fmt::to_string(buffer.binding) : fmt::format("{}.{}", buffer.set, buffer.binding);
 }
 
-// Those that the user has not given are empty.
-std::vector<Buffer> buffers_for(const UserModule& module, const CheckOptions& options, uint64_t seed) {
-  std::vector<Buffer> buffers(module.bindings.size());
-  size_t elements = 0;
-  for (const std::string& setting : options.buffers) {
+// Fills a dispatch from the options. The shader's bindings come first, and then the buffers that it reaches by address.
+class DispatchBuilder {
+ public:
+  DispatchBuilder(const UserModule& module, uint64_t seed) : seed_(seed), bound_(module.bindings.size()) {
+    for (const UserBinding& each : module.bindings) {
+      places_.push_back(name_of(each));
+      dispatch_.buffers.push_back({each.name.empty() ? "buffer " + places_.back() : printable_line(each.name)});
+    }
+  }
+
+  void add_buffer(const std::string& setting) {
     const auto [where, text] = sides_of(setting);
     const std::string place = where.starts_with("0.") ? where.substr(2) : where;
-    const auto found = std::ranges::find(module.bindings, place, [](const UserBinding& each) { return name_of(each); });
-    if (found == module.bindings.end()) throw UsageError(fmt::format("the shader has no buffer at {:.80?}", where));
-    Buffer& buffer = buffers[static_cast<size_t>(found - module.bindings.begin())];
-    if (!buffer.bytes.empty()) throw UsageError(fmt::format("--buffer {} is given twice", place));
-    Data data = data_from(text, Random(place, seed));
-    const uint32_t size = bytes_of(data.type);
-    const auto count = static_cast<uint32_t>(data.bytes.size() / size);
-    elements += count;
-    if (elements > most_users_elements)
-      throw UsageError(fmt::format("the buffers may have {} elements in all", most_users_elements));
-    const std::string label = found->name.empty() ? "buffer " + place : printable_line(found->name);
-    const Addresses addresses = tabulate(1, count, [&](uint32_t, uint32_t i) { return size_t{i} * size; });
-    buffer = {label, std::move(data.bytes), {{label, addresses, {.ideal = {data.type}}}}};
+    if (RE2::FullMatch(place, R"([A-Za-z_]\w*)") && index_of(place) == places_.size()) {
+      if (places_.size() == most_users_buffers)
+        throw UsageError(fmt::format("`check` takes {} buffers", most_users_buffers));
+      places_.push_back(place);
+      dispatch_.buffers.push_back({place});
+    }
+    const uint32_t index = index_of(place);
+    if (index == places_.size()) throw UsageError(fmt::format("the shader has no buffer at '{}'", clipped(where, 80)));
+    if (!dispatch_.buffers[index].bytes.empty()) throw UsageError(fmt::format("--buffer {} is given twice", place));
+    append(data_from(text, Random(place, seed_), most_users_bytes - bytes_), dispatch_.buffers[index].bytes, index);
   }
-  return buffers;
-}
 
-Bytes push_constants_from(const CheckOptions& options, uint64_t seed) {
-  Bytes bytes;
-  for (const std::string& text : options.push_constants) {
-    const Data data = data_from(text, Random(text, seed));
-    bytes.resize(round_up(bytes.size(), size_t{bytes_of(data.type)}));
+  void push(const std::string& text) {
+    append(data_from(text, Random(text, seed_), most_users_bytes), dispatch_.push_constants, AddressPatch::pushed);
+    if (dispatch_.push_constants.size() > most_push_constant_bytes)
+      throw UsageError(fmt::format("there is room for {} bytes of push constants", most_push_constant_bytes));
+  }
+
+  Dispatch finish() && {
+    for (size_t i = 0; i < named_.size(); ++i) {
+      if ((dispatch_.addresses[i].buffer = index_of(named_[i])) == places_.size())
+        throw UsageError(fmt::format("there is no --buffer {}=TYPE:DATA for its address", clipped(named_[i], 80)));
+    }
+    for (const std::string& place : std::span(places_).subspan(bound_)) {
+      if (std::ranges::count(named_, place) == 0)
+        throw UsageError(
+            fmt::format("nothing leads to --buffer {0}: give a binding's number, or pass address:{0}", place));
+    }
+    if (dispatch_.buffers.empty()) dispatch_.buffers.push_back({"a spare buffer", Bytes(4)});
+    return std::move(dispatch_);
+  }
+
+ private:
+  [[nodiscard]] uint32_t index_of(const std::string& place) const {
+    return static_cast<uint32_t>(std::ranges::find(places_, place) - places_.begin());
+  }
+
+  void append(const Data& data, Bytes& bytes, uint32_t holder) {
+    const size_t start = round_up(bytes.size(), size_t{bytes_of(data.type)});
+    bytes.resize(start);
     bytes.insert(bytes.end(), data.bytes.begin(), data.bytes.end());
+    bytes_ += data.bytes.size();
+    for (size_t i = 0; i < data.addresses.size(); ++i) {
+      dispatch_.addresses.push_back({static_cast<uint32_t>(start + 8 * i), 0, holder});
+      named_.emplace_back(trimmed(data.addresses[i]));
+    }
   }
-  if (bytes.size() > push_constant_bytes) throw UsageError("there is room for 128 bytes of push constants");
-  return bytes;
+
+  uint64_t seed_;
+  size_t bound_;
+  size_t bytes_ = 0;
+  Dispatch dispatch_;
+  std::vector<std::string> places_;  // What the user calls each buffer.
+  std::vector<std::string> named_;   // For each address, its buffer.
+};
+
+std::string constants_left(const UserModule& module, const Pipeline& pipeline) {
+  std::string lines;
+  for (const auto& [id, constant] : module.constants) {
+    if (pipeline.specialization.contains(id)) continue;
+    const Component type = constant.type.value_or(Component::u32);
+    lines += fmt::format("\n  --spec {}=VALUE   {} ({}; {} by default)", id, printable_line(constant.name),
+                         constant.type ? name_of(type) : "bool", decode(type, constant.default_bits));
+  }
+  return lines.empty() ? "" : "\nand it may be given:" + lines;
 }
 
-void require_complete(const UserModule& module, const Dispatch& dispatch) {
+void require_complete(const UserModule& module, const Bundle& bundle) {
   std::string wants;
   for (size_t i = 0; i < module.bindings.size(); ++i) {
-    if (!dispatch.buffers[i].bytes.empty()) continue;
-    wants += fmt::format("\n  --buffer {}=TYPE:DATA   {}", name_of(module.bindings[i]),
-                         printable_line(module.bindings[i].name));
+    const UserBinding& binding = module.bindings[i];
+    if (!bundle.dispatch.buffers[i].bytes.empty()) continue;
+    wants += fmt::format("\n  --buffer {}={}:DATA   {}", name_of(binding),
+                         binding.type ? name_of(*binding.type) : "TYPE", printable_line(binding.name));
   }
   // The block's size may count some padding at its end.
-  const size_t pushed = dispatch.push_constants.size();
+  const size_t pushed = bundle.dispatch.push_constants.size();
   if (!module.push_constants.empty() &&
       (pushed <= module.last_push_offset || round_up(pushed, size_t{16}) < inspect_module(module.spirv).pushed_bytes)) {
     wants += printable(fmt::format("\n  --push TYPE:V,V,...   {}", fmt::join(module.push_constants, ", ")));
   }
   if (wants.empty()) return;
-  throw UsageError("the shader also wants:" + wants + "\nDATA is V,V,... or zero:COUNT or random:COUNT or @FILE.");
+  throw UsageError(
+      "the shader also wants:" + wants + constants_left(module, bundle.pipeline) +
+      "\nDATA is V,V,... or zero:COUNT or random:COUNT or @FILE. For pointers, give address:NAME,... in place of "
+      "TYPE:DATA, and a --buffer NAME=TYPE:DATA for each.");
 }
 
 std::array<uint32_t, 3> groups_from(const std::string& text) {
@@ -205,7 +196,7 @@ std::array<uint32_t, 3> groups_from(const std::string& text) {
 
 }  // namespace
 
-Bundle user_bundle(const CheckOptions& options, uint64_t seed) {
+Bundle user_bundle(const CheckOptions& options, uint64_t seed, bool is_dispatched) {
   const Spirv given = module_from(options);
   validate(given, true);
   const Spirv single = with_one_entry(given, options.entry);
@@ -217,11 +208,72 @@ Bundle user_bundle(const CheckOptions& options, uint64_t seed) {
                              .required_subgroup_size = options.subgroup_size},
                 .spirv = module.spirv};
   for (const std::string& setting : options.constants) specialize(bundle.pipeline, module, setting);
-  bundle.dispatch.buffers = buffers_for(module, options, seed);
-  bundle.dispatch.push_constants = push_constants_from(options, seed);
+  DispatchBuilder builder(module, seed);
+  for (const std::string& setting : options.buffers) builder.add_buffer(setting);
+  for (const std::string& text : options.push_constants) builder.push(text);
+  bundle.dispatch = std::move(builder).finish();
   bundle.dispatch.workgroups = groups_from(options.groups);
-  require_complete(module, bundle.dispatch);
+  if (!is_dispatched) {
+    for (Buffer& buffer : bundle.dispatch.buffers) buffer.bytes.resize(std::max<size_t>(buffer.bytes.size(), 4));
+  } else {
+    require_complete(module, bundle);
+  }
   return bundle;
+}
+
+Bundle fitted(Bundle bundle, const Capabilities& device) {
+  const Limits& limits = device.limits;
+  bundle.subgroup_sizes = {limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size};
+  const ModuleInfo module = checked_module(bundle);
+  Pipeline& pipeline = bundle.pipeline;
+  pipeline.require_full_subgroups =
+      !module.matrix_types.empty() ||
+      module.workgroup_size[0] % (pipeline.required_subgroup_size != 0 ? pipeline.required_subgroup_size
+                                                                       : std::max(limits.max_subgroup_size, 1U)) ==
+          0;
+  const bool has_workgroup_scope = std::ranges::count(module.matrix_types, Scope::workgroup, &MatrixType::scope) > 0;
+  if (has_workgroup_scope && device.has(Feature::nv2_workgroup_scope)) pipeline.require({Feature::nv2_workgroup_scope});
+  const FeatureSet plain = pipeline.features;
+  for (const Feature feature : {Feature::maintenance1_properties2, Feature::nv2_flexible_dimensions}) {
+    if (!device.has(feature) || misfit_of(bundle, device).empty()) continue;
+    pipeline.features = plain;
+    pipeline.require({feature});
+  }
+  return bundle;
+}
+
+bool take_edits(Bundle& bundle, const std::filesystem::path& folder) {
+  const bool is_glsl = !bundle.glsl.empty();
+  const std::filesystem::path file = folder / (is_glsl ? bundle_glsl_file : bundle_assembly_file);
+  if (!exists(file)) return false;
+  const std::string text = read_text_file(file, 16 * mebibyte);
+  const uint32_t version = bundle.pipeline.spirv_minor_version;
+  try {
+    const Spirv module = is_glsl ? compile_glsl(text, {}, version) : assemble_listing(text, version);
+    // Assembling numbers the ids anew.
+    if (module == (is_glsl ? bundle.spirv : assemble_listing(disassemble(bundle.spirv), version))) return false;
+    validate(module, true);
+    bundle.spirv = module;
+  } catch (const SuiteError& problem) {
+    throw UsageError(fmt::format("{}: {}", file.string(), printable(problem.what())));
+  }
+  if (is_glsl) bundle.glsl = text;
+  bundle.pipeline.shader = "edited";
+  bundle.pipeline.defines.clear();
+  return true;
+}
+
+void note_edits(Bundle bundle, const std::filesystem::path& folder) {
+  bool is_edited = true;
+  try {
+    is_edited = take_edits(bundle, folder);
+  } catch (const UsageError&) {
+    is_edited = true;
+  }
+  if (is_edited)
+    fmt::print(stderr,
+               "coopcheck: the bundle's source no longer matches shader.spv, which is what is used; `coopcheck remake` "
+               "takes edits\n");
 }
 
 std::optional<Tolerance> tolerance_from(const std::string& text) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/check/user_bundle.hpp"
 #include "cli/inspect/commands.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/bundle/replay.hpp"
@@ -31,6 +32,7 @@ void print_result(const Target& target, const Result& result, const Bundle& bund
 int replay_command(RunOptions options, const std::string& folder) {
   os::catch_interruptions();
   const Bundle bundle = read_bundle(folder);
+  note_edits(bundle, folder);
   options.strict = bundle.strict;
   require_bounds(bundle);
   play_own_device(options, folder);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/check/user_bundle.hpp"
 #include "cli/inspect/commands.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/export/c_program.hpp"
@@ -55,7 +56,9 @@ int show_command(const RunOptions& options, const std::string& name, const std::
 }
 
 int export_command(const std::string& folder, const std::string& out) {
-  write_c_file(out, c_program_of(read_bundle(folder)));
+  const Bundle bundle = read_bundle(folder);
+  note_edits(bundle, folder);
+  write_c_file(out, c_program_of(bundle));
   return exit_code::success;
 }
 

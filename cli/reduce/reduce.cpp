@@ -2,99 +2,72 @@
 
 #include <fmt/format.h>
 
-#include "cli/check/soundness.hpp"
+#include "cli/check/checker.hpp"
+#include "cli/check/user_bundle.hpp"
 #include "cli/reduce/shrink.hpp"
 #include "cli/run/setup.hpp"
 #include "framework/bundle/replay.hpp"
-#include "framework/files/list_file.hpp"
 #include "framework/files/text.hpp"
-#include "framework/files/text_file.hpp"
 #include "framework/model/errors.hpp"
+#include "framework/os/os.hpp"
 #include "framework/runner/bundler.hpp"
-#include "framework/shader/glsl.hpp"
 
 namespace coopcheck {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Trial {
-  Bundle bundle;  // With the expected values that the driver was held to.
-  Finding objection;
-  Outcome outcome;
-
-  [[nodiscard]] bool fails() const { return outcome.verdict.status == Status::fail; }
-};
-
-// Only what the reference driver finds sound reaches the real one.
 class Reducer {
  public:
-  Reducer(const Target& target, const RunOptions& options)
-      : target_(&target), driver_(target, options), timeout_(options.timeout_seconds) {}
+  Reducer(const Target& target, const RunOptions& options, const Terms& terms) : checker_(target, options, terms) {}
 
   // Chooses the freest way to edit under which the bundle still fails.
-  Trial start(const Bundle& bundle) {
-    Trial trial;
-    for (const bool watches_buffers : {true, false}) {
-      reference_.emplace(target_->capabilities, timeout_, watches_buffers);
+  Attempt start(const Bundle& bundle) {
+    Attempt first;
+    for (const auto& [keeps_expected, watches_buffers] :
+         {std::pair(false, true), {false, false}, {true, true}, {true, false}}) {
+      if (keeps_expected && bundle.recorded) break;
+      // A case may have a race in a buffer that changes nothing. An edit may add none where there is none.
+      if (!watches_buffers && first.objection.code != exit_code::faulty_shader) continue;
+      keeps_expected_ = keeps_expected;
+      checker_.terms.watches_buffers = watches_buffers;
       const Clock::time_point began = Clock::now();
-      if (reference_->runs_of(bundle).front().verdict.status != Status::pass && watches_buffers) continue;
+      first = attempt(bundle);
+      if (!first.fails()) continue;
       // An edit may well make a loop endless.
-      reference_.emplace(target_->capabilities, std::min(timeout_, 0.3 + seconds_since(began)), watches_buffers);
+      checker_.terms.timeout_seconds = std::min(checker_.terms.timeout_seconds, 0.3 + seconds_since(began));
       break;
     }
-    for (const bool keeps : {false, true}) {
-      if (trial.fails() || (keeps && bundle.recorded)) break;
-      keeps_expected_ = keeps;
-      trial = attempt(bundle);
-    }
-    return trial;
+    return first;
   }
 
-  Trial attempt(const Bundle& bundle) {
-    Trial trial{bundle};
-    if (keeps_expected_) {
-      trial.objection = objection_to_own_values(bundle).value_or(Finding{});
-    } else if (reference_) {
-      trial.objection = remake_expected(trial.bundle, *reference_);
-    }
-    if (trial.objection.code != exit_code::success) return trial;
-    Replay replay(trial.bundle, target_->capabilities);
-    replay.test.disputed.clear();
-    trial.outcome = driver_.run(replay);
-    return trial;
+  Attempt attempt(Bundle bundle) {
+    const std::string disputed = std::exchange(bundle.disputed, "");
+    Attempt made = keeps_expected_ ? checker_.attempt_as_it_is(std::move(bundle)) : checker_.attempt(std::move(bundle));
+    made.bundle.disputed = disputed;
+    return made;
   }
 
   [[nodiscard]] bool keeps_expected() const { return keeps_expected_; }
 
  private:
-  std::optional<Finding> objection_to_own_values(const Bundle& bundle) {
-    const Case test = Replay(bundle, target_->capabilities).test;
-    if (!test.prepare || !reference_) return Finding{exit_code::nothing_ran, "UNSUPPORTED: " + test.unsupported};
-    Random unused(test.name, 0);
-    return objection_to(test.prepare(unused), reference_->runs_of(bundle), bundle.spirv);
-  }
-
-  const Target* target_;
-  BundleRunner driver_;
-  double timeout_;
-  std::optional<ReferenceDriver> reference_;
+  Checker checker_;
   bool keeps_expected_ = false;
 };
 
 size_t lines_in(const Bundle& bundle) { return std::ranges::count(text_of(bundle), '\n'); }
 
-void write_reduced(const Bundle& original, Trial first, Reducer& reducer, const Target& target,
+void write_reduced(const Bundle& original, Attempt first, Reducer& reducer, const Target& target,
                    const RunOptions& options, double seconds, const OutputFolder& out) {
   const std::string symptom = symptom_of(first.outcome.verdict);
   fmt::print(stderr, "coopcheck: reducing a {} on {}, of {} lines\n", name_of(first.outcome.verdict.kind), target.slug,
              lines_in(original));
   if (reducer.keeps_expected())
     fmt::print(stderr, "coopcheck: only the case's own expected values show it, so no edit may change them\n");
-  Trial best = std::move(first);
+  Attempt best = std::move(first);
   const auto still_fails = [&](const Bundle& candidate) {
     try {
-      Trial trial = reducer.attempt(candidate);
+      Attempt trial = reducer.attempt(candidate);
       if (!trial.fails() || symptom_of(trial.outcome.verdict) != symptom) return false;
       best = std::move(trial);
       return true;
@@ -124,22 +97,25 @@ std::optional<Bundle> bundle_named(const Target& target, const std::string& name
 
 }  // namespace
 
-int reduce_command(RunOptions options, const std::string& subject, double seconds) {
+int reduce_command(RunOptions options, const std::string& subject, double seconds, const std::string& tolerance) {
   os::catch_interruptions();
+  const Terms terms{.timeout_seconds = options.timeout_seconds, .tolerance = tolerance_from(tolerance)};
   const OutputFolder out(options.out, "reduce");
   out.require_empty();
   options.jobs = 1;
   std::optional<Bundle> given;
   if (fs::is_directory(subject)) {
     options.strict = given.emplace(read_bundle(subject)).strict;
+    if (take_edits(*given, subject))
+      fmt::print(stderr, "coopcheck: the bundle's shader was edited, and is reduced as it now stands\n");
     play_own_device(options, subject);
   }
   std::optional<int> code;
   for (const Target& target : chosen_targets(options)) {
     const std::optional<Bundle> bundle = given || target.listing_crash ? given : bundle_named(target, subject, options);
     if (!bundle || target.listing_crash) continue;
-    Reducer reducer(target, options);
-    Trial first = reducer.start(*bundle);
+    Reducer reducer(target, options, terms);
+    Attempt first = reducer.start(*bundle);
     const bool fails = first.fails();
     if (fails) write_reduced(*bundle, first, reducer, target, options, seconds, out);
     if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
@@ -155,31 +131,24 @@ int reduce_command(RunOptions options, const std::string& subject, double second
   return *code;
 }
 
-int remake_command(RunOptions options, const fs::path& folder) {
+int remake_command(RunOptions options, const fs::path& folder, const std::string& tolerance) {
   const OutputFolder out(options.out, "remake");
   out.require_empty();
   Bundle bundle = read_bundle(folder);
-  const bool is_glsl = !bundle.glsl.empty();
-  if (const fs::path file = folder / (is_glsl ? bundle_glsl_file : bundle_assembly_file); fs::exists(file)) {
-    const std::string text = read_text_file(file, 16 * mebibyte);
-    try {
-      bundle.spirv = (is_glsl ? compile_glsl : assemble)(text, {}, bundle.pipeline.spirv_minor_version);
-      validate(bundle.spirv, true);
-    } catch (const SuiteError& problem) {
-      throw UsageError(fmt::format("{}: {}", file.string(), printable(problem.what())));
-    }
-    if (is_glsl) bundle.glsl = text;
-    bundle.pipeline.shader = "edited";
-    bundle.pipeline.defines.clear();
-  }
+  take_edits(bundle, folder);
   options.devices = {"reference"};
   play_own_device(options, folder);
   const Target target = chosen_targets(options).front();
-  ReferenceDriver reference(target.capabilities, options.timeout_seconds);
-  const Finding finding = remake_expected(bundle, reference);
-  fmt::print("{}\n", printable(finding.text));
-  if (finding.code == exit_code::success) BundleWriter(target, options).write(out, "", bundle, {});
-  return finding.code;
+  if (const std::string misfit = fit_to(bundle, target.capabilities); !misfit.empty()) {
+    fmt::print("UNSUPPORTED: {}\n", printable(misfit));
+    return exit_code::nothing_ran;
+  }
+  Examination examination(std::move(bundle), target.capabilities, {options.timeout_seconds, tolerance_from(tolerance)});
+  if (examination.objection().code == exit_code::success) examination.cover_all_sums();
+  const auto& [code, objection] = examination.objection();
+  fmt::print("{}\n", printable(code == exit_code::success ? examination.account() : objection));
+  if (code == exit_code::success) BundleWriter(target, options).write(out, "", examination.bundle(), {});
+  return code;
 }
 
 }  // namespace coopcheck

@@ -7,9 +7,9 @@
 namespace coopcheck {
 
 // `subject` is a case's name or a bundle's folder.
-int reduce_command(RunOptions options, const std::string& subject, double seconds);
+int reduce_command(RunOptions options, const std::string& subject, double seconds, const std::string& tolerance);
 
 // The bundle in `folder`, with its shader compiled again, and new expected values.
-int remake_command(RunOptions options, const std::filesystem::path& folder);
+int remake_command(RunOptions options, const std::filesystem::path& folder, const std::string& tolerance);
 
 }  // namespace coopcheck

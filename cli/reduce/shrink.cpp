@@ -7,6 +7,7 @@
 #include "framework/model/errors.hpp"
 #include "framework/shader/flat_source.hpp"
 #include "framework/shader/glsl.hpp"
+#include "framework/shader/user_module.hpp"
 
 namespace coopcheck {
 namespace {
@@ -82,6 +83,8 @@ class Shrinker {
     } catch (const SuiteError&) {
       return false;
     }
+    // Such as a function without a return. Whoever gets the shader would take it for the cause.
+    if (count_unwritten_reads(module) > count_unwritten_reads(best_.spirv)) return false;
     const bool is_taken = take([&](Bundle& bundle) {
       bundle.pipeline.shader = "edited";
       bundle.pipeline.defines.clear();

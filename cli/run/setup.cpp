@@ -11,7 +11,12 @@
 namespace coopcheck {
 
 std::vector<Target> chosen_targets(const RunOptions& options) {
-  const Lister lister = [&](const DriverSource& source) { return list_devices(source, options); };
+  const Lister lister = [&](const DriverSource& source) {
+    // The loader would bury what is wrong with a profile among its own errors.
+    const std::filesystem::path profile = source.name.substr(source.name.find(':') + 1);
+    if (source.is_reference() && profile.has_extension() && is_regular_file(profile)) read_profile_file(profile);
+    return list_devices(source, options);
+  };
   std::vector<std::string> notes;
   std::vector<Target> targets = resolve_targets(options, lister, notes);
   for (const std::string& note : notes) fmt::print(stderr, "coopcheck: {}\n", note);

@@ -3,8 +3,6 @@
 namespace coopcheck {
 namespace {
 
-constexpr VkPushConstantRange push_range{VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes};
-
 void require_accepted(VkResult result, const char* call) {
   try {
     require_success(result, call);
@@ -77,7 +75,9 @@ std::vector<uint8_t> serialized(const LogicalDevice& device, const OwnedCache& c
 }  // namespace
 
 ComputePipeline::ComputePipeline(const LogicalDevice& device, const protocol::CreatePipeline& request)
-    : device_(&device) {
+    : device_(&device), push_range_{VK_SHADER_STAGE_COMPUTE_BIT, 0, request.pushed_bytes} {
+  if (request.pushed_bytes > std::max(device.limits().maxPushConstantsSize, push_constant_bytes))
+    throw RequestFailed(Problem::unable, "the push constants exceed the device's maxPushConstantsSize");
   for (const auto& [binding, uniform] : request.bindings) {
     const auto type = uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     bindings_.push_back({binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
@@ -102,7 +102,7 @@ void ComputePipeline::create_layouts() {
                                         .setLayoutCount = 1,
                                         .pSetLayouts = set_layout_.address(),
                                         .pushConstantRangeCount = 1,
-                                        .pPushConstantRanges = &push_range};
+                                        .pPushConstantRanges = &push_range_};
   require_success(device_->vk().vkCreatePipelineLayout(device_->handle(), &info, nullptr, layout_.out()),
                   "vkCreatePipelineLayout");
 }
@@ -161,7 +161,7 @@ void ComputePipeline::create_shader_object(const protocol::CreatePipeline& reque
                              .setLayoutCount = 1,
                              .pSetLayouts = set_layout_.address(),
                              .pushConstantRangeCount = 1,
-                             .pPushConstantRanges = &push_range,
+                             .pPushConstantRanges = &push_range_,
                              .pSpecializationInfo = specialization.info()};
   require_accepted(shader_.emplace(*device_).create(info), "vkCreateShadersEXT");
   if (request.route != Route::shader_binary) return;

@@ -16,6 +16,7 @@ class ComputePipeline {
   [[nodiscard]] const LogicalDevice& device() const { return *device_; }
   [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
   void bind(VkCommandBuffer commands) const;
+  [[nodiscard]] uint32_t pushed_bytes() const { return push_range_.size; }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] const VkDescriptorSetLayout* set_layout() const { return set_layout_.address(); }
   [[nodiscard]] std::span<const VkDescriptorSetLayoutBinding> bindings() const { return bindings_; }
@@ -29,6 +30,7 @@ class ComputePipeline {
   void create_shader_object(const protocol::CreatePipeline& request);
 
   const LogicalDevice* device_;
+  VkPushConstantRange push_range_;
   std::vector<VkDescriptorSetLayoutBinding> bindings_;
   Owned<VkDescriptorSetLayout, &VolkDeviceTable::vkDestroyDescriptorSetLayout> set_layout_{*device_};
   Owned<VkPipelineLayout, &VolkDeviceTable::vkDestroyPipelineLayout> layout_{*device_};

@@ -85,6 +85,8 @@ VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const protoc
     require_valid(binding.binding < placed.size(), "the shader declares a buffer that the case does not give");
     const protocol::BufferImage& buffer = dispatch.buffers[binding.binding];
     const VkDeviceSize size = (binding.binding == 0 ? lead_of(dispatch) : 0) + buffer.size;
+    if (binding.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && size > device_->limits().maxUniformBufferRange)
+      throw RequestFailed(Problem::unable, "a uniform buffer exceeds the device's maxUniformBufferRange");
     const VkDescriptorBufferInfo range{placed[binding.binding].buffer.get(), buffer.descriptor_offset, size};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set,
@@ -97,20 +99,22 @@ VkDescriptorSet Executor::describe(const ComputePipeline& pipeline, const protoc
   return set;
 }
 
-Bytes Executor::push_constants(const protocol::RunDispatch& dispatch, std::span<const Placed> placed) const {
-  require_valid(dispatch.push_constants.size() <= push_constant_bytes, "the case has too many push constants");
-  Bytes bytes = dispatch.push_constants;
-  bytes.resize(push_constant_bytes);
-  for (const AddressPatch& patch : dispatch.addresses) {
-    require_valid(patch.buffer < placed.size() && patch.push_offset <= push_constant_bytes - 8,
-                  "the case misplaces an address");
-    const uint32_t offset = dispatch.buffers[patch.buffer].descriptor_offset;
+void Executor::put_addresses(const protocol::RunDispatch& dispatch, std::span<const Placed> placed, Bytes& pushed,
+                             std::span<Bytes> frames) const {
+  for (const auto& [offset, buffer, holder] : dispatch.addresses) {
+    const bool is_pushed = holder == AddressPatch::pushed;
+    require_valid(buffer < placed.size() && (is_pushed || holder < placed.size()), "the case misplaces an address");
+    const std::span<uint8_t> room = is_pushed ? pushed
+                                              : std::span(frames[holder])
+                                                    .subspan(guard_bytes + dispatch.buffers[holder].descriptor_offset,
+                                                             dispatch.buffers[holder].size);
+    require_valid(uint64_t{offset} + sizeof(VkDeviceAddress) <= room.size(), "the case misplaces an address");
     const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
-                                         placed[patch.buffer].buffer.get()};
-    const VkDeviceAddress address = device_->vk().vkGetBufferDeviceAddress(device_->handle(), &info) + offset;
-    std::memcpy(&bytes[patch.push_offset], &address, sizeof address);
+                                         placed[buffer].buffer.get()};
+    const VkDeviceAddress address =
+        device_->vk().vkGetBufferDeviceAddress(device_->handle(), &info) + dispatch.buffers[buffer].descriptor_offset;
+    std::memcpy(&room[offset], &address, sizeof address);
   }
-  return bytes;
 }
 
 void Executor::submit_and_wait() {
@@ -147,10 +151,12 @@ std::vector<Executor::Placed> Executor::place_if_there_is_room(const protocol::R
 protocol::Changes Executor::run_placed(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
                                        std::span<const Placed> placed) {
   VkDescriptorSet set = describe(pipeline, dispatch, placed);
-  Bytes constants = push_constants(dispatch, placed);
+  Bytes constants = dispatch.push_constants;
+  constants.resize(most_push_constant_bytes);
   const auto frame_in_arena = [&](size_t i) { return arena_->host_bytes() + placed[i].frame_offset; };
   std::vector<Bytes> frames(placed.size());
   std::ranges::transform(dispatch.buffers, frames.begin(), protocol::frame_of);
+  put_addresses(dispatch, placed, constants, frames);
   const size_t used = placed.back().frame_offset + frames.back().size();
 
   // Each submission starts from the same bytes, so none is credited with the work of another. Gives its seconds.
@@ -163,7 +169,7 @@ protocol::Changes Executor::run_placed(const ComputePipeline& pipeline, const pr
     arena_->upload(commands_, used);
     pipeline.bind(commands_);
     vk.vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0, nullptr);
-    vk.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes,
+    vk.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, pipeline.pushed_bytes(),
                           constants.data());
     if (stopwatch != nullptr) stopwatch->start(commands_);
     if (dispatches) vk.vkCmdDispatch(commands_, dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);

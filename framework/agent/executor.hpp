@@ -25,7 +25,8 @@ class Executor {
                                std::span<const Placed> placed);
   VkDescriptorSet describe(const ComputePipeline& pipeline, const protocol::RunDispatch& dispatch,
                            std::span<const Placed> placed);
-  [[nodiscard]] Bytes push_constants(const protocol::RunDispatch& dispatch, std::span<const Placed> placed) const;
+  void put_addresses(const protocol::RunDispatch& dispatch, std::span<const Placed> placed, Bytes& pushed,
+                     std::span<Bytes> frames) const;
   void submit_and_wait();
 
   const LogicalDevice* device_;

@@ -56,6 +56,7 @@ LogicalDevice::LogicalDevice(const DeviceHandle& device, FeatureSet features, bo
   require_success(vkCreateDevice(device.physical, &info, nullptr, &device_), "vkCreateDevice");
   volkLoadDeviceTable(&table_, device_);
   table_.vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
+  vkGetPhysicalDeviceProperties(device.physical, &properties_);
   vkGetPhysicalDeviceMemoryProperties(device.physical, &memory_);
 }
 

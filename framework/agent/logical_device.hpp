@@ -25,6 +25,7 @@ class LogicalDevice {
   [[nodiscard]] const VolkDeviceTable& vk() const { return table_; }
   [[nodiscard]] FeatureSet features() const { return features_; }
   [[nodiscard]] uint32_t queue_family() const { return queue_family_; }
+  [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
   [[nodiscard]] Timestamps timestamps() const;
   // The first memory type among `allowed` that has all the `wanted` properties.
   [[nodiscard]] std::optional<uint32_t> memory_type(uint32_t allowed, VkMemoryPropertyFlags wanted) const;
@@ -34,6 +35,7 @@ class LogicalDevice {
   VkPhysicalDevice physical_;
   FeatureSet features_;
   uint32_t queue_family_;
+  VkPhysicalDeviceProperties properties_{};
   VkPhysicalDeviceMemoryProperties memory_{};
   VkDevice device_ = VK_NULL_HANDLE;
   VolkDeviceTable table_{};

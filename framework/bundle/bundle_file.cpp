@@ -16,12 +16,11 @@ namespace fs = std::filesystem;
 
 constexpr const char* index_name = "bundle.json";
 constexpr const char* module_name = "shader.spv";
-constexpr size_t max_bundle_bytes = 256 * mebibyte;
+constexpr size_t max_bundle_bytes = 512 * mebibyte;
 constexpr size_t max_module_bytes = 16 * mebibyte;
 constexpr uint32_t max_descriptor_offset = mebibyte;
 constexpr uint32_t max_buffers = 16;
-// These two are what every Vulkan device allows.
-constexpr uint32_t max_push_constant_bytes = 128;
+// What every Vulkan device allows.
 constexpr uint32_t max_workgroups = 65535;
 
 // In the order of their enumerators.
@@ -49,6 +48,7 @@ void for_each_bundle_field(auto& bundle, const auto& field) {
   field("inspected", bundle.inspected);
   field("disputed", bundle.disputed);
   field("recorded", bundle.recorded);
+  field("allowed", bundle.allowed, Written::unless_empty);
 }
 
 void for_each_pipeline_field(auto& pipeline, const auto& field) {
@@ -104,7 +104,9 @@ Json json_of(const Dispatch& dispatch, std::map<std::string, std::string>& files
   json["push_constants"] = dispatch.push_constants;
   json["addresses"] = Json::array();
   for (const AddressPatch& patch : dispatch.addresses) {
-    json["addresses"].push_back({{"push_offset", patch.push_offset}, {"buffer", patch.buffer}});
+    const bool is_pushed = patch.holder == AddressPatch::pushed;
+    json["addresses"].push_back({{is_pushed ? "push_offset" : "offset", patch.offset}, {"buffer", patch.buffer}});
+    if (!is_pushed) json["addresses"].back()["holder"] = patch.holder;
   }
   for (size_t i = 0; i < dispatch.buffers.size(); ++i) {
     const Buffer& buffer = dispatch.buffers[i];
@@ -241,12 +243,20 @@ Dispatch dispatch_from(const JsonValue& json, Folder& folder) {
   for (const JsonValue& byte : json["push_constants"].elements()) {
     dispatch.push_constants.push_back(static_cast<uint8_t>(within(byte, 0, UINT8_MAX)));
   }
-  if (dispatch.push_constants.size() > max_push_constant_bytes) {
-    json["push_constants"].refuse(fmt::format("has more than {} bytes", max_push_constant_bytes));
+  if (dispatch.push_constants.size() > most_push_constant_bytes) {
+    json["push_constants"].refuse(fmt::format("has more than {} bytes", most_push_constant_bytes));
   }
   for (const JsonValue& patch : json["addresses"].elements()) {
-    dispatch.addresses.push_back({within(patch.required("push_offset"), 0, max_push_constant_bytes - 8),
-                                  within(patch.required("buffer"), 0, buffers.size() - 1)});
+    AddressPatch& added = dispatch.addresses.emplace_back(
+        AddressPatch{.buffer = within(patch.required("buffer"), 0, buffers.size() - 1)});
+    if (patch["holder"].present()) {
+      added.holder = within(patch["holder"], 0, buffers.size() - 1);
+      added.offset = patch.required("offset").uint32();
+      if (size_t{added.offset} + 8 > dispatch.buffers[added.holder].bytes.size())
+        patch["offset"].refuse("lies outside its holder");
+    } else {
+      added.offset = within(patch.required("push_offset"), 0, most_push_constant_bytes - 8);
+    }
   }
   return dispatch;
 }

@@ -28,7 +28,8 @@ struct Bundle {
   bool inspected = false;  // The case has a Dispatch::inspect, which is code and so cannot be stored.
   std::string disputed;    // As in a Case.
   bool recorded = false;   // From an application. Its expected values have no bounds, so only `check` can judge by it.
-  std::string glsl;        // The file shader.comp, if there is one. It may have been edited.
+  std::vector<std::string> allowed;  // The rules that `check --allow` let its shader break.
+  std::string glsl;                  // The file shader.comp, if there is one. It may have been edited.
 };
 
 // The case, its rule and how it failed, for people.

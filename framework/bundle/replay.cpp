@@ -9,9 +9,6 @@
 namespace coopcheck {
 namespace {
 
-// Every device allows this much.
-constexpr size_t least_uniform_buffer_range = 16384;
-
 void require(bool holds, std::string_view problem) {
   if (!holds) throw SuiteError(fmt::format("the bundle does not fit the device: {}", problem));
 }
@@ -39,6 +36,8 @@ void fit(Bundle& bundle, const ModuleInfo& module, const Capabilities& device) {
   if (bundle.pipeline.route >= Route::shader_object) needed.add(Feature::shader_object);
   for (const Feature feature : needed.list()) require(device.has(feature), "it lacks the feature " + describe(feature));
   fit_subgroups(bundle, device);
+  bundle.subgroup_sizes = {device.limits.subgroup_size, device.limits.min_subgroup_size,
+                           device.limits.max_subgroup_size};
   if (!device.has(Feature::scalar_block_layout)) validate(bundle.spirv, false);
   check_against_device(module, bundle.pipeline, device);
 
@@ -54,9 +53,6 @@ void fit(Bundle& bundle, const ModuleInfo& module, const Capabilities& device) {
     require(buffer.bytes.size() <= device.limits.max_storage_buffer_range, "maxStorageBufferRange");
     require(buffer.descriptor_offset % std::max(device.limits.min_storage_buffer_offset_alignment, 1U) == 0,
             "minStorageBufferOffsetAlignment");
-  }
-  for (const auto& [binding, is_uniform] : module.binding_is_uniform) {
-    require(!is_uniform || buffers[binding].bytes.size() <= least_uniform_buffer_range, "maxUniformBufferRange");
   }
 }
 
@@ -94,13 +90,24 @@ void require_bounds(const Bundle& bundle) {
   throw UsageError("a recorded dispatch has no bounds for its results; use `coopcheck check` or `coopcheck remake`");
 }
 
-Case replayed_case(Bundle bundle, const Capabilities& device) {
+std::string fit_to(Bundle& bundle, const Capabilities& device) {
   const ModuleInfo module = checked_module(bundle);
   try {
     fit(bundle, module, device);
   } catch (const SuiteError& misfit) {
-    return {.name = bundle.name, .unsupported = misfit.what()};
+    return misfit.what();
   }
+  return "";
+}
+
+std::string misfit_of(const Bundle& bundle, const Capabilities& device) {
+  Bundle copy = bundle;
+  return fit_to(copy, device);
+}
+
+Case replayed_case(Bundle bundle, const Capabilities& device) {
+  if (std::string misfit = fit_to(bundle, device); !misfit.empty())
+    return {.name = bundle.name, .unsupported = std::move(misfit)};
   if (bundle.inspected) bundle.dispatch.inspect = inspection_for(bundle, device);
   return {.name = bundle.name,
           .pipeline = std::make_shared<const Pipeline>(bundle.pipeline),

@@ -17,6 +17,11 @@ ModuleInfo checked_module(const Bundle& bundle);
 // Throws UsageError for a recorded bundle, whose expected values a correct driver need not give.
 void require_bounds(const Bundle& bundle);
 
+// Why the device cannot run it, or nothing. Throws UsageError if its module is invalid.
+std::string misfit_of(const Bundle& bundle, const Capabilities& device);
+// The same, and it gives the pipeline what it needs on this device.
+std::string fit_to(Bundle& bundle, const Capabilities& device);
+
 // The bundle as a case of no family, which is unsupported if it does not fit the device. Its pipeline must be built
 // from the bundle's module. Throws UsageError if that module is invalid.
 Case replayed_case(Bundle bundle, const Capabilities& device);

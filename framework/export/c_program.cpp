@@ -13,6 +13,7 @@
 #include "framework/model/number_format.hpp"
 #include "framework/shader/flat_source.hpp"
 #include "framework/shader/module_info.hpp"
+#include "framework/shader/user_module.hpp"
 
 namespace coopcheck {
 namespace {
@@ -53,7 +54,7 @@ std::string array(std::string_view declaration, const Rows& rows, size_t per_lin
 // As in a run, every feature that does no harm is enabled if the device has it.
 std::string features_of(const Bundle& bundle) {
   FeatureSet required = bundle.pipeline.features;
-  required.add(Feature::cooperative_matrix);
+  if (has_matrices(bundle.spirv)) required.add(Feature::cooperative_matrix);
   if (!bundle.dispatch.addresses.empty()) required.add(Feature::buffer_device_address);
   FeatureSet wanted = features_enabled({Enabled::always});
   wanted.add(required);
@@ -154,13 +155,10 @@ std::string case_of(const Bundle& bundle, const ModuleInfo& module) {
     values.push_back(value);
   }
   Bytes pushed = dispatch.push_constants;
-  pushed.resize(push_constant_bytes);
-  std::vector<int> address_at(dispatch.buffers.size(), -1);
-  for (const AddressPatch& patch : dispatch.addresses) {
-    if (std::exchange(address_at.at(patch.buffer), static_cast<int>(patch.push_offset)) >= 0) {
-      throw UsageError("a bundle that pushes one buffer's address twice cannot be exported");
-    }
-  }
+  pushed.resize(most_push_constant_bytes);
+  std::vector<std::string> addresses;
+  for (const auto& [offset, buffer, holder] : dispatch.addresses)
+    addresses.push_back(fmt::format("{{{}, {}, {}}}", buffer, static_cast<int32_t>(holder), offset));
   const bool requires_size = pipeline.required_subgroup_size != 0;
   const uint32_t flags =
       (pipeline.allow_varying_subgroup_size ? VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT : 0) |
@@ -168,19 +166,19 @@ std::string case_of(const Bundle& bundle, const ModuleInfo& module) {
   const auto [x, y, z] = module.workgroup_size;
   return array("uint32_t code", bundle.spirv, 12, "0") + array("uint32_t constant_ids", ids, 12, "0") +
          array("uint32_t constants", values, 12, "0") + array("uint8_t push_constants", pushed, 24, "0") +
-         array("int address_at", address_at, 16, "-1") +
+         array("Address addresses", addresses, 4, "{-1}") +
          fmt::format(
              "const Case the_case = {{\n"
-             "  features, shapes, buffers, checks, code, constant_ids, constants, push_constants, address_at,\n"
+             "  features, shapes, buffers, checks, code, constant_ids, constants, push_constants, addresses,\n"
              "  .code_bytes = {}, .constant_count = {}, .subgroup_size = {}, .stage_flags = {}, .invocations = {},\n"
              "  .shared_bytes = {}, .compute_queue = {}, .workgroups = {{{}}},\n"
              "  .requires_subgroup_size = {}, .has_flexible_shapes = {}, .is_checked_in_full = {}, .is_strict = {},\n"
-             "  .disputed = {}}};\n",
+             "  .disputed = {}, .pushed_bytes = {}}};\n",
              4 * bundle.spirv.size(), ids.size(),
              requires_size ? pipeline.required_subgroup_size : bundle.subgroup_sizes[0], flags, x * y * z,
              module.shared_bytes, pipeline.compute_queue, fmt::join(dispatch.workgroups, ", "), requires_size,
              pipeline.features.has(Feature::nv2_flexible_dimensions), !bundle.inspected, bundle.strict,
-             literal(printable(bundle.disputed)));
+             literal(printable(bundle.disputed)), module.push_range());
 }
 
 }  // namespace

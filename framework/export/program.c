@@ -29,6 +29,12 @@ typedef struct {
   bool is_accumulator;
 } Shape;
 
+// The address of `buffer` goes to `offset` in the buffer `holder`, or in the push constants if that is -1.
+typedef struct {
+  int buffer, holder;
+  uint32_t offset;
+} Address;
+
 // What must be at `offset`: `bits`, or under `has_interval` a value from `low` to `high`.
 typedef struct {
   size_t offset;
@@ -59,7 +65,8 @@ typedef struct {
   const Check* checks;
   const uint32_t *code, *constant_ids, *constants;
   const uint8_t* push_constants;
-  const int* address_at;  // For each buffer, where its address goes in the push constants, or -1.
+  const Address* addresses;
+  uint32_t pushed_bytes;
   size_t code_bytes;
   uint32_t constant_count, compute_queue, subgroup_size, stage_flags, invocations, shared_bytes, workgroups[3];
   bool requires_subgroup_size, has_flexible_shapes, is_checked_in_full, is_strict;
@@ -327,7 +334,7 @@ static void submit(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorSet
   CALL(vkBeginCommandBuffer, commands, &begin);
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
   vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
-  vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, 128, push_constants);
+  vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, the_case.pushed_bytes, push_constants);
   vkCmdDispatch(commands, the_case.workgroups[0], the_case.workgroups[1], the_case.workgroups[2]);
   const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
                                    VK_ACCESS_HOST_READ_BIT};
@@ -356,7 +363,7 @@ static void dispatch(uint8_t** ranges) {
                                                     .bindingCount = count, .pBindings = bindings};
   VkDescriptorSetLayout set_layout;
   CALL(vkCreateDescriptorSetLayout, device, &set_info, NULL, &set_layout);
-  const VkPushConstantRange pushed = {VK_SHADER_STAGE_COMPUTE_BIT, 0, 128};
+  const VkPushConstantRange pushed = {VK_SHADER_STAGE_COMPUTE_BIT, 0, the_case.pushed_bytes};
   const VkPipelineLayoutCreateInfo layout_info = {
       VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, 1, &set_layout, 1, &pushed};
   VkPipelineLayout layout;
@@ -371,7 +378,8 @@ static void dispatch(uint8_t** ranges) {
   VkDescriptorSet set;
   CALL(vkCreateDescriptorPool, device, &pool, NULL, &allocation.descriptorPool);
   CALL(vkAllocateDescriptorSets, device, &allocation, &set);
-  uint8_t push_constants[128];
+  VkBuffer handles[16];
+  uint8_t push_constants[256];
   memcpy(push_constants, the_case.push_constants, sizeof push_constants);
   for (uint32_t i = 0; i < count; ++i) {
     const Buffer* buffer = &the_case.buffers[i];
@@ -380,10 +388,13 @@ static void dispatch(uint8_t** ranges) {
     const VkWriteDescriptorSet write = {
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, i, 0, 1, buffer->type, .pBufferInfo = &range};
     vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
-    if (the_case.address_at[i] < 0) continue;
-    const VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, range.buffer};
-    const VkDeviceAddress address = vkGetBufferDeviceAddress(device, &info) + range.offset;
-    memcpy(push_constants + the_case.address_at[i], &address, sizeof address);
+    handles[i] = range.buffer;
+  }
+  for (const Address* each = the_case.addresses; each->buffer >= 0; ++each) {
+    const VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, handles[each->buffer]};
+    const VkDeviceAddress address =
+        vkGetBufferDeviceAddress(device, &info) + the_case.buffers[each->buffer].descriptor_offset;
+    memcpy((each->holder < 0 ? push_constants : ranges[each->holder]) + each->offset, &address, sizeof address);
   }
   submit(pipeline, layout, set, push_constants);
 }
@@ -423,6 +434,9 @@ static size_t count_wrong(const Check* check, const uint8_t* range, uint8_t* res
 static bool is_right(uint32_t index, const uint8_t* range) {
   const Buffer* buffer = &the_case.buffers[index];
   uint8_t* rest = memcpy(malloc(buffer->size), range, buffer->size);
+  for (const Address* each = the_case.addresses; each->buffer >= 0; ++each) {
+    if (each->holder == buffer - the_case.buffers) memcpy(rest + each->offset, buffer->bytes + each->offset, 8);
+  }
   size_t wrong = 0, strays = 0;
   for (const Check* check = the_case.checks; check->name != NULL; ++check) {
     if (check->buffer == index) wrong += count_wrong(check, range, rest);

@@ -6,13 +6,20 @@
 
 #include "framework/files/json.hpp"
 #include "framework/files/list_file.hpp"
+#include "framework/files/text.hpp"
 #include "framework/model/device/work.hpp"
+#include "framework/model/errors.hpp"
 
 namespace coopcheck {
 namespace {
 
 // The one device's object.
 JsonValue document_from(std::string_view text, std::string_view origin) {
+  if (const std::string_view start = trimmed(text); !start.starts_with('{') && !start.starts_with('[')) {
+    throw UsageError(fmt::format("{}: not valid JSON. The short form of a profile is:\n{}", origin,
+                                 R"({"subgroupSize": 32, "entries": [{"MSize": 16, "NSize": 16, "KSize": 16, )"
+                                 R"("AType": "f16", "BType": "f16", "CType": "f32", "ResultType": "f32"}]})"));
+  }
   JsonValue json = JsonValue::parse_handwritten(text, origin);
   if (json.is_array()) {
     const std::vector<JsonValue> devices = json.elements();

@@ -61,7 +61,7 @@ struct Timing {
 // the shader declares; it need not declare one that it reaches by address.
 struct Dispatch {
   std::vector<Buffer> buffers;
-  Bytes push_constants;  // At most 128.
+  Bytes push_constants;  // At most 256.
   std::vector<AddressPatch> addresses;
   std::array<uint32_t, 3> workgroups{1, 1, 1};
   // Buffer 0's range and address start this much before its bytes, with memory that is neither filled nor judged.

@@ -10,7 +10,7 @@
 // here, so any change to these structures, or to those that they hold, needs a new version.
 namespace coopcheck::protocol {
 
-inline constexpr uint32_t version = 4;
+inline constexpr uint32_t version = 5;
 
 // An agent that a driver brings down prints this on standard error, since a launch command may hide how it ended.
 inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";
@@ -54,6 +54,7 @@ struct CreatePipeline {
   bool require_full_subgroups = false;
   Route route{};
   uint32_t compute_queue = 0;
+  uint32_t pushed_bytes = push_constant_bytes;
   bool describes_code = false;  // Then it is answered with CompiledCode, and the thread keeps no pipeline.
 };
 

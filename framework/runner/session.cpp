@@ -51,7 +51,8 @@ CreatePipeline request_for(const Module& module, const Capabilities& device) {
                          .allow_varying_subgroup_size = key.allow_varying_subgroup_size,
                          .require_full_subgroups = key.require_full_subgroups,
                          .route = key.route,
-                         .compute_queue = key.compute_queue};
+                         .compute_queue = key.compute_queue,
+                         .pushed_bytes = module.info.push_range()};
   for (const auto& [number, is_uniform] : module.info.binding_is_uniform)
     request.bindings.push_back({number, is_uniform});
   for (const auto& [id, value] : key.specialization) request.specialization.push_back({id, value});

@@ -9,6 +9,7 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include <glslang/SPIRV/spirv.hpp11>
 
+#include <fmt/ranges.h>
 #include "framework/model/errors.hpp"
 
 namespace coopcheck {
@@ -29,9 +30,29 @@ bool allows(Capability capability, FeatureSet enabled, const Limits& limits) {
 #define ROW(name, structure, member, when, ...) {Feature::name, {__VA_ARGS__}},
   static const std::map<Feature, std::set<Capability>> allowed_by{COOPCHECK_FEATURES(ROW)};
 #undef ROW
-  return capability == Shader || capability == Matrix || std::ranges::any_of(allowed_by, [&](const auto& row) {
-           return enabled.has(row.first) && row.second.contains(capability);
-         });
+  if (capability == Shader || capability == Matrix) return true;
+  bool is_known = false;
+  for (const auto& [feature, capabilities] : allowed_by) {
+    if (capabilities.contains(capability) && enabled.has(feature)) return true;
+    is_known = is_known || capabilities.contains(capability);
+  }
+  if (is_known) return false;
+  throw UsageError(fmt::format("coopcheck cannot run a shader with the capability {}, whatever the device has",
+                               CapabilityToString(capability)));
+}
+
+// Most SPIR-V extensions are covered by their capabilities. These have none, or share theirs with another extension.
+bool allows(const std::string& extension, const Capabilities& device) {
+  constexpr auto decisive = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"SPV_EXT_cooperative_matrix_maintenance1", "VK_EXT_cooperative_matrix_maintenance1"},
+      {"SPV_NV_cooperative_matrix2", "VK_NV_cooperative_matrix2"},
+      {"SPV_KHR_maximal_reconvergence", "VK_KHR_shader_maximal_reconvergence"},
+      {"SPV_KHR_subgroup_uniform_control_flow", "VK_KHR_shader_subgroup_uniform_control_flow"},
+  });
+  const auto needs = [&](const auto& row) { return row.first == extension; };
+  const auto* const row = std::ranges::find_if(decisive, needs);
+  return row == decisive.end() || device.has_extension(row->second) ||
+         std::ranges::any_of(device.features.list(), [&](Feature x) { return info_of(x).extension == row->second; });
 }
 
 // An advertised entry, and whether its sizes are granularities.
@@ -40,12 +61,12 @@ struct Offer {
   bool multiples = false;
 };
 
-// What is on offer to a shader with this pipeline and workgroup size.
+// What is on offer to a shader with this pipeline and workgroup size; with 0, to one of any size.
 std::vector<Offer> offers_for(const Pipeline& pipeline, uint32_t invocations, const Capabilities& device) {
   std::vector<Offer> offers;
   const auto offer = [&](const std::vector<Entry>& entries, bool multiples) {
     for (const Entry& entry : entries) {
-      const bool any_size = entry.scope == Scope::subgroup || entry.invocations == 0;
+      const bool any_size = entry.scope == Scope::subgroup || entry.invocations == 0 || invocations == 0;
       if (any_size || entry.invocations == invocations) offers.push_back({entry, multiples});
     }
   };
@@ -101,7 +122,8 @@ void check_creation(const ModuleInfo& module, const Pipeline& pipeline, FeatureS
   require(!pipeline.require_full_subgroups || enabled.has(Feature::compute_full_subgroups), "computeFullSubgroups");
   require(pipeline.require_full_subgroups || pipeline.spirv_minor_version >= 6 || module.matrix_types.empty(),
           "before SPIR-V 1.6, matrices need full subgroups");
-  require(module.pushed_bytes <= push_constant_bytes, "too many push constants");
+  if (module.pushed_bytes > most_push_constant_bytes)
+    throw UsageError(fmt::format("coopcheck has room for {} bytes of push constants", most_push_constant_bytes));
   const bool is_object = pipeline.route == Route::shader_object || pipeline.route == Route::shader_binary;
   require(!is_object || enabled.has(Feature::shader_object), "shaderObject");
   require(!is_object || !enabled.has(Feature::pipeline_robustness), "a shader object has no robustness of its own");
@@ -122,7 +144,9 @@ void check_workgroup(const ModuleInfo& module, const Pipeline& pipeline, uint32_
   } else {
     subgroup = subgroup_size_may_vary(pipeline) ? limits.max_subgroup_size : limits.subgroup_size;
   }
-  require(module.workgroup_size[0] % subgroup == 0, "the workgroup's width is no multiple of the subgroup size");
+  require(module.workgroup_size[0] % subgroup == 0 || (!pipeline.require_full_subgroups && module.matrix_types.empty()),
+          fmt::format("the workgroup's width, {}, is no multiple of the subgroup size, {}", module.workgroup_size[0],
+                      subgroup));
 
   uint64_t shared_bytes = module.shared_bytes;
   if (std::ranges::count(module.matrix_types, Scope::workgroup, &MatrixType::scope) > 0) {
@@ -147,6 +171,7 @@ void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, co
     const auto capability = static_cast<Capability>(value);
     require(allows(capability, enabled, device.limits), fmt::format("capability {}", CapabilityToString(capability)));
   }
+  for (const std::string& extension : module.extensions) require(allows(extension, device), "it lacks " + extension);
   for (const auto& [control, bits] : module.float_controls)
     require(device.has(control, bits), property_name(control, bits));
   const uint32_t invocations = module.workgroup_size[0] * module.workgroup_size[1] * module.workgroup_size[2];
@@ -155,8 +180,15 @@ void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, co
 
   const std::vector<Offer> offers = offers_for(pipeline, invocations, device);
   const auto require_offered = [&](const auto& wanted) {
-    require(std::ranges::any_of(offers, [&](const Offer& offer) { return covers(offer, wanted, device.limits); }),
-            fmt::format("no entry advertises {}", name_of(wanted)));
+    const auto suits = [&](const Offer& offer) { return covers(offer, wanted, device.limits); };
+    if (std::ranges::any_of(offers, suits)) return;
+    std::set<uint32_t> sizes;
+    for (const Offer& offer : offers_for(pipeline, 0, device)) {
+      if (suits(offer)) sizes.insert(offer.entry.invocations);
+    }
+    require(!sizes.empty(), fmt::format("no entry advertises {}", name_of(wanted)));
+    require(false, fmt::format("{} needs {} invocations, and the workgroup has {}", name_of(wanted),
+                               fmt::join(sizes, " or "), invocations));
   };
   std::ranges::for_each(module.matrix_types, require_offered);
   std::ranges::for_each(module.multiplies, require_offered);

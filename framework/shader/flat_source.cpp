@@ -57,6 +57,13 @@ std::string flat_glsl(std::string_view source, const Pipeline& pipeline) {
   // The preprocessor puts spaces around all that is not a word.
   RE2::GlobalReplace(&text, R"(coopmat *< *([^>]*?) *> *(\(?))", R"(coopmat<\1> \2)");
   RE2::GlobalReplace(&text, R"((coopmat<[^>]*>) \()", R"(\1()");
+  // The cases give these as numbers.
+  for (const auto& [number, name] : {std::pair("3", "gl_ScopeSubgroup"), std::pair("2", "gl_ScopeWorkgroup")})
+    RE2::GlobalReplace(&text, std::string("(coopmat<[^,>]*, *)") + number + " *,", std::string("\\1") + name + ",");
+  for (const auto& [number, name] : {std::pair("0", "A"), std::pair("1", "B"), std::pair("2", "Accumulator")})
+    RE2::GlobalReplace(&text, std::string("(coopmat<[^>]*, *)") + number + ">",
+                       std::string("\\1gl_MatrixUse") + name + ">");
+
   Printer printer;
   printer.add_line("#version 460");
   static const RE2 next_line(R"( *(.*)\n)");

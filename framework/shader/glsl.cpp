@@ -8,6 +8,8 @@
 #include <glslang/SPIRV/spirv.hpp11>
 #include <list>
 
+#include <re2/re2.h>
+#include <set>
 #include "framework/model/errors.hpp"
 #include "framework/shader/sources.hpp"
 #include "framework/shader/stand_ins.hpp"
@@ -45,12 +47,20 @@ class DiskIncluder : public glslang::TShader::Includer {
  private:
   IncludeResult* open(const std::filesystem::path& path, size_t depth) {
     constexpr size_t deepest = 64;
-    if (depth > deepest || !std::filesystem::is_regular_file(path)) return nullptr;
-    const std::string& text = texts_.emplace_back(shader_->read(path));
+    constexpr size_t most = 10000;
+    if (!std::filesystem::is_regular_file(path)) return nullptr;
+    if (depth > deepest || results_.size() > most)
+      throw UsageError(
+          fmt::format("{} is included without end; a cycle needs `#pragma once` or a guard", path.string()));
+    std::string& text = texts_.emplace_back(shader_->read(path));
+    // glslang passes over this pragma.
+    static const RE2 once(R"((?m)^\s*#\s*pragma\s+once\b)");
+    if (RE2::PartialMatch(text, once) && !seen_.insert(canonical(path)).second) text = "\n";
     return &results_.emplace_back(path.string(), text.data(), text.size(), nullptr);
   }
 
   const UsersGlsl* shader_;
+  std::set<std::filesystem::path> seen_;
   std::list<std::string> texts_;
   std::list<IncludeResult> results_;
 };

@@ -21,18 +21,6 @@ struct Extent {
   uint64_t alignment = 1;
 };
 
-Component float_component(Operands operands) {
-  if (operands.size() == 2) {
-    return operands[1] == 16 ? Component::f16 : (operands[1] == 32 ? Component::f32 : Component::f64);
-  }
-  switch (static_cast<spv::FPEncoding>(operands[2])) {
-    case spv::FPEncoding::BFloat16KHR: return Component::bf16;
-    case spv::FPEncoding::Float8E4M3EXT: return Component::e4m3;
-    case spv::FPEncoding::Float8E5M2EXT: return Component::e5m2;
-    default: throw SuiteError("the shader has a float encoding that coopcheck does not know");
-  }
-}
-
 class Inspector {
  public:
   ModuleInfo read(const Spirv& module) && {
@@ -53,6 +41,11 @@ class Inspector {
   void read_declaration(Op opcode, Operands operands) {
     switch (opcode) {
       case Op::OpCapability: info_.capabilities.push_back(operands[0]); break;
+      case Op::OpExtension: info_.extensions.push_back(text_in(operands)); break;
+      case Op::OpMemberDecorate:
+        if (static_cast<spv::Decoration>(operands[2]) == spv::Decoration::Offset)
+          offsets_[{operands[0], operands[1]}] = operands[3];
+        break;
       case Op::OpExecutionMode:
       case Op::OpExecutionModeId: read_mode(operands); break;
       case Op::OpDecorate: read_decoration(operands); break;
@@ -83,6 +76,8 @@ class Inspector {
     const auto decoration = static_cast<spv::Decoration>(operands[1]);
     if (decoration == spv::Decoration::Binding) bindings_[operands[0]] = operands[2];
     if (decoration == spv::Decoration::Block) blocks_.insert(operands[0]);
+    if (decoration == spv::Decoration::BufferBlock) storage_blocks_.insert(operands[0]);
+    if (decoration == spv::Decoration::ArrayStride) strides_[operands[0]] = operands[2];
     if (decoration == spv::Decoration::BuiltIn &&
         static_cast<spv::BuiltIn>(operands[2]) == spv::BuiltIn::WorkgroupSize) {
       size_built_in_ = operands[0];
@@ -93,8 +88,9 @@ class Inspector {
   void read_type(Op opcode, Operands operands) {
     switch (opcode) {
       case Op::OpTypeBool: add_scalar(operands[0], Component::u32); break;
+      case Op::OpTypeForwardPointer: extents_[operands[0]] = {8, 8}; break;
       case Op::OpTypeInt: add_scalar(operands[0], integer_component(operands[1] / 8, false)); break;
-      case Op::OpTypeFloat: add_scalar(operands[0], float_component(operands)); break;
+      case Op::OpTypeFloat: add_scalar(operands[0], float_type(operands)); break;
       case Op::OpTypeVector: {
         const uint64_t lane = extents_[operands[1]].size;
         extents_[operands[0]] = {lane * operands[2], lane * (operands[2] == 2 ? 2 : 4)};
@@ -123,14 +119,17 @@ class Inspector {
   }
 
   void add_array(uint32_t id, Extent element, uint32_t count) {
-    extents_[id] = {round_up(element.size, element.alignment) * count, element.alignment};
+    extents_[id] = {(strides_.contains(id) ? strides_.at(id) : round_up(element.size, element.alignment)) * count,
+                    element.alignment};
   }
 
   void add_structure(Operands operands) {
     Extent whole;
-    for (const uint32_t id : operands.subspan(1)) {
-      const Extent member = extents_[id];
-      whole = {round_up(whole.size, member.alignment) + member.size, std::max(whole.alignment, member.alignment)};
+    for (uint32_t k = 0; k + 1 < operands.size(); ++k) {
+      const Extent member = extents_[operands[k + 1]];
+      const auto given = offsets_.find({operands[0], k});
+      const uint64_t start = given != offsets_.end() ? given->second : round_up(whole.size, member.alignment);
+      whole = {std::max(whole.size, start + member.size), std::max(whole.alignment, member.alignment)};
     }
     extents_[operands[0]] = {round_up(whole.size, whole.alignment), whole.alignment};
   }
@@ -145,7 +144,8 @@ class Inspector {
     } else if (storage == spv::StorageClass::PushConstant) {
       info_.pushed_bytes = extents_[type].size;
     } else if (bindings_.contains(operands[1])) {
-      info_.binding_is_uniform[bindings_[operands[1]]] = storage == spv::StorageClass::Uniform;
+      info_.binding_is_uniform[bindings_[operands[1]]] =
+          storage == spv::StorageClass::Uniform && !storage_blocks_.contains(type);
     }
   }
 
@@ -169,11 +169,26 @@ class Inspector {
   std::unordered_map<uint32_t, Extent> extents_;
   std::unordered_map<uint32_t, MatrixType> matrices_;  // Both matrix types and values of them.
   std::unordered_set<uint32_t> blocks_;
+  std::unordered_set<uint32_t> storage_blocks_;  // As SPIR-V 1.0 marks them.
+  std::unordered_map<uint32_t, uint64_t> strides_;
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> offsets_;
   std::vector<uint32_t> size_ids_;
   uint32_t size_built_in_ = 0;
 };
 
 }  // namespace
+
+Component float_type(std::span<const uint32_t> operands) {
+  if (operands.size() == 2) {
+    return operands[1] == 16 ? Component::f16 : (operands[1] == 32 ? Component::f32 : Component::f64);
+  }
+  switch (static_cast<spv::FPEncoding>(operands[2])) {
+    case spv::FPEncoding::BFloat16KHR: return Component::bf16;
+    case spv::FPEncoding::Float8E4M3EXT: return Component::e4m3;
+    case spv::FPEncoding::Float8E5M2EXT: return Component::e5m2;
+    default: throw UsageError("the shader has a float encoding that coopcheck does not know");
+  }
+}
 
 ModuleInfo inspect_module(const Spirv& module) { return Inspector().read(module); }
 

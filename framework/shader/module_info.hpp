@@ -4,8 +4,10 @@
 #include <map>
 #include <vector>
 
+#include <string>
 #include "framework/model/device/float_controls.hpp"
 #include "framework/model/device/shape.hpp"
+#include "framework/model/device/work.hpp"
 #include "framework/shader/spirv_tools.hpp"
 
 namespace coopcheck {
@@ -13,6 +15,7 @@ namespace coopcheck {
 // What a module asks of a device.
 struct ModuleInfo {
   std::vector<uint32_t> capabilities;
+  std::vector<std::string> extensions;
   std::vector<std::pair<FloatControl, uint32_t>> float_controls;  // With the width that each is declared for.
   std::array<uint32_t, 3> workgroup_size{};
   uint64_t shared_bytes = 0;
@@ -23,7 +26,14 @@ struct ModuleInfo {
   std::vector<Entry> multiplies;
   std::map<uint32_t, bool> binding_is_uniform;
   bool has_specialization_constants = false;
+
+  [[nodiscard]] uint32_t push_range() const {
+    return pushed_bytes > push_constant_bytes ? most_push_constant_bytes : push_constant_bytes;
+  }
 };
+
+// By the operands of an OpTypeFloat.
+Component float_type(std::span<const uint32_t> operands);
 
 // The module must be valid. Sizes that are still specialization constants read as 0.
 ModuleInfo inspect_module(const Spirv& module);

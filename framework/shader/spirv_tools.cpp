@@ -6,6 +6,7 @@
 #include <spirv-tools/optimizer.hpp>
 #include <unordered_map>
 
+#include <re2/re2.h>
 #include "framework/model/errors.hpp"
 #include "framework/shader/sources.hpp"
 
@@ -49,14 +50,20 @@ Spirv run_passes(spvtools::Optimizer& optimizer, const Spirv& module, std::strin
 
 }  // namespace
 
-Spirv assemble(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version) {
+Spirv assemble_listing(const std::string& text, uint32_t minor_version) {
+  static const RE2 version(R"((?m)^\s*;\s*Version:\s*1\.([0-6])\s*$)");
+  RE2::PartialMatch(text, version, &minor_version);
   std::string log;
   spvtools::SpirvTools tools(environment);
   tools.SetMessageConsumer(append_to(log));
   Spirv module;
-  if (!tools.Assemble(substituted(text, defines), &module)) throw SuiteError("the shader does not assemble:" + log);
+  if (!tools.Assemble(text, &module)) throw SuiteError("the shader does not assemble:" + log);
   module[1] = (1U << 16U) | (minor_version << 8U);
   return module;
+}
+
+Spirv assemble(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version) {
+  return assemble_listing(substituted(text, defines), minor_version);
 }
 
 std::string disassemble(const Spirv& module) {

@@ -21,6 +21,14 @@ void for_each_instruction(const Spirv& module, Visit visit) {
   }
 }
 
+// A literal string among an instruction's operands.
+inline std::string text_in(std::span<const uint32_t> words) {
+  const std::string_view all(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  return std::string(all.substr(0, all.find('\0')));
+}
+
+// A user's listing, at the version that its heading states, or else at this one.
+Spirv assemble_listing(const std::string& text, uint32_t minor_version);
 // Replaces each ${NAME} by its definition, or by the file of that name under shaders/, then assembles.
 Spirv assemble(std::string_view text, const std::map<std::string, std::string>& defines, uint32_t minor_version);
 std::string disassemble(const Spirv& module);

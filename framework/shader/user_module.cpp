@@ -9,6 +9,7 @@
 #include <set>
 
 #include "framework/model/errors.hpp"
+#include "framework/shader/module_info.hpp"
 
 namespace coopcheck {
 namespace {
@@ -17,13 +18,6 @@ using Operands = std::span<const uint32_t>;
 using spv::Decoration;
 using spv::Op;
 using spv::StorageClass;
-
-constexpr size_t most_buffers = 16;
-
-std::string text_in(Operands words) {
-  const std::string_view all(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-  return std::string(all.substr(0, all.find('\0')));
-}
 
 // Calls change(opcode, operands) for each instruction, and keeps it if that returns true.
 template <class Change>
@@ -55,10 +49,8 @@ struct Declarations {
   std::map<uint32_t, Component> scalars;
   std::map<uint32_t, uint32_t> pointees;
   std::set<uint32_t> blocks;
-  std::set<uint32_t> addresses;  // Pointer types.
-  std::set<uint32_t> variables;
   UserModule module;
-  std::map<Slot, std::string> buffers;
+  std::map<Slot, UserBinding> buffers;
 
   void read(Op op, Operands x) {
     switch (op) {
@@ -69,43 +61,43 @@ struct Declarations {
         if (static_cast<Decoration>(x[2]) == Decoration::Offset) member_offsets[x[0]][x[1]] = x[3];
         break;
       case Op::OpTypeInt: scalars[x[0]] = integer_component(x[1] / 8, x[2] != 0); break;
-      case Op::OpTypeFloat:
-        scalars[x[0]] = x[1] == 32 ? Component::f32 : (x[1] == 64 ? Component::f64 : Component::f16);
+      case Op::OpTypeFloat: scalars[x[0]] = float_type(x); break;
+      case Op::OpTypeVector:
+      case Op::OpTypeMatrix:
+      case Op::OpTypeArray:
+      case Op::OpTypeRuntimeArray:
+      case Op::OpTypeStruct:
+        if (const auto inner = scalars.find(op == Op::OpTypeStruct ? x.back() : x[1]); inner != scalars.end())
+          scalars[x[0]] = inner->second;
         break;
-      case Op::OpTypePointer:
-        pointees[x[0]] = x[2];
-        if (static_cast<StorageClass>(x[1]) == StorageClass::PhysicalStorageBuffer) addresses.insert(x[0]);
-        break;
+      case Op::OpTypePointer: pointees[x[0]] = x[2]; break;
       case Op::OpSpecConstantTrue:
       case Op::OpSpecConstantFalse:
       case Op::OpSpecConstant:
         if (!constant_ids.contains(x[1])) break;
-        module.constants[constant_ids[x[1]]] = op == Op::OpSpecConstant ? std::optional(scalars[x[0]]) : std::nullopt;
+        module.constants[constant_ids[x[1]]] = {names[x[1]], scalar_of(x[0]),
+                                                op == Op::OpSpecConstant ? x[2] : op == Op::OpSpecConstantTrue};
         break;
       case Op::OpVariable: read_variable(x[1], pointees[x[0]], static_cast<StorageClass>(x[2])); break;
-      // A decoder gets its address from a tensor load. Any other comes from memory, or from a number.
-      case Op::OpLoad:
-        if (addresses.contains(x[0]) && !variables.contains(x[2])) refuse_addresses();
+      case Op::OpUntypedVariableKHR:
+        read_variable(x[1], x.size() > 3 ? x[3] : 0, static_cast<StorageClass>(x[2]));
         break;
-      case Op::OpFunctionParameter: variables.insert(x[1]); break;
-      case Op::OpConvertUToPtr: refuse_addresses();
       default: break;
     }
   }
 
-  [[noreturn]] static void refuse_addresses() {
-    throw UsageError("the shader is given buffer addresses, which `check` cannot supply");
+  [[nodiscard]] std::optional<Component> scalar_of(uint32_t type) const {
+    return scalars.contains(type) ? std::optional(scalars.at(type)) : std::nullopt;
   }
 
   void read_decoration(uint32_t id, Decoration decoration, uint32_t value) {
     if (decoration == Decoration::DescriptorSet) slots[id].first = value;
     if (decoration == Decoration::Binding) slots[id].second = value;
     if (decoration == Decoration::SpecId) constant_ids[id] = value;
-    if (decoration == Decoration::Block) blocks.insert(id);
+    if (decoration == Decoration::Block || decoration == Decoration::BufferBlock) blocks.insert(id);
   }
 
   void read_variable(uint32_t id, uint32_t type, StorageClass storage) {
-    variables.insert(id);
     if (storage == StorageClass::PushConstant) {
       for (const auto& [member, offset] : member_offsets[type]) {
         module.push_constants.push_back(fmt::format("{} at byte {}", member_names[type][member], offset));
@@ -114,11 +106,11 @@ struct Declarations {
     }
     if (!slots.contains(id)) return;
     if (!blocks.contains(type)) {
-      throw UsageError(
-          fmt::format("binding {}.{} is no single buffer of SPIR-V 1.3 or later, which is all that `check` can bind",
-                      slots[id].first, slots[id].second));
+      throw UsageError(fmt::format("binding {}.{} is no single buffer, which is all that `check` can bind",
+                                   slots[id].first, slots[id].second));
     }
-    buffers.emplace(slots[id], names[id].empty() ? names[type] : names[id]);
+    buffers.emplace(slots[id], UserBinding{slots[id].first, slots[id].second,
+                                           names[id].empty() ? names[type] : names[id], scalar_of(type)});
   }
 };
 
@@ -155,11 +147,10 @@ UserModule user_module_of(const Spirv& module) {
   Declarations declared;
   for_each_instruction(module,
                        [&](uint32_t opcode, Operands operands) { declared.read(static_cast<Op>(opcode), operands); });
-  if (declared.buffers.empty() || declared.buffers.size() > most_buffers) {
-    throw UsageError(fmt::format("the shader has {} buffers, and `check` takes from 1 to {}", declared.buffers.size(),
-                                 most_buffers));
-  }
-  for (const auto& [slot, name] : declared.buffers) declared.module.bindings.push_back({slot.first, slot.second, name});
+  if (declared.buffers.size() > most_users_buffers)
+    throw UsageError(
+        fmt::format("the shader has {} buffers, and `check` takes {}", declared.buffers.size(), most_users_buffers));
+  for (const auto& [slot, buffer] : declared.buffers) declared.module.bindings.push_back(buffer);
   declared.module.spirv = rewritten(module, [&](Op op, std::vector<uint32_t>& operands) {
     const auto decorates = [&](Decoration with) {
       return op == Op::OpDecorate && static_cast<Decoration>(operands[1]) == with;
@@ -172,6 +163,28 @@ UserModule user_module_of(const Spirv& module) {
     return true;
   });
   return std::move(declared.module);
+}
+
+size_t count_unwritten_reads(const Spirv& module) {
+  std::map<uint32_t, uint32_t> variables;  // By each pointer into one.
+  std::set<uint32_t> written;
+  std::set<uint32_t> values;
+  for_each_instruction(module, [&](uint32_t opcode, Operands x) {
+    const auto op = static_cast<Op>(opcode);
+    if (op == Op::OpVariable && static_cast<StorageClass>(x[2]) == StorageClass::Function && x.size() == 3) {
+      variables[x[1]] = x[1];
+    } else if (op == Op::OpAccessChain && variables.contains(x[2])) {
+      variables[x[1]] = variables[x[2]];
+    } else if (op == Op::OpUndef ||
+               (op == Op::OpLoad && variables.contains(x[2]) && !written.contains(variables[x[2]]))) {
+      values.insert(x[1]);
+    } else if (op == Op::OpCooperativeMatrixLoadTensorNV) {
+      values.erase(x[3]);  // glslang passes it the matrix that it is about to replace.
+    } else if (op == Op::OpStore || op == Op::OpFunctionCall || op == Op::OpCopyMemory || op == Op::OpExtInst) {
+      for (const uint32_t id : x) written.insert(variables.contains(id) ? variables[id] : 0);
+    }
+  });
+  return values.size();
 }
 
 std::string source_line_at(const Spirv& module, size_t word) {

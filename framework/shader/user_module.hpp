@@ -12,6 +12,13 @@ struct UserBinding {
   uint32_t set = 0;
   uint32_t binding = 0;
   std::string name;
+  std::optional<Component> type;  // Of the scalars of its last member.
+};
+
+struct UserConstant {
+  std::string name;
+  std::optional<Component> type;  // A bool has none.
+  uint32_t default_bits = 0;
 };
 
 struct UserModule {
@@ -19,11 +26,11 @@ struct UserModule {
   std::vector<UserBinding> bindings;
   std::vector<std::string> push_constants;  // The members' names.
   uint32_t last_push_offset = 0;
-  std::map<uint32_t, std::optional<Component>> constants;  // By constant_id; a bool has no component.
+  std::map<uint32_t, UserConstant> constants;  // By constant_id.
 };
 
-// A bundle has room for the expected values of so many.
-inline constexpr uint32_t most_users_elements = 4U << 20U;
+inline constexpr size_t most_users_buffers = 16;
+inline constexpr size_t most_users_bytes = size_t{256} << 20U;  // In all buffers.
 
 // These take a valid module, and use no library, so that the reference driver can too.
 
@@ -35,6 +42,9 @@ UserModule user_module_of(const Spirv& module);
 
 size_t count_entry_points(const Spirv& module);
 bool has_matrices(const Spirv& module);
+
+// The undefined values in it, and the variables that it reads before any instruction may have written them.
+size_t count_unwritten_reads(const Spirv& module);
 
 // "file:line" of the instruction at `word`, or empty if the module does not say.
 std::string source_line_at(const Spirv& module, size_t word);

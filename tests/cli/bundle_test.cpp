@@ -90,7 +90,7 @@ TEST_F(Bundles, EverySizeAndOffsetIsChecked) {
   refuses("outside its buffer", [&](Bundle& x) { addresses(x).values[5] = x.dispatch.buffers[1].bytes.size() - 3; });
   refuses("outside its buffer", [&](Bundle& x) { addresses(x).values[5] = SIZE_MAX - 1; });
   refuses("larger than its tables", [&](Bundle& x) { addresses(x).rows = UINT32_MAX; });
-  refuses("push_offset must be", [](Bundle& x) { x.dispatch.addresses = {{121, 0}}; });
+  refuses("push_offset must be", [](Bundle& x) { x.dispatch.addresses = {{249, 0}}; });
   refuses("buffer must be", [](Bundle& x) { x.dispatch.addresses = {{0, 2}}; });
   refuses("more than 128 bytes", [](Bundle& x) { x.dispatch.push_constants.resize(129); });
   refuses("workgroups[0] must be", [](Bundle& x) { x.dispatch.workgroups[0] = 65536; });

@@ -20,7 +20,7 @@ auto substance_of(const Dispatch& dispatch) {
   }
   std::vector<std::pair<uint32_t, uint32_t>> patches;
   patches.reserve(dispatch.addresses.size());
-  for (const AddressPatch& patch : dispatch.addresses) patches.emplace_back(patch.push_offset, patch.buffer);
+  for (const AddressPatch& patch : dispatch.addresses) patches.emplace_back(patch.offset, patch.buffer);
   return std::tuple(framed_buffers(dispatch), buffers, checks, patches, dispatch.push_constants, dispatch.workgroups,
                     static_cast<bool>(dispatch.inspect));
 }
@@ -38,7 +38,7 @@ TEST_F(Bundling, ACrashOfAnyFamilyReplaysAsItsCase) {
     SCOPED_TRACE(test.name);
     Result result{target.slug, test.name, failure(FailureKind::crash, "it died"), false};
     const OutputFolder out(options.out, "run");
-  Bundler bundler(out, options);
+    Bundler bundler(out, options);
     bundler.offer(target, test, result, {.module = module_for(test.pipeline, target.capabilities).spirv});
     bundler.finish();
 

@@ -36,7 +36,26 @@
   ROW(pipeline_robustness, VkPhysicalDevicePipelineRobustnessFeaturesEXT, PIPELINE_ROBUSTNESS_FEATURES_EXT, \
       "VK_EXT_pipeline_robustness") \
   ROW(arm, VkPhysicalDeviceCooperativeMatrixLayoutsFeaturesARM, COOPERATIVE_MATRIX_LAYOUTS_FEATURES_ARM, \
-      "VK_ARM_cooperative_matrix_layouts")
+      "VK_ARM_cooperative_matrix_layouts") \
+  ROW(nv, VkPhysicalDeviceCooperativeMatrixFeaturesNV, COOPERATIVE_MATRIX_FEATURES_NV, "VK_NV_cooperative_matrix") \
+  ROW(indexing64, VkPhysicalDeviceShader64BitIndexingFeaturesEXT, SHADER_64_BIT_INDEXING_FEATURES_EXT, \
+      "VK_EXT_shader_64bit_indexing") \
+  ROW(split, VkPhysicalDeviceShaderSplitBarrierFeaturesEXT, SHADER_SPLIT_BARRIER_FEATURES_EXT, \
+      "VK_EXT_shader_split_barrier") \
+  ROW(atomic_float, VkPhysicalDeviceShaderAtomicFloatFeaturesEXT, SHADER_ATOMIC_FLOAT_FEATURES_EXT, \
+      "VK_EXT_shader_atomic_float") \
+  ROW(atomic_float2, VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT, SHADER_ATOMIC_FLOAT_2_FEATURES_EXT, \
+      "VK_EXT_shader_atomic_float2") \
+  ROW(controls2, VkPhysicalDeviceShaderFloatControls2FeaturesKHR, SHADER_FLOAT_CONTROLS_2_FEATURES_KHR, \
+      "VK_KHR_shader_float_controls2") \
+  ROW(rotate, VkPhysicalDeviceShaderSubgroupRotateFeaturesKHR, SHADER_SUBGROUP_ROTATE_FEATURES_KHR, \
+      "VK_KHR_shader_subgroup_rotate") \
+  ROW(assume, VkPhysicalDeviceShaderExpectAssumeFeaturesKHR, SHADER_EXPECT_ASSUME_FEATURES_KHR, \
+      "VK_KHR_shader_expect_assume") \
+  ROW(reconvergence, VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR, SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR, \
+      "VK_KHR_shader_maximal_reconvergence") \
+  ROW(uniform_flow, VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR, \
+      SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR, "VK_KHR_shader_subgroup_uniform_control_flow")
 
 // ROW(enumerator, structure, member, when it is enabled, the SPIR-V capabilities that it allows...)
 #define COOPCHECK_FEATURES(ROW) \
@@ -45,10 +64,16 @@
   ROW(shader_int16, core, shaderInt16, always, Int16) \
   ROW(robust_buffer_access, core, robustBufferAccess, on_request) \
   ROW(storage_16bit, core11, storageBuffer16BitAccess, always, StorageBuffer16BitAccess) \
+  ROW(uniform_16bit, core11, uniformAndStorageBuffer16BitAccess, always, UniformAndStorageBuffer16BitAccess) \
+  ROW(pushed_16bit, core11, storagePushConstant16, always, StoragePushConstant16) \
   ROW(variable_pointers_storage_buffer, core11, variablePointersStorageBuffer, always, VariablePointersStorageBuffer) \
   ROW(variable_pointers, core11, variablePointers, always, VariablePointers) \
   ROW(multiview, core11, multiview, never) \
   ROW(storage_8bit, core12, storageBuffer8BitAccess, always, StorageBuffer8BitAccess) \
+  ROW(uniform_8bit, core12, uniformAndStorageBuffer8BitAccess, always, UniformAndStorageBuffer8BitAccess) \
+  ROW(pushed_8bit, core12, storagePushConstant8, always, StoragePushConstant8) \
+  ROW(buffer_int64_atomics, core12, shaderBufferInt64Atomics, always, Int64Atomics) \
+  ROW(shared_int64_atomics, core12, shaderSharedInt64Atomics, always, Int64Atomics) \
   ROW(shader_float16, core12, shaderFloat16, always, Float16) \
   ROW(shader_int8, core12, shaderInt8, always, Int8) \
   ROW(scalar_block_layout, core12, scalarBlockLayout, always) \
@@ -107,7 +132,38 @@
   ROW(untyped_pointers, untyped, shaderUntypedPointers, always, UntypedPointersKHR) \
   ROW(explicit_shared_layout, explicit_layout, workgroupMemoryExplicitLayout, always, \
       WorkgroupMemoryExplicitLayoutKHR) \
+  ROW(explicit_shared_8bit, explicit_layout, workgroupMemoryExplicitLayout8BitAccess, always, \
+      WorkgroupMemoryExplicitLayout8BitAccessKHR) \
+  ROW(explicit_shared_16bit, explicit_layout, workgroupMemoryExplicitLayout16BitAccess, always, \
+      WorkgroupMemoryExplicitLayout16BitAccessKHR) \
   ROW(replicated_composites, replicated, shaderReplicatedComposites, always, ReplicatedCompositesEXT) \
   ROW(pipeline_robustness, pipeline_robustness, pipelineRobustness, on_request) \
-  ROW(arm_layouts, arm, cooperativeMatrixArmLayouts, always, CooperativeMatrixLayoutsARM)
+  ROW(arm_layouts, arm, cooperativeMatrixArmLayouts, always, CooperativeMatrixLayoutsARM) \
+  ROW(nv_cooperative_matrix, nv, cooperativeMatrix, on_request, CooperativeMatrixNV) \
+  ROW(shader_64bit_indexing, indexing64, shader64BitIndexing, always, Shader64BitIndexingEXT) \
+  ROW(split_barrier, split, shaderSplitBarrier, always, SplitBarrierEXT) \
+  ROW(buffer_f32_atomics, atomic_float, shaderBufferFloat32Atomics, always) \
+  ROW(buffer_f32_add, atomic_float, shaderBufferFloat32AtomicAdd, always, AtomicFloat32AddEXT) \
+  ROW(buffer_f64_atomics, atomic_float, shaderBufferFloat64Atomics, always) \
+  ROW(buffer_f64_add, atomic_float, shaderBufferFloat64AtomicAdd, always, AtomicFloat64AddEXT) \
+  ROW(shared_f32_atomics, atomic_float, shaderSharedFloat32Atomics, always) \
+  ROW(shared_f32_add, atomic_float, shaderSharedFloat32AtomicAdd, always, AtomicFloat32AddEXT) \
+  ROW(shared_f64_atomics, atomic_float, shaderSharedFloat64Atomics, always) \
+  ROW(shared_f64_add, atomic_float, shaderSharedFloat64AtomicAdd, always, AtomicFloat64AddEXT) \
+  ROW(buffer_f16_atomics, atomic_float2, shaderBufferFloat16Atomics, always) \
+  ROW(buffer_f16_add, atomic_float2, shaderBufferFloat16AtomicAdd, always, AtomicFloat16AddEXT) \
+  ROW(buffer_f16_min_max, atomic_float2, shaderBufferFloat16AtomicMinMax, always, AtomicFloat16MinMaxEXT) \
+  ROW(buffer_f32_min_max, atomic_float2, shaderBufferFloat32AtomicMinMax, always, AtomicFloat32MinMaxEXT) \
+  ROW(buffer_f64_min_max, atomic_float2, shaderBufferFloat64AtomicMinMax, always, AtomicFloat64MinMaxEXT) \
+  ROW(shared_f16_atomics, atomic_float2, shaderSharedFloat16Atomics, always) \
+  ROW(shared_f16_add, atomic_float2, shaderSharedFloat16AtomicAdd, always, AtomicFloat16AddEXT) \
+  ROW(shared_f16_min_max, atomic_float2, shaderSharedFloat16AtomicMinMax, always, AtomicFloat16MinMaxEXT) \
+  ROW(shared_f32_min_max, atomic_float2, shaderSharedFloat32AtomicMinMax, always, AtomicFloat32MinMaxEXT) \
+  ROW(shared_f64_min_max, atomic_float2, shaderSharedFloat64AtomicMinMax, always, AtomicFloat64MinMaxEXT) \
+  ROW(float_controls2, controls2, shaderFloatControls2, always, FloatControls2) \
+  ROW(subgroup_rotate, rotate, shaderSubgroupRotate, always, GroupNonUniformRotateKHR) \
+  ROW(subgroup_rotate_clustered, rotate, shaderSubgroupRotateClustered, always) \
+  ROW(expect_assume, assume, shaderExpectAssume, always, ExpectAssumeKHR) \
+  ROW(maximal_reconvergence, reconvergence, shaderMaximalReconvergence, always) \
+  ROW(subgroup_uniform_control_flow, uniform_flow, shaderSubgroupUniformControlFlow, always)
 // clang-format on

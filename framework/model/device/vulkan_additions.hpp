@@ -34,6 +34,17 @@ struct VkPhysicalDeviceCooperativeMatrixLayoutsFeaturesARM {
 };
 #endif
 
+#ifndef VK_EXT_shader_split_barrier
+inline constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SPLIT_BARRIER_FEATURES_EXT =
+    static_cast<VkStructureType>(1000305000);
+
+struct VkPhysicalDeviceShaderSplitBarrierFeaturesEXT {
+  VkStructureType sType;
+  void* pNext;
+  VkBool32 shaderSplitBarrier;
+};
+#endif
+
 #ifndef VK_EXT_cooperative_matrix_maintenance1
 inline constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_MAINTENANCE_1_FEATURES_EXT =
     static_cast<VkStructureType>(1000659000);

@@ -9,8 +9,9 @@ namespace coopcheck {
 
 using Bytes = std::vector<uint8_t>;
 
-// Every pipeline has this many, which is the least that Vulkan guarantees.
+// A pipeline has the least that Vulkan guarantees, unless its shader needs more.
 inline constexpr uint32_t push_constant_bytes = 128;
+inline constexpr uint32_t most_push_constant_bytes = 256;
 
 // On the device, a buffer is framed: a guard zone, its VkBuffer, and another guard zone.
 inline constexpr size_t guard_bytes = 1024;
@@ -26,10 +27,13 @@ enum class Route : uint8_t {
   shader_binary,  // A shader object made from the binary of another.
 };
 
-// Asks for a buffer's device address in the 8 bytes of push constants at `push_offset`.
+// Asks for a buffer's device address in the 8 bytes at `offset`: of the push constants, or of the buffer `holder`.
 struct AddressPatch {
-  uint32_t push_offset = 0;
+  static constexpr uint32_t pushed = UINT32_MAX;
+
+  uint32_t offset = 0;
   uint32_t buffer = 0;
+  uint32_t holder = pushed;
 };
 
 }  // namespace coopcheck

@@ -34,18 +34,13 @@ const std::map<Capability, uint32_t> without_feature{
     {Capability::GroupNonUniformShuffleRelative, 0x20},
     {Capability::GroupNonUniformClustered, 0x40},
     {Capability::GroupNonUniformQuad, 0x80},
-    {Capability::GroupNonUniformRotateKHR, 0x200},
 };
 
 // Any one of these features allows the capability.
 FeatureSet features_allowing(Capability capability) {
   using enum Capability;
 #define ROW(name, structure, member, when, ...) {Feature::name, {__VA_ARGS__}},
-  static const std::vector<std::pair<Feature, std::set<Capability>>> rows{
-      // Narrow types work in uniform buffers and push constants too.
-      {Feature::storage_16bit, {UniformAndStorageBuffer16BitAccess, StoragePushConstant16}},
-      {Feature::storage_8bit, {UniformAndStorageBuffer8BitAccess, StoragePushConstant8}},
-      COOPCHECK_FEATURES(ROW)};
+  static const std::vector<std::pair<Feature, std::set<Capability>>> rows{COOPCHECK_FEATURES(ROW)};
 #undef ROW
   FeatureSet features;
   for (const auto& [feature, capabilities] : rows) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,10 @@ inline constexpr std::string_view abandoned_rule = "coopcheck-abandoned";
 using Hear = std::function<void(const std::string& rule, const std::string& message)>;
 
 struct Site;
+struct Style;
+
+// Whether each value carries a bound, and what an atomic's result then is.
+enum class Tracking : uint8_t { none, atomics_as_run, atomics_open };
 
 // How the driver departs from an ordinary, precise and correct device.
 struct Behaviour {
@@ -40,7 +45,12 @@ struct Behaviour {
   // If it is set, this gets each violation after which the engine can go on. A dispatch goes on after any: with the
   // next instruction if that is safe, and else with the next workgroup.
   Hear keep_going;
+  // If it is set, `keep_going` gets only these rules, once each. Any other violation is thrown, and so is any after
+  // which the next instruction cannot run.
+  std::optional<std::vector<std::string>> allowed;
   bool watches_buffers = false;  // For races, as it does shared memory.
+  Tracking tracking = Tracking::none;
+  std::function<void(Style&)> restyle;  // It comes before the variations.
   // If it is set, this gets each SPIR-V instruction of a function just after it was decoded, and may change it.
   std::function<void(Site&)> on_site;
 

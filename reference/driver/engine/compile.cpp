@@ -14,19 +14,20 @@ void with_decoder(const Module& module, const Request& request, Program& program
     const Source* const at = decoder.current;
     return at != nullptr ? describe(at->op, at->id, at->word) + ": " : "";
   };
-  const Leniency leniency(request.behaviour.keep_going, locate);
+  const Leniency leniency(request.behaviour, locate);
   try {
     decode_declarations(decoder);
     phase(decoder);
   } catch (Violation& violation) {
     violation.message.insert(0, locate());
+    violation.word = decoder.current != nullptr ? decoder.current->word : 0;
     throw;
   }
 }
 
 std::shared_ptr<const Program> decode_module(const Module& module, const Request& request) {
   {
-    const Leniency leniency(request.behaviour.keep_going, [] { return ""; });
+    const Leniency leniency(request.behaviour, [] { return ""; });
     check_capabilities(module, request);
   }
   const uint32_t required = request.options.required_subgroup_size;
@@ -38,9 +39,7 @@ std::shared_ptr<const Program> decode_module(const Module& module, const Request
   // Matrix types depend on the workgroup, whose size may be a constant that follows them. So the declarations are read
   // once just to learn it.
   Program draft{.style = style_of(request.behaviour), .geometry = {.subgroup_size = subgroup_size}};
-  auto program = std::make_shared<Program>(Program{.style = draft.style,
-                                                   .keep_going = request.behaviour.keep_going,
-                                                   .watches_buffers = request.behaviour.watches_buffers});
+  auto program = std::make_shared<Program>(Program{.style = draft.style, .behaviour = request.behaviour});
   if (request.behaviour.survey) program->surveyed.emplace();
   with_decoder(module, request, draft, [&](Decoder& decoder) {
     program->geometry = choose_geometry(decoder);
@@ -63,7 +62,7 @@ std::shared_ptr<const Program> compile(const Capabilities& profile, FeatureSet e
   try {
     return decode_module(Module(spirv, entry_point), {profile, enabled, behaviour, specialization, options});
   } catch (const Violation& violation) {
-    throw Diagnosis(violation.rule, violation.message);
+    throw Diagnosis(violation.rule, violation.message, violation.word);
   } catch (const std::out_of_range&) {
     throw Diagnosis(std::string(rule::invalid_module), "an operand refers to something that does not exist");
   }

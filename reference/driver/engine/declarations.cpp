@@ -74,7 +74,9 @@ Type structure_type(Decoder& d, const Source& source) {
     }
     const uint32_t offset =
         d.module.decoration(source.id, Decoration::Offset, k).value_or(round_up(type.bytes, member->alignment));
-    type.members.push_back({member, type.slots, offset});
+    const auto has = [&](Decoration name) { return d.module.decoration(source.id, name, k).has_value(); };
+    type.members.push_back({member, type.slots, offset, has(Decoration::Coherent) || has(Decoration::Volatile),
+                            has(Decoration::RelaxedPrecision)});
     if (member->slots > UINT32_MAX - type.slots) violate(rule::not_implemented, "the type is too large");
     type.slots += member->slots;
     type.bytes = std::max(type.bytes, offset + member->bytes);
@@ -211,6 +213,18 @@ uint32_t smallest_scalar(const Type& type) {
   return bytes;
 }
 
+// A buffer of SPIR-V 1.0 has the storage class of a uniform one, and a decoration that says otherwise.
+bool is_read_only(const Module& module, const Source& variable, Storage storage, uint32_t type_id) {
+  const Source& given = module.definition(type_id);
+  const Source& block = given.op == Op::OpTypeArray ? module.definition(given[0]) : given;
+  if (storage == Storage::Workgroup) return false;
+  if (storage != Storage::StorageBuffer && !module.decoration(block.id, Decoration::BufferBlock)) return true;
+  bool members_are = block.op == Op::OpTypeStruct;
+  for (uint32_t k = 0; k < block.size(); ++k)
+    members_are = members_are && module.decoration(block.id, Decoration::NonWritable, k);
+  return members_are || module.decoration(variable.id, Decoration::NonWritable);
+}
+
 void declare_memory_variable(Decoder& d, const Source& source) {
   const Type& pointer = d.result_type();
   if (pointer.kind != Kind::pointer) violate(rule::invalid_module, "its type is no pointer");
@@ -220,6 +234,7 @@ void declare_memory_variable(Decoder& d, const Source& source) {
   const Cell address = Cell{program.regions.size()} << region_shift;
   RegionDeclaration region{pointer.storage, d.module.decoration(source.id, Decoration::DescriptorSet).value_or(0),
                            d.module.decoration(source.id, Decoration::Binding).value_or(0)};
+  region.is_read_only = is_read_only(d.module, source, pointer.storage, pointee_id);
   uint32_t count = 1;
   if (pointer.storage == Storage::Workgroup) {
     constexpr uint32_t matrix_alignment = 16;
@@ -243,7 +258,12 @@ void declare_memory_variable(Decoder& d, const Source& source) {
     pointee = &descriptors;
   }
   for (; region.array_element < count; ++region.array_element) program.regions.push_back(region);
-  d.values[source.id] = {.type = &pointer, .fixed = address, .pointee = pointee};
+  const auto has = [&](Decoration name) { return d.module.decoration(source.id, name).has_value(); };
+  d.values[source.id] = {.type = &pointer,
+                         .fixed = address,
+                         .pointee = pointee,
+                         .is_coherent = has(Decoration::Coherent) || has(Decoration::Volatile),
+                         .is_relaxed = has(Decoration::RelaxedPrecision)};
 }
 
 void declare_variable(Decoder& d, const Source& source) {

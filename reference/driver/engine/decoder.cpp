@@ -1,6 +1,7 @@
 #include "reference/driver/engine/decoder.hpp"
 
 #include <algorithm>
+#include "reference/driver/engine/bounds/bounds.hpp"
 
 namespace coopcheck::driver {
 namespace {
@@ -22,7 +23,7 @@ void run_undefine(Subgroup& s, const Instruction& i) {
 
 void check_uniform(Team team, const Instruction& i) {
   // An undefined scalar makes an undefined matrix, which is diagnosed only where it matters.
-  if (team[0].undefined[i.a] == 0) uniform(team, i.a, "the operand that is no matrix");
+  if (team[0].undefined[i.a] == 0) uniform(team, i.a, "the operand that is no matrix", true);
 }
 
 // The execution modes concern only IEEE's formats.
@@ -108,6 +109,15 @@ Instruction& Decoder::emit(Instruction instruction) {
   instruction.op = current->op;
   instruction.id = current->id;
   instruction.word = current->word;
+  if (!tracks_bounds()) instruction.bound = nullptr;
+  if (instruction.bound != nullptr && current->op == Op::OpExtInst) instruction.function = (*current)[1];
+  if (instruction.bound != nullptr && current->type_id != 0) {
+    const Arithmetic& how = instruction.arithmetic;
+    // In a conversion, the narrower type has the subnormals that matter.
+    const bool widens = is_float(how.from) && (!is_float(how.to) || how.from_bits < how.to_bits);
+    instruction.latitude =
+        latitude({.component = widens ? how.from : how.to, .bits = widens ? how.from_bits : how.to_bits});
+  }
   return program.code.emplace_back(std::move(instruction));
 }
 
@@ -167,14 +177,42 @@ Arithmetic Decoder::arithmetic(const Type& from, const Type& to) const {
   return {from.component, to.component, static_cast<uint8_t>(from.bits), static_cast<uint8_t>(to.bits), mode};
 }
 
+Latitude Decoder::latitude(const Type& type) const {
+  const auto has = [&](spv::Decoration name) { return module.decoration(current->id, name).has_value(); };
+  constexpr auto rearranging = spv::FPFastMathModeMask::AllowContract | spv::FPFastMathModeMask::AllowReassoc |
+                               spv::FPFastMathModeMask::AllowRecip | spv::FPFastMathModeMask::Fast;
+  const uint32_t fast_math = module.decoration(current->id, spv::Decoration::FPFastMathMode).value_or(UINT32_MAX);
+  return {.is_relaxed = has(spv::Decoration::RelaxedPrecision),
+          .rearranges = !has(spv::Decoration::NoContraction) && (fast_math & static_cast<uint32_t>(rearranging)) != 0,
+          .flushes = !is_under(module, FloatControl::denorm_preserve, type),
+          .has_fixed_rounding = is_under(module, FloatControl::round_to_even, type) ||
+                                is_under(module, FloatControl::round_to_zero, type) ||
+                                has(spv::Decoration::FPRoundingMode)};
+}
+
 void Decoder::decode(const Source& source) {
-  for (const auto family :
-       {decode_memory, decode_composite, decode_arithmetic, decode_matrix_transfer, decode_multiply, decode_matrix,
-        decode_extended, decode_subgroup, decode_linear_algebra, decode_synchronization, decode_tensor_state,
-        decode_tensor_transfer, decode_array_conversion}) {
-    if (family(*this, source)) return;
+  constexpr std::array families{decode_memory,          decode_composite,    decode_arithmetic,
+                                decode_matrix_transfer, decode_multiply,     decode_matrix,
+                                decode_extended,        decode_subgroup,     decode_linear_algebra,
+                                decode_synchronization, decode_tensor_state, decode_tensor_transfer,
+                                decode_array_conversion};
+  if (std::ranges::none_of(families, [&](const auto family) { return family(*this, source); }))
+    violate(rule::not_implemented, "the reference driver lacks this instruction");
+  if (!tracks_bounds() || source.type_id == 0 || !module.decoration(source.id, spv::Decoration::RelaxedPrecision))
+    return;
+  const Type& type = result_type();
+  if (type.kind == Kind::pointer) {
+    values[source.id].is_relaxed = true;
+  } else if (type.kind != Kind::structure && type.slots != 0) {
+    // In slots of its own, since it may share those of its operand.
+    const Slot precise = slot(source.id);
+    emit({.run = run_copy,
+          .result = define(),
+          .a = precise,
+          .count = type.slots,
+          .type = &type,
+          .bound = bound_relaxed});
   }
-  violate(rule::not_implemented, "the reference driver lacks this instruction");
 }
 
 }  // namespace coopcheck::driver

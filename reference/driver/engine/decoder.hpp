@@ -28,6 +28,8 @@ struct Value {
   std::optional<Cell> fixed;      // Its value, if that is known now. Then it has no slot.
   const Type* pointee = nullptr;  // With the strides that the way to it implies.
   Index last_index;               // Its place in an array of known length; `stride` is 0 if there is none.
+  bool is_coherent = true;        // By the decorations of GLSL's memory model. One of unknown origin may be.
+  bool is_relaxed = false;
 };
 
 // What the decoder knows of a function that is called.
@@ -84,6 +86,9 @@ struct Decoder {
   void require_feature(Feature feature, std::string_view rule, std::string_view purpose) const;
 
   [[nodiscard]] Arithmetic arithmetic(const Type& from, const Type& to) const;
+  [[nodiscard]] Latitude latitude(const Type& type) const;
+  [[nodiscard]] bool tracks_bounds() const { return !folding && request.behaviour.tracking != Tracking::none; }
+
   void decode(const Source& source);
 };
 
@@ -111,10 +116,15 @@ void decode_declarations(Decoder& decoder);
 void decode_functions(Decoder& decoder);
 void declare_register_variable(Decoder& decoder, const Source& source);
 void initialize_register_variable(Decoder& decoder, const Source& source);
-void emit_store(Decoder& decoder, uint32_t pointer, Slot from, uint32_t alignment);
+void emit_store(Decoder& decoder, uint32_t pointer, Slot from);
 // Reinterprets scalars as scalars of another width; the lowest index has the lowest bits.
 void emit_repack(Decoder& decoder, Slot to, const Type& to_type, Slot from, const Type& from_type);
-// The Aligned operand among memory operands, or 1; `at` moves past them all.
-uint32_t read_memory_operands(const Source& source, size_t& at);
+struct MemoryOperands {
+  uint32_t alignment = 1;
+  Reach reach = Reach::none;
+};
+// `at` moves past them all.
+MemoryOperands read_memory_operands(const Decoder& decoder, const Source& source, size_t& at);
+Reach reach_of(const Decoder& decoder, uint32_t scope_id);
 
 }  // namespace coopcheck::driver

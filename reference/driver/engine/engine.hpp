@@ -16,16 +16,22 @@
 
 #include "framework/model/device/capabilities.hpp"
 #include "reference/driver/engine/behaviour.hpp"
+#include "reference/driver/engine/doubt.hpp"
+#include "reference/driver/engine/style.hpp"
 
 // The SPIR-V interpreter of the reference driver. It knows no Vulkan types. Every function is re-entrant.
 namespace coopcheck::driver {
 
 // The application broke a rule, or used something that the interpreter lacks. what() is "rule: message".
 struct Diagnosis : std::runtime_error {
-  Diagnosis(std::string broken_rule, std::string text)
-      : std::runtime_error(broken_rule + ": " + text), rule(std::move(broken_rule)), message(std::move(text)) {}
+  Diagnosis(std::string broken_rule, std::string text, uint32_t at_word = 0)
+      : std::runtime_error(broken_rule + ": " + text),
+        rule(std::move(broken_rule)),
+        message(std::move(text)),
+        word(at_word) {}
   std::string rule;     // A VUID where there is one, else a name such as "coopcheck-undefined-value".
   std::string message;  // Names the instruction.
+  uint32_t word;        // Where that is in the module, or 0.
 };
 
 // A planted fault refuses a valid pipeline: creation fails, and nothing is diagnosed.
@@ -37,6 +43,9 @@ struct Refusal : std::runtime_error {
 struct DeviceLost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// Bindings::wants_to_stop has ended a dispatch.
+struct Stopped : std::exception {};
 
 enum class Robustness : uint8_t { none, buffer_access, buffer_access2 };
 
@@ -63,6 +72,9 @@ std::shared_ptr<const Program> compile(const Capabilities& profile, FeatureSet e
 // A line for each step of the interpreter.
 std::vector<std::string> listing_of(const Program& program);
 
+// Only such a program's workgroups can hear of each other without a race.
+bool has_buffer_atomics(const Program& program);
+
 // The faults that would strike a program that was compiled for a survey.
 std::vector<std::string_view> surveyed_faults(const Program& program);
 
@@ -73,6 +85,26 @@ struct BufferBinding {
   std::span<std::byte> range;   // What the descriptor names; it has no data if the descriptor is null.
   std::span<std::byte> buffer;  // The whole buffer, which contains `range`.
   bool addressable = false;     // The buffer has the usage SHADER_DEVICE_ADDRESS.
+};
+
+// A scalar that a dispatch left in a buffer. If it is inexact, any value from `low` to `high` is right.
+struct Stored {
+  const std::byte* at;
+  Component type;
+  Open open = Open::no;
+  bool is_exact = true;
+  double low = 0;
+  double high = 0;
+};
+
+struct Observations {
+  uint64_t work = 0;        // It grows as the time and the memory of a dispatch do, and is the same on every machine.
+  uint64_t workgroups = 0;  // Those that have ended.
+  bool has_harmful_race = false;
+  bool has_atomics = false;
+  // These two need a program that tracks bounds.
+  std::vector<Stored> stores;  // By address.
+  Open lost_track = Open::no;  // Why a correct driver may store to other places too.
 };
 
 struct Bindings {
@@ -87,11 +119,18 @@ struct Bindings {
   std::function<void(const std::byte* to, Component type)> on_store;
   // A mutable program asks this each time that one of its mutable sites runs. See mutants.hpp.
   std::function<bool(size_t site)> goes_wrong;
+  std::span<const std::array<uint32_t, 3>> only_workgroups;  // If there are any, these run, in this order.
+  Observations* observations = nullptr;
+  std::function<bool(const Observations&)> wants_to_stop;  // It is asked now and then, and after each workgroup.
 };
 
-// Runs a dispatch on the calling thread. Throws Diagnosis or DeviceLost. Alignment is judged on host addresses, so
-// the base of every allocation must be aligned as a device's is. A faulty driver must not blame the application for
-// what a planted fault did, so then the dispatch is abandoned, and the diagnosis is returned.
+// The bits of a·b + c, as a device that sums like this gives them. The matrices are by rows.
+std::vector<Cell> multiply_add(const Entry& entry, const Summation& summation,
+                               std::array<std::vector<Cell>, 3> operands);
+
+// Runs a dispatch on the calling thread. Throws Diagnosis, DeviceLost or Stopped. Alignment is judged on host
+// addresses, so the base of every allocation must be aligned as a device's is. A faulty driver must not blame the
+// application for what a planted fault did, so then the dispatch is abandoned, and the diagnosis is returned.
 std::optional<Diagnosis> execute(const Program& program, const Bindings& bindings,
                                  std::array<uint32_t, 3> group_counts);
 

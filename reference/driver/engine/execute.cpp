@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "reference/driver/engine/bounds/tracker.hpp"
 #include "reference/driver/engine/machine.hpp"
 
 namespace coopcheck::driver {
@@ -54,7 +55,7 @@ void start(Subgroup& subgroup, const Triple& group_counts, bool is_first_workgro
   subgroup.activate(subgroup.present);
   subgroup.next = 1;
   subgroup.running = true;
-  subgroup.fenced = false;
+  subgroup.forked = 0;
   subgroup.meeting = nullptr;
   subgroup.waiting.clear();
   subgroup.frames.clear();
@@ -72,13 +73,14 @@ void start(Subgroup& subgroup, const Triple& group_counts, bool is_first_workgro
 }
 
 void start_shared_memory(Machine& machine) {
-  machine.watch.start_workgroup();
+  machine.watch.order.start_workgroup();
   for (const Region& region : machine.regions) {
     if (!region.declaration->zeroed) continue;
     std::ranges::fill(region.range, std::byte{0});
-    machine.watch.write(region.declaration->offset, region.declaration->bytes, {}, true);
+    machine.watch.write(Memory::shared, region.declaration->offset, region.declaration->bytes, {}, true);
   }
-  machine.watch.workgroup_barrier();
+  machine.watch.order.end_zeroing();
+  if (machine.tracker != nullptr) machine.tracker->start_workgroup();
 }
 
 void run_until_all_wait(Team team, const Style& style) {
@@ -100,7 +102,8 @@ void hold_meeting(Team team, const Subgroup& first) {
     if (instruction.together != nullptr) instruction.together(team, instruction);
   } catch (const Violation& violation) {
     throw Diagnosis(violation.rule,
-                    describe(instruction.op, instruction.id, instruction.word) + ": " + violation.message);
+                    describe(instruction.op, instruction.id, instruction.word) + ": " + violation.message,
+                    instruction.word);
   }
   for (Subgroup& subgroup : team) {
     subgroup.meeting = nullptr;
@@ -114,6 +117,21 @@ void run_workgroup(Team team, const Style& style) {
     const auto waits = std::ranges::find_if(team, [](const Subgroup& subgroup) { return subgroup.meeting != nullptr; });
     if (waits == team.end()) return;
     hold_meeting(team, *waits);
+  }
+}
+
+void run_or_abandon_workgroup(Team team, Machine& machine) {
+  const Behaviour& behaviour = machine.program.behaviour;
+  try {
+    run_workgroup(team, machine.program.style);
+  } catch (const LostTrack& lost) {
+    machine.tracker->abandon_workgroup(lost.why);
+  } catch (const Diagnosis& diagnosis) {
+    // A way that rounding may take is no fault of the shader's until a run really takes it.
+    const auto forked = std::ranges::find_if(team, [](const Subgroup& each) { return each.forked != 0; });
+    if (forked != team.end()) return machine.tracker->abandon_workgroup(cause_of_fork(*forked));
+    if (!behaviour.keep_going || behaviour.allowed) throw;
+    behaviour.keep_going(diagnosis.rule, diagnosis.message);
   }
 }
 
@@ -138,23 +156,28 @@ void run_dispatch(const Program& program, const Bindings& bindings, const Triple
     }
   }
 
-  const Leniency leniency(program.keep_going, [&] {
+  std::optional<Tracker> tracker;
+  if (program.behaviour.tracking != Tracking::none) machine.tracker = &tracker.emplace(machine, team);
+  const Leniency leniency(program.behaviour, [&] {
     const Instruction& at = program.code[machine.running->next - 1];
     return describe(at.op, at.id, at.word) + ": ";
   });
-  const uint64_t groups = uint64_t{group_counts[0]} * group_counts[1] * group_counts[2];
+  const std::span chosen = bindings.only_workgroups;
+  const uint64_t groups =
+      chosen.empty() ? uint64_t{group_counts[0]} * group_counts[1] * group_counts[2] : chosen.size();
   for (uint64_t k = 0; k < groups; ++k) {
-    machine.workgroup = unflatten(program.style.last_group_first ? groups - 1 - k : k, group_counts);
+    const uint64_t turn = program.style.last_group_first ? groups - 1 - k : k;
+    machine.workgroup = chosen.empty() ? unflatten(turn, group_counts) : chosen[turn];
     for (size_t axis = 0; axis < group_counts.size(); ++axis) machine.workgroup[axis] += bindings.base_group[axis];
     start_shared_memory(machine);
     for (Subgroup& subgroup : team) start(subgroup, group_counts, k == 0);
-    try {
-      run_workgroup(team, program.style);
-    } catch (const Diagnosis& diagnosis) {
-      if (!program.keep_going) throw;
-      program.keep_going(diagnosis.rule, diagnosis.message);
-    }
+    run_or_abandon_workgroup(team, machine);
+    ++machine.observed.workgroups;
+    machine.report_progress();
   }
+  machine.observed.has_harmful_race = machine.watch.has_harmful_race;
+  if (tracker) tracker->finish();
+  if (bindings.observations != nullptr) *bindings.observations = std::move(machine.observed);
   if (bindings.nanoseconds != nullptr) *bindings.nanoseconds += machine.nanoseconds;
 }
 
@@ -166,6 +189,8 @@ std::vector<std::string> listing_of(const Program& program) {
   for (const Instruction& step : program.code) lines.push_back(describe(step.op, step.id, step.word));
   return lines;
 }
+
+bool has_buffer_atomics(const Program& program) { return program.has_buffer_atomics; }
 
 std::vector<std::string_view> surveyed_faults(const Program& program) {
   return program.surveyed.value_or(std::vector<std::string_view>{});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "reference/driver/engine/bounds/bounds.hpp"
 
 namespace coopcheck::driver {
 namespace {
@@ -17,16 +18,8 @@ Region described_region(const RegionDeclaration& declared, const Bindings& bindi
   return {.storage = declared.storage, .declaration = &declared, .bound = false};
 }
 
-// The watch takes many times the memory that it covers, so of a huge buffer it covers the end.
-std::span<std::byte> watched_part(const BufferBinding& bound) {
-  constexpr size_t huge = size_t{1} << 30U;
-  return bound.range.size() > huge ? bound.range.last(size_t{1} << 20U) : bound.range;
-}
-
-size_t bound_bytes(const Bindings& bindings) {
-  size_t bytes = 0;
-  for (const BufferBinding& bound : bindings.buffers) bytes += watched_part(bound).size();
-  return bytes;
+bool overlap(std::span<const std::byte> a, std::span<const std::byte> b) {
+  return std::less{}(a.data(), b.data() + b.size()) && std::less{}(b.data(), a.data() + a.size());
 }
 
 bool is_described(Storage storage) { return storage == Storage::StorageBuffer || storage == Storage::Uniform; }
@@ -46,10 +39,7 @@ std::string describe(const Region& region) {
 }  // namespace
 
 Machine::Machine(const Program& code, const Bindings& resources)
-    : program(code),
-      bindings(resources),
-      shared(code.shared_bytes),
-      watch(code, code.watches_buffers ? bound_bytes(resources) : 0) {
+    : program(code), bindings(resources), shared(code.shared_bytes), watch(code) {
   for (const RegionDeclaration& declared : program.regions) {
     Region region{.storage = declared.storage, .declaration = &declared};
     if (declared.storage == Storage::Workgroup) {
@@ -62,18 +52,17 @@ Machine::Machine(const Program& code, const Bindings& resources)
     }
     regions.push_back(region);
   }
+  for (Region& region : regions) {
+    region.is_read_only = std::ranges::none_of(regions, [&](const Region& other) {
+      return !other.declaration->is_read_only && overlap(region.range, other.range);
+    });
+  }
 }
 
-void Machine::watch_buffer(const std::byte* at, uint32_t bytes, Agent agent, bool writes) {
-  uint64_t start = program.shared_bytes;
-  for (const BufferBinding& bound : bindings.buffers) {
-    const std::span<std::byte> range = watched_part(bound);
-    const Cell offset = std::bit_cast<Cell>(at) - std::bit_cast<Cell>(range.data());
-    if (offset < range.size() && bytes <= range.size() - offset) {
-      return watch.access_buffer(start + offset, bytes, agent, writes);
-    }
-    start += range.size();
-  }
+void Machine::report_progress() {
+  constexpr uint64_t work_a_grain = 48;
+  observed.work += work_a_grain * std::exchange(watch.grains, 0);
+  if (bindings.wants_to_stop && bindings.wants_to_stop(observed)) throw Stopped();
 }
 
 Place Machine::place_of_address(Cell address) {
@@ -129,7 +118,20 @@ bool Subgroup::is_uniform(Slot slot) const {
   return difference == 0;
 }
 
+void Subgroup::require_exact(Slot slot) const {
+  if (doubtful_in(slot) == 0) return;
+  each_slowly([&](uint32_t lane) {
+    if (doubt(slot, lane).inexact) throw LostTrack{cause_of(doubt(slot, lane))};
+  });
+}
+
 void Subgroup::copy(Slot to, Slot from, uint32_t count) const {
+  for (uint32_t k = 0; doubts != nullptr && k < count; ++k) {
+    const Mask lanes = doubtful[from + k] & active;
+    doubtful[to + k] = (doubtful[to + k] & ~active) | lanes;
+    if (lanes != 0)
+      each([&](uint32_t lane) { doubts[size_t{to + k} * size + lane] = doubts[size_t{from + k} * size + lane]; });
+  }
   if (whole()) {
     std::memmove(at(to), at(from), sizeof(Cell) * size * count);
     for (uint32_t k = 0; k < count; ++k) undefined[to + k] = undefined[from + k];
@@ -163,6 +165,7 @@ void Subgroup::activate(Mask lanes) {
 }
 
 void Subgroup::park(uint32_t target, Mask lanes) {
+  if ((forked & lanes) != 0) save_paths(*this, target, forked & lanes);
   size_t place = waiting.size();
   while (place > floor && waiting[place - 1].target < target) --place;
   if (place > floor && waiting[place - 1].target == target) {
@@ -176,6 +179,7 @@ void Subgroup::resume_earliest() {
   next = waiting.back().target;
   activate(waiting.back().lanes);
   waiting.pop_back();
+  if ((forked & active) != 0) resume_paths(*this);
 }
 
 void Subgroup::enter(const Function& function) {
@@ -192,13 +196,19 @@ void Subgroup::run(uint32_t limit) {
     for (uint64_t left = limit == 0 ? UINT64_MAX : limit; running && left != 0; --left) {
       instruction = &code[next++];
       machine->nanoseconds += 1000;
+      machine->observed.work += uint64_t{size} * instruction->count;
       instruction->run(*this, *instruction);
+      if (instruction->bound != nullptr) instruction->bound(*this, *instruction);
+      if (++machine->steps % (1U << 14U) == 0) machine->report_progress();
+      if (std::exchange(yields, false)) break;
     }
   } catch (const Violation& violation) {
     const auto& [x, y, z] = machine->workgroup;
-    throw Diagnosis(violation.rule, fmt::format("{}: {} (subgroup {} of workgroup {}, {}, {})",
-                                                driver::describe(instruction->op, instruction->id, instruction->word),
-                                                violation.message, index, x, y, z));
+    throw Diagnosis(violation.rule,
+                    fmt::format("{}: {} (subgroup {} of workgroup {}, {}, {})",
+                                driver::describe(instruction->op, instruction->id, instruction->word),
+                                violation.message, index, x, y, z),
+                    instruction->word);
   }
 }
 
@@ -210,16 +220,17 @@ void Subgroup::call_back(const Function& function, uint32_t lanes) {
   next = 0;
   enter(function);
   running = true;
-  run();
+  while (running) run();
   next = resume_at;
   running = was_running;
   activate(callers);
 }
 
-Cell uniform(Team team, Slot slot, const char* role) {
+Cell uniform(Team team, Slot slot, const char* role, bool may_be_inexact) {
   const Cell value = team[0].at(slot)[0];
   for (const Subgroup& subgroup : team) {
     subgroup.require_defined(slot, role);
+    if (!may_be_inexact) subgroup.require_exact(slot);
     if (!subgroup.is_uniform(slot) || subgroup.at(slot)[0] != value) {
       violate(rule::non_uniform, "{} differs between the invocations of the scope", role);
     }
@@ -237,6 +248,7 @@ void meet_in_subgroup(Subgroup& subgroup, const Instruction& instruction) {
 
 void meet_in_workgroup(Subgroup& subgroup, const Instruction& instruction) {
   if (subgroup.active != subgroup.present) violate(rule::divergent, "only a part of the workgroup is active");
+  if (subgroup.forked != 0) throw LostTrack{cause_of_fork(subgroup)};
   subgroup.meeting = &instruction;
   subgroup.running = false;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "reference/driver/engine/program.hpp"
-#include "reference/driver/engine/shared_memory.hpp"
+#include "reference/driver/engine/races.hpp"
 #include "reference/driver/engine/violation.hpp"
 
 // The state of a running dispatch.
@@ -24,6 +24,14 @@ struct Region {
   const RegionDeclaration* declaration = nullptr;  // None for a buffer that is reached by its address.
   bool bound = true;
   bool addressable = false;
+  bool is_read_only = false;  // No pointer of the shader can change these bytes.
+};
+
+struct Tracker;
+
+// Ends a workgroup in which bounds can no longer follow what a driver may do.
+struct LostTrack {
+  Open why;
 };
 
 struct Place {
@@ -50,9 +58,20 @@ struct Machine {
   }
   [[nodiscard]] std::byte* stray(const Region& region, uint64_t offset, uint32_t bytes, bool robust) const;
 
-  void note_access(const std::byte* at, uint32_t bytes, Agent agent, bool writes) {
-    if (program.watches_buffers) watch_buffer(at, bytes, agent, writes);
+  // Returns whether the bytes are defined.
+  bool note_read(const Region& region, const std::byte* at, uint32_t bytes, Agent agent) {
+    if (region.storage == Storage::Workgroup) return watch.read(Memory::shared, at - shared.data(), bytes, agent);
+    return !watches(region) || watch.read(Memory::buffer, std::bit_cast<Cell>(at), bytes, agent);
   }
+  // Before the bytes change.
+  void note_write(const Region& region, const std::byte* at, uint32_t bytes, Agent agent, Cell value, bool defined) {
+    const bool is_shared = region.storage == Storage::Workgroup;
+    if (!is_shared && !watches(region)) return;
+    watch.write(is_shared ? Memory::shared : Memory::buffer, is_shared ? at - shared.data() : std::bit_cast<Cell>(at),
+                bytes, agent, defined, std::memcmp(at, &value, bytes) != 0);
+  }
+  // Throws Stopped if the caller wants that.
+  void report_progress();
   void note_store(const std::byte* to, Component type) const {
     if (bindings.on_store) bindings.on_store(to, type);
   }
@@ -61,15 +80,20 @@ struct Machine {
   const Bindings& bindings;
   std::vector<Region> regions;
   std::vector<std::byte> shared;
-  SharedMemoryWatch watch;
+  RaceWatch watch;
+  Tracker* tracker = nullptr;  // Only if the program tracks bounds.
+  Observations observed;
   std::array<uint32_t, 3> workgroup{};
   const Subgroup* running = nullptr;
-  uint64_t nanoseconds = 0;    // Simulated: a microsecond for an instruction, and for a product in a multiply.
+  uint64_t nanoseconds = 0;  // Simulated: a microsecond for an instruction, and for a product in a multiply.
+  uint32_t steps = 0;
   uint32_t fault_counter = 0;  // For a planted fault that strikes late in a dispatch.
 
  private:
   Place place_of_address(Cell address);
-  void watch_buffer(const std::byte* at, uint32_t bytes, Agent agent, bool writes);
+  [[nodiscard]] bool watches(const Region& region) const {
+    return program.behaviour.watches_buffers && !region.is_read_only;
+  }
   std::deque<Region> addressed_;
   const Region* last_addressed_ = nullptr;
 };
@@ -93,6 +117,10 @@ struct Subgroup {
   Cell* cells = nullptr;
   Mask* undefined = nullptr;  // For each slot.
 
+  // Only while bounds are tracked. `doubts` is laid out like `cells`, and counts where the slot's mask says so.
+  Doubt* doubts = nullptr;
+  Mask* doubtful = nullptr;
+  Mask forked = 0;  // The lanes that take both ways of a branch. See bounds/forks.cpp.
   Mask present = 0;
   Mask active = 0;
   uint32_t active_count = 0;
@@ -101,7 +129,7 @@ struct Subgroup {
   uint32_t next = 0;
   bool running = false;
   const Instruction* meeting = nullptr;  // Where it waits for the rest of the workgroup.
-  bool fenced = false;                   // A memory barrier for shared memory awaits its control barrier.
+  bool yields = false;                   // It may be waiting for another subgroup's atomic.
   std::vector<Waiting> waiting;          // The earliest target is last.
   size_t floor = 0;                      // The entries of `waiting` below this belong to callers.
   std::vector<Frame> frames;
@@ -109,7 +137,9 @@ struct Subgroup {
   [[nodiscard]] Cell* at(Slot slot) const { return cells + size_t{slot} * size; }
   [[nodiscard]] bool whole() const { return active_count == size; }
   [[nodiscard]] uint32_t first_lane() const { return whole() ? 0 : active_lanes[0]; }
-  [[nodiscard]] Agent agent(uint32_t lane) const { return {static_cast<uint16_t>(index), static_cast<uint16_t>(lane)}; }
+  [[nodiscard]] Agent agent(uint32_t lane, Reach reach, bool is_atomic = false) const {
+    return {static_cast<uint16_t>(index), static_cast<uint8_t>(lane), reach, is_atomic};
+  }
 
   template <class Visit>
   [[gnu::always_inline]] void each(Visit visit) const {
@@ -129,10 +159,24 @@ struct Subgroup {
   // Says which of the active lanes of a slot are undefined.
   void mark(Slot slot, Mask lanes) const { undefined[slot] = (undefined[slot] & ~active) | (lanes & active); }
   [[nodiscard]] bool is_undefined(Slot slot, uint32_t lane) const { return has_lane(undefined[slot], lane); }
-  void set(Slot slot, uint32_t lane, Cell value, bool is_undefined = false) const {
+  void set(Slot slot, uint32_t lane, Cell value, bool is_undefined = false, const Doubt& doubt = no_doubt) const {
     at(slot)[lane] = value;
     undefined[slot] = is_undefined ? undefined[slot] | lane_bit(lane) : undefined[slot] & ~lane_bit(lane);
+    if (doubts != nullptr) set_doubt(slot, lane, doubt);
   }
+  void move(Slot to, uint32_t lane, Slot from, uint32_t from_lane) const {
+    set(to, lane, at(from)[from_lane], is_undefined(from, from_lane), doubt(from, from_lane));
+  }
+  [[nodiscard]] Mask doubtful_in(Slot slot) const { return doubts != nullptr ? doubtful[slot] & active : 0; }
+  [[nodiscard]] const Doubt& doubt(Slot slot, uint32_t lane) const {
+    return doubts != nullptr && has_lane(doubtful[slot], lane) ? doubts[size_t{slot} * size + lane] : no_doubt;
+  }
+  void set_doubt(Slot slot, uint32_t lane, const Doubt& doubt) const {
+    doubtful[slot] = doubt.inexact ? doubtful[slot] | lane_bit(lane) : doubtful[slot] & ~lane_bit(lane);
+    if (doubt.inexact) doubts[size_t{slot} * size + lane] = doubt;
+  }
+  // For an operand whose doubt no bound can follow. Throws LostTrack.
+  void require_exact(Slot slot) const;
   [[nodiscard]] Mask undefined_in(Slot first, uint32_t count) const;
   void require_defined(Slot slot, const char* role) const {
     if ((undefined[slot] & active) != 0) violate(rule::undefined_value, "{} is undefined", role);
@@ -140,6 +184,10 @@ struct Subgroup {
   // For a value that can do the driver no harm, whatever it is.
   void expect_defined(Slot slot, const char* role) const {
     if ((undefined[slot] & active) != 0) complain(rule::undefined_value, "{} is undefined", role);
+  }
+  // Only the reference driver can do no harm with an undefined address.
+  void expect_address(Slot slot) const {
+    machine->program.behaviour.allowed ? require_defined(slot, "the address") : expect_defined(slot, "the address");
   }
   [[nodiscard]] bool is_uniform(Slot slot) const;
   void copy(Slot to, Slot from, uint32_t count) const;
@@ -156,7 +204,7 @@ struct Subgroup {
 };
 
 // The value of an operand that must be defined, and the same in the whole team.
-Cell uniform(Team team, Slot slot, const char* role);
+Cell uniform(Team team, Slot slot, const char* role, bool may_be_inexact = false);
 
 // Handlers for an instruction that the whole subgroup, or the whole workgroup, runs together.
 void meet_in_subgroup(Subgroup& subgroup, const Instruction& instruction);

@@ -103,7 +103,9 @@ void Module::note(const Source& source, std::string_view entry_point) {
       decorations_[{source[0], source[1], static_cast<spv::Decoration>(source[2])}] = source.size() > 3 ? source[3] : 0;
       break;
     case Op::OpExtension: extensions.insert(source.text(0)); break;
-    case Op::OpMemoryModel: break;
+    case Op::OpMemoryModel:
+      has_vulkan_model = static_cast<spv::MemoryModel>(source[1]) == spv::MemoryModel::Vulkan;
+      break;
     default:
       if (source.id != 0) definitions_[source.id] = static_cast<uint32_t>(sources.size());
       sources.push_back(source);

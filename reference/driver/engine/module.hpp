@@ -49,6 +49,7 @@ class Module {
   uint32_t minor_version = 0;
   uint32_t bound = 0;
   uint32_t entry_function = 0;
+  bool has_vulkan_model = false;
   std::vector<Source> sources;  // Without the debugging instructions.
   std::set<spv::Capability> capabilities;
   std::set<std::string_view> extensions;

@@ -32,6 +32,8 @@ struct Member {
   const Type* type;
   Slot slot;
   uint32_t offset;
+  bool is_coherent = false;
+  bool is_relaxed = false;
 };
 
 // GLSL's own matrices are arrays of vectors here: `matrix` always means a cooperative one.
@@ -79,6 +81,25 @@ struct Arithmetic {
   FloatMode mode;
 };
 
+// What the module lets a driver do with an operation's floats.
+struct Latitude {
+  bool is_relaxed = false;
+  bool rearranges = true;
+  bool flushes = true;
+  bool has_fixed_rounding = false;
+};
+
+enum class Memory : uint8_t { shared, buffer };
+// How far an access is available or visible, or a barrier orders. A private access has `none`.
+enum class Reach : uint8_t { none, non_private, subgroup, workgroup, device };
+
+struct Semantics {
+  Reach reach = Reach::none;
+  bool acquires = false;
+  bool releases = false;
+  std::array<bool, 2> orders{};  // By Memory.
+};
+
 // An index of an access chain that is known only at run time.
 struct Index {
   Slot slot = 0;
@@ -112,6 +133,11 @@ struct Instruction {
   std::vector<Index> indices;
   TeamHandler together = nullptr;
   const Fault* fault = nullptr;
+  Semantics semantics;  // A plain access has only a reach.
+  // These three are only for a program that tracks bounds. The handler runs after `run`.
+  Handler bound = nullptr;
+  Latitude latitude;
+  uint32_t function = 0;  // Of GLSL.std.450.
 
   // Where it came from.
   Op op{};
@@ -139,6 +165,7 @@ struct RegionDeclaration {
   uint32_t offset = 0;  // In shared memory, as are the next two.
   uint32_t bytes = 0;
   bool zeroed = false;
+  bool is_read_only = false;
 };
 
 struct BuiltInVariable {
@@ -169,11 +196,14 @@ struct Program {
   std::vector<RegionDeclaration> regions{1};
   uint32_t shared_bytes = 0;
   uint32_t shared_grain = 8;  // No access to shared memory is smaller.
-  bool finds_races = true;
+  uint32_t buffer_grain = 8;  // No store to a buffer is smaller.
+  bool has_buffer_atomics = false;
+  // The furthest that any barrier or atomic does this for the non-private accesses of buffers.
+  Reach makes_available = Reach::none;
+  Reach makes_visible = Reach::none;
   std::optional<std::vector<std::string_view>> surveyed;  // In a survey, the faults that would have been planted.
   bool robust_matrices = false;
-  Hear keep_going;
-  bool watches_buffers = false;
+  Behaviour behaviour;
   bool faulty = false;  // A fault was planted in it.
 };
 

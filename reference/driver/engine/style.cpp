@@ -83,14 +83,9 @@ constexpr auto variations = std::to_array<Variation>({
 
 std::span<const Variation> engine_variations() { return variations; }
 
-bool changes_rounding(const Variation& variation) {
-  Style style;
-  variation.apply(style);
-  return style.summation != Summation{} || style.floats != FloatMode{} || style.approximate || style.reduce_backwards;
-}
-
 Style style_of(const Behaviour& behaviour) {
   Style style;
+  if (behaviour.restyle) behaviour.restyle(style);
   for (const Variation& variation : variations) {
     if (behaviour.has_variation(variation.trait.name)) variation.apply(style);
   }

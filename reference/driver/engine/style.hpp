@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include <map>
+#include "framework/model/device/shape.hpp"
 #include "reference/driver/engine/behaviour.hpp"
 #include "reference/driver/engine/number.hpp"
 
@@ -21,6 +23,9 @@ struct Summation {
   bool backwards = false;                             // From the last product to the first, and then C.
   bool pairwise = false;                              // A step is a tree of f32 additions.
   bool flush = false;
+  bool rounds_products = false;
+  // Only for bounds, and if not 0: the fraction bits that a device's sums of 32 bits are good for.
+  int trusted_bits = 0;
 
   bool operator==(const Summation&) const = default;
 };
@@ -34,6 +39,8 @@ enum class VectorDecoding : uint8_t { whole_groups, always, never, sometimes };
 struct Style {
   Spread spread = Spread::by_rows;
   Summation summation;
+  std::map<Entry, Summation>
+      summations;  // For these multiplies, which name no workgroup size, in place of the one above.
   FloatMode floats;
   bool approximate = false;  // Division and exponentials use some of the error that they are allowed.
 
@@ -61,8 +68,6 @@ struct Variation {
 };
 
 std::span<const Variation> engine_variations();
-// Whether it gives floats other values, in which no shader is at fault.
-bool changes_rounding(const Variation& variation);
 Style style_of(const Behaviour& behaviour);
 
 }  // namespace coopcheck::driver

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <fmt/base.h>
-
 #include <functional>
 #include <set>
 #include <string>
 #include <string_view>
 
+#include <fmt/format.h>
 #include "reference/driver/engine/behaviour.hpp"
 
 namespace coopcheck::driver {
@@ -15,6 +14,7 @@ namespace coopcheck::driver {
 struct Violation {
   std::string rule;
   std::string message;
+  uint32_t word = 0;
 };
 
 [[noreturn]] void throw_violation(std::string_view rule, fmt::string_view format, fmt::format_args arguments);
@@ -30,7 +30,7 @@ template <class... Arguments>
 class Leniency {
  public:
   // `locate` names the instruction that is being decoded or run.
-  Leniency(const Hear& hear, std::function<std::string()> locate);
+  Leniency(const Behaviour& behaviour, std::function<std::string()> locate);
   Leniency(const Leniency&) = delete;
   Leniency& operator=(const Leniency&) = delete;
   ~Leniency();
@@ -38,9 +38,10 @@ class Leniency {
   static void note_or_throw(std::string_view rule, fmt::string_view format, fmt::format_args arguments);
 
  private:
-  const Hear* hear_;
+  const Behaviour* behaviour_;
   std::function<std::string()> locate_;
   std::set<std::pair<std::string, std::string>> heard_;
+  std::string_view last_allowed_;
 };
 
 // A violation that does the driver no harm. It returns only under a Leniency.

@@ -60,7 +60,6 @@ std::vector<Structure> structures_of(const FeatureStructures& all) {
       PROMOTED(Maintenance4, MAINTENANCE_4, core13.maintenance4)
       STRUCTURE(VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR, PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
                 &yes)
-      STRUCTURE(VkPhysicalDeviceCooperativeMatrixFeaturesNV, COOPERATIVE_MATRIX_FEATURES_NV, none.data())
       STRUCTURE(VkPhysicalDeviceCooperativeVectorFeaturesNV, COOPERATIVE_VECTOR_FEATURES_NV, none.data())};
   // clang-format on
 }
@@ -68,11 +67,9 @@ std::vector<Structure> structures_of(const FeatureStructures& all) {
 FeatureStructures supported_by(const Capabilities& profile) {
   FeatureStructures all;
   for (const Feature feature : profile.features.list()) all[feature] = VK_TRUE;
-  // Capability files do not record these. Narrow types work in uniform buffers and push constants too.
+  // Capability files do not record these.
   all.core.features.shaderUniformBufferArrayDynamicIndexing = VK_TRUE;
   all.core.features.shaderStorageBufferArrayDynamicIndexing = VK_TRUE;
-  all.core11.uniformAndStorageBuffer16BitAccess = all.core11.storagePushConstant16 = all[Feature::storage_16bit];
-  all.core12.uniformAndStorageBuffer8BitAccess = all.core12.storagePushConstant8 = all[Feature::storage_8bit];
   return all;
 }
 

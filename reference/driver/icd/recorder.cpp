@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 constexpr uint32_t most_bundles = 1000;
 constexpr size_t most_bytes = 1024 * mebibyte;
 constexpr size_t most_bytes_a_dispatch = 64 * mebibyte;
+constexpr size_t most_elements = size_t{4} << 20U;
 
 // One dispatch, from its inputs to the types of what it stores.
 class Capture {
@@ -66,8 +67,7 @@ class Capture {
         buffer.checks.push_back(check_of(buffer.name, type, list, bytes));
       }
     }
-    if (elements > most_users_elements)
-      throw UsageError(fmt::format("it stores over {} elements", most_users_elements));
+    if (elements > most_elements) throw UsageError(fmt::format("it stores over {} elements", most_elements));
     return std::move(bundle_);
   }
 

@@ -169,7 +169,7 @@ class Mutator {
     const Slot right = d_.slot(inserts ? source_[1] : source_.id);
     const Slot passed = inserts ? d_.allocate(1) : d_.define();
     pass(type, right, d_.slot(chain[1]), passed);
-    if (inserts) emit_store(d_, source_[0], passed, 1);
+    if (inserts) emit_store(d_, source_[0], passed);
   }
 
   Site& site_;

@@ -192,7 +192,13 @@ void run_logical(Subgroup& s, const Instruction& i) {
 void decode_any_or_all(Decoder& d, const Source& source, Handler combine) {
   Slot so_far = d.slot(source[0]);
   for (uint32_t k = 1; k < d.type_of(source[0]).length; ++k) {
-    so_far = d.emit({combine, d.allocate(1), so_far, d.slot(source[0]) + k}).result;
+    so_far = d.emit({.run = combine,
+                     .result = d.allocate(1),
+                     .a = so_far,
+                     .b = d.slot(source[0]) + k,
+                     .arithmetic = d.arithmetic(d.result_type(), d.result_type()),
+                     .bound = bound_lanewise})
+                 .result;
   }
   d.define_as(so_far);
 }
@@ -213,14 +219,16 @@ void decode_field_insert(Decoder& d, const Source& source) {
                 std::array{source[0], source[2], source[3]});
   emit_lanewise(d, lanewise([](X x) { return x.a << x.b % 64 & field_mask(x); }, field_too_wide), inserted, type,
                 source.from(1));
-  d.emit({integer_handler(Op::OpBitwiseOr),
-          d.define(),
-          kept,
-          inserted,
-          0,
-          type.slots,
-          {1, 1, 0},
-          d.arithmetic(type, type)});
+  d.program.code.back().literal = 1;
+  d.emit({.run = integer_handler(Op::OpBitwiseOr),
+          .result = d.define(),
+          .a = kept,
+          .b = inserted,
+          .count = type.slots,
+          .steps = {1, 1, 0},
+          .arithmetic = d.arithmetic(type, type),
+          .literal = 2,
+          .bound = bound_lanewise});
 }
 
 bool decode_compound(Decoder& d, const Source& source) {
@@ -275,7 +283,7 @@ Handler arithmetic_handler(Op op, const Arithmetic& how) {
 void emit_lanewise(Decoder& decoder, Handler handler, Slot result, const Type& type,
                    std::span<const uint32_t> operands) {
   if (operands.empty()) violate(rule::invalid_module, "an operand is missing");
-  Instruction instruction{.run = handler, .result = result, .count = type.slots, .steps = {}};
+  Instruction instruction{.run = handler, .result = result, .count = type.slots, .steps = {}, .bound = bound_lanewise};
   const std::array slots{&instruction.a, &instruction.b, &instruction.c};
   for (size_t k = 0; k < std::min(operands.size(), slots.size()); ++k) {
     const uint32_t count = decoder.type_of(operands[k]).slots;

@@ -31,7 +31,7 @@ void construct(Team team, const Instruction& i) {
   Dense matrix(i.type->matrix);
   for (uint32_t k = 0; k < lines.length; ++k) {
     for (uint32_t line = 0; line < lines.count; ++line) {
-      matrix.set(lines.element(line, k), s.at(i.a + k)[line], s.is_undefined(i.a + k, line));
+      matrix.set(lines.element(line, k), s.at(i.a + k)[line], s.is_undefined(i.a + k, line), s.doubt(i.a + k, line));
     }
   }
   scatter(team, *i.type, i.result, matrix);
@@ -45,7 +45,7 @@ void extract(Team team, const Instruction& i) {
   for (uint32_t k = 0; k < lines.length; ++k) {
     s.mark(i.result + k, all_lanes);
     for (uint32_t line = 0; line < lines.count; ++line) {
-      s.set(i.result + k, line, matrix.cells[lines.element(line, k)], matrix.is_undefined(lines.element(line, k)));
+      matrix.give(lines.element(line, k), s, i.result + k, line);
     }
   }
 }
@@ -101,6 +101,7 @@ void check_elements(const Type& from, const Type& to) {
 // b is the start, and `literal` the length of a.
 void run_sub_array(Subgroup& s, const Instruction& i) {
   s.require_defined(i.b, "the start");
+  s.require_exact(i.b);
   s.each_slowly([&](uint32_t lane) {
     const auto start = static_cast<uint32_t>(s.at(i.b)[lane]);
     if (Cell{start} + i.count > i.literal) {
@@ -110,9 +111,7 @@ void run_sub_array(Subgroup& s, const Instruction& i) {
     if (start % i.count != 0) {
       violate("VUID-RuntimeSpirv-OpExtractSubArrayQCOM-12354", "its start, {}, is no multiple of {}", start, i.count);
     }
-    for (uint32_t k = 0; k < i.count; ++k) {
-      s.set(i.result + k, lane, s.at(i.a + start + k)[lane], s.is_undefined(i.a + start + k, lane));
-    }
+    for (uint32_t k = 0; k < i.count; ++k) s.move(i.result + k, lane, i.a + start + k, lane);
   });
 }
 

@@ -1,4 +1,5 @@
 // Instructions that only move values about.
+#include "reference/driver/engine/bounds/bounds.hpp"
 #include "reference/driver/engine/decoder.hpp"
 
 namespace coopcheck::driver {
@@ -30,17 +31,14 @@ uint32_t checked_index(const Subgroup& s, const Instruction& i, uint32_t lane) {
 
 void run_extract_dynamic(Subgroup& s, const Instruction& i) {
   s.require_defined(i.b, "the index");
-  s.each_slowly([&](uint32_t lane) {
-    const Slot from = i.a + checked_index(s, i, lane);
-    s.set(i.result, lane, s.at(from)[lane], s.is_undefined(from, lane));
-  });
+  s.require_exact(i.b);
+  s.each_slowly([&](uint32_t lane) { s.move(i.result, lane, i.a + checked_index(s, i, lane), lane); });
 }
 
 void run_insert_dynamic(Subgroup& s, const Instruction& i) {
   s.require_defined(i.b, "the index");
-  s.each_slowly([&](uint32_t lane) {
-    s.set(i.result + checked_index(s, i, lane), lane, s.at(i.a)[lane], s.is_undefined(i.a, lane));
-  });
+  s.require_exact(i.b);
+  s.each_slowly([&](uint32_t lane) { s.move(i.result + checked_index(s, i, lane), lane, i.a, lane); });
 }
 
 void run_repack(Subgroup& s, const Instruction& i) {
@@ -119,7 +117,15 @@ void decode_select(Decoder& d, const Source& source) {
   const Type& type = d.result_type();
   d.require_whole_scope(type, d.slot(source[0]));
   const auto step = static_cast<uint8_t>(d.type_of(source[0]).kind == Kind::vector);
-  d.emit({run_select, d.define(), d.slot(source[0]), d.slot(source[1]), d.slot(source[2]), type.slots, {step, 1, 1}});
+  d.emit({.run = run_select,
+          .result = d.define(),
+          .a = d.slot(source[0]),
+          .b = d.slot(source[1]),
+          .c = d.slot(source[2]),
+          .count = type.slots,
+          .steps = {step, 1, 1},
+          .type = &type,
+          .bound = bound_select});
 }
 
 void decode_transpose(Decoder& d, const Source& source) {
@@ -141,7 +147,8 @@ void emit_repack(Decoder& decoder, Slot to, const Type& to_type, Slot from, cons
                 .result = to,
                 .a = from,
                 .count = to_type.slots,
-                .arithmetic = decoder.arithmetic(from_type, to_type)});
+                .arithmetic = decoder.arithmetic(from_type, to_type),
+                .bound = bound_repack});
 }
 
 bool decode_composite(Decoder& decoder, const Source& source) {
@@ -154,6 +161,8 @@ bool decode_composite(Decoder& decoder, const Source& source) {
     case Op::OpCompositeExtract:
       d.define_as(d.slot(source[0]) + slot_of_part(d, &d.type_of(source[0]), source.from(1)));
       break;
+    case Op::OpAssumeTrueKHR: break;
+    case Op::OpExpectKHR:
     case Op::OpCopyObject:
       d.require_whole_scope(d.result_type());
       d.values[source.id] = d.value(source[0]);

@@ -1,6 +1,7 @@
 // Functions, blocks and branches.
 #include <algorithm>
 
+#include "reference/driver/engine/bounds/bounds.hpp"
 #include "reference/driver/engine/decoder.hpp"
 #include "reference/driver/engine/fault.hpp"
 
@@ -22,17 +23,20 @@ void run_branch(Subgroup& s, const Instruction& i) { go_to(s, i.list[0]); }
 void run_conditional(Subgroup& s, const Instruction& i) {
   s.require_defined(i.a, "the condition");
   const Cell* condition = s.at(i.a);
-  if (s.is_uniform(i.a)) return go_to(s, i.list[condition[s.first_lane()] != 0 ? 0 : 1]);
+  const Mask both = s.doubtful_in(i.a);
+  if (both == 0 && s.is_uniform(i.a)) return go_to(s, i.list[condition[s.first_lane()] != 0 ? 0 : 1]);
+  if (both != 0) fork(s, i.a);
   Mask taken = 0;
   s.each_slowly([&](uint32_t lane) { taken |= condition[lane] != 0 ? lane_bit(lane) : 0; });
-  s.park(i.list[0], taken);
-  s.park(i.list[1], s.active & ~taken);
+  s.park(i.list[0], taken | both);
+  s.park(i.list[1], (s.active & ~taken) | both);
   s.resume_earliest();
 }
 
 // The default comes first. The value of each other case is the stride of an entry in `indices`.
 void run_switch(Subgroup& s, const Instruction& i) {
   s.require_defined(i.a, "the selector");
+  s.require_exact(i.a);
   s.each_slowly([&](uint32_t lane) {
     const auto match = std::ranges::find(i.indices, s.at(i.a)[lane], &Index::stride);
     s.park(i.list[match == i.indices.end() ? 0 : match - i.indices.begin() + 1], lane_bit(lane));

@@ -140,14 +140,13 @@ void decode_unpack(Decoder& d, const Source& source, Component part) {
   const Type parts = vector_of(part, 4 / bytes_of(part));
   const Slot between = d.allocate(parts.slots);
   emit_repack(d, between, parts, d.slot(source[2]), d.type_of(source[2]));
-  d.emit({lanewise([](X x) { return unpacked_part(x); }),
-          d.define(),
-          between,
-          0,
-          0,
-          parts.slots,
-          {1, 0, 0},
-          d.arithmetic(parts, d.result_type())});
+  d.emit({.run = lanewise([](X x) { return unpacked_part(x); }),
+          .result = d.define(),
+          .a = between,
+          .count = parts.slots,
+          .steps = {1, 0, 0},
+          .arithmetic = d.arithmetic(parts, d.result_type()),
+          .bound = bound_lanewise});
 }
 
 // The second result goes through a pointer if there is one, and else into the second member of a structure.
@@ -159,8 +158,9 @@ void decode_split(Decoder& d, const Source& source, Handler first, Handler secon
   const Slot result = d.allocate(2 * type.slots);
   emit_lanewise(d, first, result, type, std::array{source[2]});
   emit_lanewise(d, second, result + type.slots, second_type, std::array{source[2]});
+  d.program.code.back().literal = 1;
   d.define_as(result);
-  if (has_pointer) emit_store(d, source[3], result + type.slots, 1);
+  if (has_pointer) emit_store(d, source[3], result + type.slots);
 }
 
 std::pair<double, int> split_exponent(double value) {
@@ -174,14 +174,14 @@ void decode_ldexp(Decoder& d, const Source& source) {
   const Slot exponents = d.allocate(type.slots);
   emit_lanewise(d, arithmetic_handler(Op::OpSConvert, {}), exponents, vector_of(Component::s32, type.slots),
                 source.from(3));
-  d.emit({lanewise([](X x) { return x.encode(std::ldexp(x.real(x.a), static_cast<int32_t>(x.b))); }),
-          d.define(),
-          d.slot(source[2]),
-          exponents,
-          0,
-          type.slots,
-          {1, 1, 0},
-          d.arithmetic(type, type)});
+  d.emit({.run = lanewise([](X x) { return x.encode(std::ldexp(x.real(x.a), static_cast<int32_t>(x.b))); }),
+          .result = d.define(),
+          .a = d.slot(source[2]),
+          .b = exponents,
+          .count = type.slots,
+          .steps = {1, 1, 0},
+          .arithmetic = d.arithmetic(type, type),
+          .bound = bound_lanewise});
 }
 
 bool decode_other(Decoder& d, const Source& source, Glsl name) {

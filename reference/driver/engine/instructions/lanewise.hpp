@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reference/driver/engine/bounds/bounds.hpp"
 #include "reference/driver/engine/decoder.hpp"
 
 // Turns a function of scalars into the handler of an instruction that applies it to every component in every lane.
@@ -45,7 +46,7 @@ void run_lanewise(Subgroup& s, const Instruction& i) {
       s.each_slowly([&](uint32_t lane) {
         if (has_lane(undefined, lane) || !Undefined{}(Scalars{a[lane], b[lane], c[lane], how})) return;
         if (Fatal)
-          violate(rule::undefined_arithmetic, "it is undefined for operands {:#x} and {:#x}", a[lane], b[lane]);
+          complain(rule::undefined_arithmetic, "it is undefined for operands {:#x} and {:#x}", a[lane], b[lane]);
         undefined |= lane_bit(lane);
       });
     }

@@ -1,6 +1,7 @@
 // Operations on an invocation's own vectors and on GLSL's own matrices. They compute in double, and round once.
 #include <numeric>
 
+#include "reference/driver/engine/bounds/bounds.hpp"
 #include "reference/driver/engine/decoder.hpp"
 #include "reference/driver/engine/instructions/glsl_std_450.hpp"
 
@@ -103,7 +104,8 @@ void run_vectors(Subgroup& s, const Instruction& i) {
 
 void emit_vectors(Decoder& d, Handler handler, std::span<const uint32_t> operands, uint32_t inner = 0) {
   const Type& type = d.result_type();
-  Instruction instruction{.run = handler, .result = d.define(), .count = type.slots, .literal = inner};
+  Instruction instruction{
+      .run = handler, .result = d.define(), .count = type.slots, .literal = inner, .bound = bound_vectors};
   instruction.arithmetic = d.arithmetic(type, type);
   const std::array slots{&instruction.a, &instruction.b, &instruction.c};
   for (size_t k = 0; k < std::min(operands.size(), slots.size()); ++k) {
@@ -142,15 +144,15 @@ void decode_integer_dot(Decoder& d, const Source& source, Handler handler) {
   const Slot b = d.allocate(vector.slots);
   emit_repack(d, a, vector, d.slot(source[0]), given);
   emit_repack(d, b, vector, d.slot(source[1]), given);
-  d.emit({handler,
-          d.define(),
-          a,
-          b,
-          accumulates ? d.slot(source[2]) : 0,
-          vector.slots,
-          {},
-          d.arithmetic(vector, d.result_type()),
-          static_cast<Cell>(accumulates)});
+  d.emit({.run = handler,
+          .result = d.define(),
+          .a = a,
+          .b = b,
+          .c = accumulates ? d.slot(source[2]) : 0,
+          .count = vector.slots,
+          .arithmetic = d.arithmetic(vector, d.result_type()),
+          .literal = static_cast<Cell>(accumulates),
+          .bound = bound_integer_dot});
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ void respread(Team team, const Instruction& i) {
   Dense to(i.type->matrix);
   for (size_t element = 0; element < to.cells.size(); ++element) {
     const size_t mirror = element % to.columns * to.rows + element / to.columns;
-    to.set(element, from.cells[mirror], from.is_undefined(mirror));
+    to.take(element, from, mirror);
   }
   scatter(team, *i.type, i.result, to);
 }
@@ -64,6 +64,7 @@ void check_conversion(const Decoder& d, const Source& source, const MatrixType& 
 void run_get_coordinate(Subgroup& s, const Instruction& i) {
   const size_t member = i.type->matrix.scope == Scope::workgroup ? s.index : 0;
   s.require_defined(i.a, "the index");
+  s.require_exact(i.a);
   s.each_slowly([&](uint32_t lane) {
     const Cell index = s.at(i.a)[lane];
     if (index >= i.type->length) violate(rule::out_of_bounds, "component {} of {}", index, i.type->length);
@@ -139,15 +140,11 @@ void combine_pairs(Subgroup& s, const Function& function, Dense& values,
   for (size_t first = 0; first < pairs.size(); first += s.size) {
     const auto lanes = static_cast<uint32_t>(std::min<size_t>(s.size, pairs.size() - first));
     for (uint32_t lane = 0; lane < lanes; ++lane) {
-      for (const size_t side : {0U, 1U}) {
-        const uint32_t element = pairs[first + lane][side];
-        s.set(function.parameters[side].slot, lane, values.cells[element], values.is_undefined(element));
-      }
+      for (const size_t side : {0U, 1U})
+        values.give(pairs[first + lane][side], s, function.parameters[side].slot, lane);
     }
     s.call_back(function, lanes);
-    for (uint32_t lane = 0; lane < lanes; ++lane) {
-      values.set(pairs[first + lane][0], s.at(function.result.slot)[lane], s.is_undefined(function.result.slot, lane));
-    }
+    for (uint32_t lane = 0; lane < lanes; ++lane) values.take(pairs[first + lane][0], s, function.result.slot, lane);
   }
 }
 
@@ -173,7 +170,7 @@ void reduce(Team team, const Instruction& i) {
     const uint32_t group =
         i.count == squares ? element : group_of(i.count, element / result.columns, element % result.columns, 0);
     const uint32_t holder = plan.members[size_t{group} * plan.size];
-    result.set(element, values.cells[holder], values.is_undefined(holder));
+    result.take(element, values, holder);
   }
   scatter(team, *i.type, i.result, result);
 }
@@ -237,6 +234,9 @@ Dense gather(Team team, const Type& type, Slot slot) {
       for (uint32_t lane = 0; undefined != 0 && lane < s.size; ++lane) {
         if (element[lane] < padding_bit && has_lane(undefined, lane)) matrix.set(element[lane], 0, true);
       }
+      for (uint32_t lane = 0; s.doubts != nullptr && s.doubtful[slot + k] != 0 && lane < s.size; ++lane) {
+        if (element[lane] < padding_bit) matrix.set_doubt(element[lane], s.doubt(slot + k, lane));
+      }
     }
   }
   return matrix;
@@ -253,6 +253,9 @@ void scatter(Team team, const Type& type, Slot slot, const Dense& matrix) {
         if (matrix.undefined[element[lane] & ~padding_bit]) undefined |= lane_bit(lane);
       }
       s.undefined[slot + k] = undefined;
+      if (s.doubts != nullptr) s.doubtful[slot + k] = 0;
+      for (uint32_t lane = 0; !matrix.doubts.empty() && lane < s.size; ++lane)
+        s.set_doubt(slot + k, lane, matrix.doubts[element[lane] & ~padding_bit]);
     }
   }
 }
@@ -266,7 +269,13 @@ void decode_matrix_conversion(Decoder& decoder, const Source& source, Handler ha
   check_conversion(d, source, from.matrix, to.matrix, transposes);
   d.require_whole_scope(to);
   const Slot converted = d.allocate(from.slots);
-  d.emit({handler, converted, d.slot(source[0]), 0, 0, from.slots, {1, 0, 0}, d.arithmetic(from, to)});
+  d.emit({.run = handler,
+          .result = converted,
+          .a = d.slot(source[0]),
+          .count = from.slots,
+          .steps = {1, 0, 0},
+          .arithmetic = d.arithmetic(from, to),
+          .bound = bound_lanewise});
   if (!transposes && from.elements == to.elements) return d.define_as(converted);
   // A constant matrix has one value throughout.
   if (d.folding) return d.emit_broadcast(d.define(), converted, to.slots);

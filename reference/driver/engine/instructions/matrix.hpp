@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "reference/driver/engine/bounds/bounds.hpp"
 #include "reference/driver/engine/decoder.hpp"
 
 namespace coopcheck::driver {
@@ -16,10 +17,25 @@ struct Dense {
 
   [[nodiscard]] Cell& at(uint32_t row, uint32_t column) { return cells[row * columns + column]; }
   [[nodiscard]] bool is_undefined(size_t element) const { return !undefined.empty() && undefined[element]; }
-  void set(size_t element, Cell cell, bool is_undefined = false) {
+  [[nodiscard]] const Doubt& doubt(size_t element) const { return doubts.empty() ? no_doubt : doubts[element]; }
+  void set(size_t element, Cell cell, bool is_undefined = false, const Doubt& doubt = no_doubt) {
     cells[element] = cell;
     if (is_undefined) undefined.resize(cells.size());
     if (!undefined.empty()) undefined[element] = is_undefined;
+    set_doubt(element, doubt);
+  }
+  void set_doubt(size_t element, const Doubt& doubt) {
+    if (doubt.inexact && doubts.empty()) doubts.resize(cells.size());
+    if (!doubts.empty()) doubts[element] = doubt;
+  }
+  void take(size_t element, const Dense& from, size_t at) {
+    set(element, from.cells[at], from.is_undefined(at), from.doubt(at));
+  }
+  void take(size_t element, const Subgroup& s, Slot slot, uint32_t lane) {
+    set(element, s.at(slot)[lane], s.is_undefined(slot, lane), s.doubt(slot, lane));
+  }
+  void give(size_t element, const Subgroup& s, Slot slot, uint32_t lane) const {
+    s.set(slot, lane, cells[element], is_undefined(element), doubt(element));
   }
 
   Component component;
@@ -27,6 +43,7 @@ struct Dense {
   uint32_t columns;
   std::vector<Cell> cells;      // By rows.
   std::vector<bool> undefined;  // Empty while all are defined.
+  std::vector<Doubt> doubts;    // Empty while all are exact.
 };
 
 Dense gather(Team team, const Type& type, Slot slot);
@@ -59,22 +76,22 @@ struct MatrixMemory {
   }
   void load(uint64_t at, uint32_t bytes, Dense& matrix, size_t element) const {
     const std::byte* from = reach(at, bytes);
-    const bool undefined =
-        is_shared() && from != nullptr && !machine.watch.read(from - machine.shared.data(), bytes, agent);
-    machine.note_access(from, bytes, agent, false);
-    matrix.set(element, from != nullptr ? load_cell(from, bytes) : 0, undefined);
+    if (from == nullptr) return matrix.set(element, 0);
+    matrix.set(element, load_cell(from, bytes), !machine.note_read(region, from, bytes, agent));
+    if (machine.tracker != nullptr && !region.is_read_only)
+      matrix.set_doubt(element, doubt_at(machine, from, matrix.component));
   }
   void store(uint64_t at, uint32_t bytes, const Dense& matrix, size_t element) const {
     std::byte* to = reach(at, bytes);
-    if (is_shared()) {
-      if (to != nullptr) machine.watch.write(to - machine.shared.data(), bytes, agent, !matrix.is_undefined(element));
-    } else if (matrix.is_undefined(element)) {
+    if (!is_shared() && matrix.is_undefined(element)) {
       complain(rule::undefined_value, "element ({}, {}), which it stores to a buffer, is undefined",
                element / matrix.columns, element % matrix.columns);
     }
     if (to == nullptr) return;
+    machine.note_write(region, to, bytes, agent, matrix.cells[element], !matrix.is_undefined(element));
     store_cell(to, bytes, matrix.cells[element]);
-    machine.note_access(to, bytes, agent, true);
+    if (machine.tracker != nullptr)
+      note_doubt(*machine.running, 0, to, matrix.component, matrix.doubt(element), matrix.is_undefined(element));
     machine.note_store(to, matrix.component);
   }
   [[nodiscard]] bool is_shared() const { return region.storage == Storage::Workgroup; }
@@ -88,7 +105,7 @@ struct MatrixMemory {
 };
 
 // Fills in what MatrixMemory needs: a, storage, indices, and the promised alignment in `literal`.
-void describe_pointer(Decoder& decoder, uint32_t pointer, uint32_t alignment, Instruction& access);
+void describe_pointer(Decoder& decoder, uint32_t pointer, MemoryOperands operands, Instruction& access);
 
 // The handler of a load or store in one of ARM's layouts. It finds the layout in `count`, and the stride in b.
 TeamHandler blocked_transfer(const Decoder& decoder, uint32_t layout, const Type& type, uint32_t stride, bool stores);
@@ -116,6 +133,9 @@ struct Product {
   Summation summation;
 };
 Dense multiply(const Product& product);
+// a·b, where b has so many columns.
+std::vector<double> product_of(const std::vector<double>& a, const std::vector<double>& b, size_t columns);
+void bound_product(const Machine& machine, const Product& product, Dense& result);
 
 // Group g combines the elements members[g · size ...].
 struct Reduction {

@@ -97,16 +97,21 @@ MatrixMemory::MatrixMemory(Team team, const Instruction& instruction, bool may_b
   for (const Index& index : instruction.indices)
     array_bytes = (index.length - team[0].at(index.slot)[0]) * index.stride;
   if (instruction.type->matrix.scope == Scope::subgroup) agent.subgroup = static_cast<uint16_t>(team[0].index);
-  machine.watch.start_matrix_access();
+  agent.reach = instruction.semantics.reach;
+  machine.watch.order.start_matrix_access();
+  machine.observed.work += instruction.type->matrix.elements();
 }
 
 Cell MatrixMemory::address() const { return (is_shared() ? 0 : std::bit_cast<Cell>(region.range.data())) + offset; }
 
-void describe_pointer(Decoder& decoder, uint32_t pointer, uint32_t alignment, Instruction& access) {
+void describe_pointer(Decoder& decoder, uint32_t pointer, MemoryOperands operands, Instruction& access) {
   const Value& known = decoder.value(pointer);
   access.a = decoder.slot(pointer);
   access.storage = known.type->storage;
-  access.literal = access.storage == Storage::PhysicalStorageBuffer ? alignment : 1;
+  access.literal = access.storage == Storage::PhysicalStorageBuffer ? operands.alignment : 1;
+  access.semantics.reach = operands.reach;
+  if (access.storage != Storage::Workgroup && access.result == 0)
+    decoder.program.buffer_grain = std::min(decoder.program.buffer_grain, access.type->bits / 8);
   access.operand_types[0] = known.type->untyped ? known.type->element : known.pointee;
   if (known.last_index.stride != 0) access.indices = {known.last_index};
   if (access.storage == Storage::Workgroup) {
@@ -129,7 +134,7 @@ bool decode_matrix_transfer(Decoder& decoder, const Source& source) {
     access.together = blocked_transfer(d, access.count, type, source[at], stores);
   }
   access.b = d.slot(source[at++]);
-  describe_pointer(d, source[0], read_memory_operands(source, at), access);
+  describe_pointer(d, source[0], read_memory_operands(d, source, at), access);
   d.emit_together(type, std::move(access));
   return true;
 }

@@ -1,4 +1,5 @@
 // Variables, access chains, and ordinary loads and stores.
+#include "reference/driver/engine/bounds/bounds.hpp"
 #include "reference/driver/engine/decoder.hpp"
 
 namespace coopcheck::driver {
@@ -47,7 +48,7 @@ void run_register_access(Subgroup& s, const Instruction& i) {
   }
   s.each_slowly([&](uint32_t lane) {
     const auto [to, from] = ends(lane);
-    for (uint32_t k = 0; k < i.count; ++k) s.set(to + k, lane, s.at(from + k)[lane], s.is_undefined(from + k, lane));
+    for (uint32_t k = 0; k < i.count; ++k) s.move(to + k, lane, from + k, lane);
   });
 }
 
@@ -70,7 +71,7 @@ Cell stray_value(const Machine& machine, const Instruction& i, uint32_t k) {
 
 template <bool Shared>
 void run_load(Subgroup& s, const Instruction& i) {
-  s.expect_defined(i.a, "the address");
+  s.expect_address(i.a);
   Machine& machine = *s.machine;
   const Cell* pointers = s.at(i.a);
   const bool once = !Shared && s.is_uniform(i.a);
@@ -82,9 +83,8 @@ void run_load(Subgroup& s, const Instruction& i) {
     const auto load = [&](uint32_t lane) {
       const auto [region, offset] = aligned_place(s, i, pointers[lane]);
       const std::byte* from = machine.reach(*region, offset + field, bytes, true);
-      if (Shared && from != nullptr && !machine.watch.read(from - machine.shared.data(), bytes, s.agent(lane)))
-        undefined |= lane_bit(lane);
-      machine.note_access(from, bytes, s.agent(lane), false);
+      const Agent agent = s.agent(once && s.active_count > 1 ? Agent::several : lane, i.semantics.reach);
+      if (from != nullptr && !machine.note_read(*region, from, bytes, agent)) undefined |= lane_bit(lane);
       return from != nullptr ? load_cell(from, bytes) : stray_value(machine, i, k);
     };
     Cell* out = s.at(i.result + k);
@@ -99,7 +99,7 @@ void run_load(Subgroup& s, const Instruction& i) {
 
 template <bool Shared>
 void run_store(Subgroup& s, const Instruction& i) {
-  s.expect_defined(i.a, "the address");
+  s.expect_address(i.a);
   Machine& machine = *s.machine;
   const Cell* pointers = s.at(i.a);
   for (uint32_t k = 0; k < i.count; ++k) {
@@ -113,12 +113,9 @@ void run_store(Subgroup& s, const Instruction& i) {
       const auto [region, offset] = aligned_place(s, i, pointers[lane]);
       std::byte* to = machine.reach(*region, offset + field, bytes, true);
       if (to == nullptr) return;
-      if (Shared) {
-        machine.watch.write(to - machine.shared.data(), bytes, s.agent(lane),
-                            undefined == 0 || !has_lane(undefined, lane));
-      }
+      machine.note_write(*region, to, bytes, s.agent(lane, i.semantics.reach), values[lane],
+                         !has_lane(undefined, lane));
       store_cell(to, bytes, values[lane]);
-      machine.note_access(to, bytes, s.agent(lane), true);
       machine.note_store(to, type);
     });
   }
@@ -164,7 +161,7 @@ const Value& pointer_value(const Decoder& d, uint32_t id) {
 
 // `accessed` is the type of the value, which an untyped pointer needs.
 template <bool Stores>
-void emit_access(Decoder& d, uint32_t pointer_id, Slot value, uint32_t alignment, const Type* accessed = nullptr) {
+void emit_access(Decoder& d, uint32_t pointer_id, Slot value, MemoryOperands operands, const Type* accessed = nullptr) {
   const Value& pointer = pointer_value(d, pointer_id);
   if (pointer.type->untyped && accessed == nullptr) violate(rule::not_implemented, "it takes no untyped pointer");
   const Type& type = pointer.type->untyped ? *accessed : *pointer.pointee;
@@ -172,6 +169,11 @@ void emit_access(Decoder& d, uint32_t pointer_id, Slot value, uint32_t alignment
   if (pointer.type->untyped && storage == Storage::Workgroup) d.program.shared_grain = 1;
   if (Stores && (storage == Storage::PushConstant || storage == Storage::Input)) {
     violate(rule::invalid_module, "it stores to read-only memory");
+  }
+  if (Stores && pointer.is_relaxed && d.tracks_bounds() && type.kind != Kind::structure) {
+    const Slot precise = std::exchange(value, d.allocate(type.slots));
+    d.emit(
+        {.run = run_copy, .result = value, .a = precise, .count = type.slots, .type = &type, .bound = bound_relaxed});
   }
   if (in_registers(storage) && pointer.fixed && (*pointer.fixed & wild_bit) == 0) {
     d.require_whole_scope(type);
@@ -182,13 +184,19 @@ void emit_access(Decoder& d, uint32_t pointer_id, Slot value, uint32_t alignment
   if (in_registers(storage)) {
     d.require_whole_scope(type, access.a);
     access.run = run_register_access<Stores>;
+    access.bound = Stores ? bound_register_store : bound_register_load;
   } else {
     constexpr std::array<Handler, 2> handlers{Stores ? run_store<false> : run_load<false>,
                                               Stores ? run_store<true> : run_load<true>};
     access.run = handlers[static_cast<size_t>(storage == Storage::Workgroup)];
-    access.literal = storage == Storage::PhysicalStorageBuffer ? std::max(alignment, type.alignment) : 1;
+    access.literal = storage == Storage::PhysicalStorageBuffer ? std::max(operands.alignment, type.alignment) : 1;
+    access.bound = Stores ? bound_store : bound_load;
+    access.semantics.reach =
+        d.module.has_vulkan_model ? operands.reach : (pointer.is_coherent ? Reach::device : Reach::none);
     d.require_slots(value, type.slots);
     list_scalars(type, 0, access.list);
+    for (size_t k = 1; Stores && storage != Storage::Workgroup && k < access.list.size(); k += 2)
+      d.program.buffer_grain = std::min(d.program.buffer_grain, bytes_of(static_cast<Component>(access.list[k])));
   }
   d.emit(std::move(access));
 }
@@ -214,12 +222,15 @@ void decode_chain(Decoder& d, Source source, bool has_element) {
     source.operands = source.from(1);
   }
   const bool registers = in_registers(base.type->storage);
-  Instruction chain{.run = run_chain};
+  Instruction chain{.run = run_chain, .bound = bound_chain};
   if (has_element) {
     chain.steps[0] = 0;
     chain.indices.push_back({d.slot(source[1]), d.type_of(source[1]).bits, 0, stride_of(base)});
   }
-  Value result{.type = &d.result_type(), .pointee = base.pointee};
+  Value result{.type = &d.result_type(),
+               .pointee = base.pointee,
+               .is_coherent = base.is_coherent,
+               .is_relaxed = base.is_relaxed};
   for (const uint32_t id : source.from(has_element ? 2 : 1)) {
     const Type& type = *result.pointee;
     result.last_index = {};
@@ -227,6 +238,8 @@ void decode_chain(Decoder& d, Source source, bool has_element) {
       const Member& member = type.members[d.constant(id)];
       chain.literal += registers ? member.slot : member.offset;
       result.pointee = member.type;
+      result.is_coherent = result.is_coherent || member.is_coherent;
+      result.is_relaxed = result.is_relaxed || member.is_relaxed;
       continue;
     }
     if (type.element == nullptr) violate(rule::invalid_module, "index %{} leads nowhere", id);
@@ -256,30 +269,36 @@ void decode_chain(Decoder& d, Source source, bool has_element) {
 
 void decode_copy_memory(Decoder& d, const Source& source) {
   size_t at = 2;
-  const uint32_t target_alignment = read_memory_operands(source, at);
-  const uint32_t source_alignment = at < source.size() ? read_memory_operands(source, at) : target_alignment;
+  const MemoryOperands to = read_memory_operands(d, source, at);
+  const MemoryOperands from = at < source.size() ? read_memory_operands(d, source, at) : to;
   const Slot value = d.allocate(pointer_value(d, source[1]).pointee->slots);
-  emit_access<false>(d, source[1], value, source_alignment);
-  emit_access<true>(d, source[0], value, target_alignment);
+  emit_access<false>(d, source[1], value, from);
+  emit_access<true>(d, source[0], value, to);
 }
 
 }  // namespace
 
-uint32_t read_memory_operands(const Source& source, size_t& at) {
-  if (at >= source.size()) return 1;
+MemoryOperands read_memory_operands(const Decoder& decoder, const Source& source, size_t& at) {
+  if (at >= source.size()) return {};
+  using enum spv::MemoryAccessMask;
   const uint32_t mask = source[at++];
   const auto has = [&](spv::MemoryAccessMask bit) { return (mask & static_cast<uint32_t>(bit)) != 0; };
-  const uint32_t alignment = has(spv::MemoryAccessMask::Aligned) ? std::max(1U, source[at++]) : 1;
-  if (has(spv::MemoryAccessMask::MakePointerAvailable)) ++at;
-  if (has(spv::MemoryAccessMask::MakePointerVisible)) ++at;
-  return alignment;
+  MemoryOperands operands{has(Aligned) ? std::max(1U, source[at++]) : 1,
+                          has(NonPrivatePointer) ? Reach::non_private : Reach::none};
+  for (const auto bit : {MakePointerAvailable, MakePointerVisible}) {
+    if (has(bit)) operands.reach = reach_of(decoder, source[at++]);
+  }
+  return operands;
 }
 
 void declare_register_variable(Decoder& decoder, const Source& source) {
   const Type& pointer = decoder.result_type();
   if (pointer.kind != Kind::pointer) violate(rule::invalid_module, "its type is no pointer");
   decoder.values[source.id] = {
-      .type = &pointer, .fixed = decoder.allocate(pointer.element->slots), .pointee = pointer.element};
+      .type = &pointer,
+      .fixed = decoder.allocate(pointer.element->slots),
+      .pointee = pointer.element,
+      .is_relaxed = decoder.module.decoration(source.id, spv::Decoration::RelaxedPrecision).has_value()};
 }
 
 void initialize_register_variable(Decoder& decoder, const Source& source) {
@@ -292,9 +311,7 @@ void initialize_register_variable(Decoder& decoder, const Source& source) {
   }
 }
 
-void emit_store(Decoder& decoder, uint32_t pointer, Slot from, uint32_t alignment) {
-  emit_access<true>(decoder, pointer, from, alignment);
-}
+void emit_store(Decoder& decoder, uint32_t pointer, Slot from) { emit_access<true>(decoder, pointer, from, {}); }
 
 bool decode_memory(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
@@ -305,10 +322,10 @@ bool decode_memory(Decoder& decoder, const Source& source) {
       initialize_register_variable(d, source);
       break;
     case Op::OpLoad:
-      emit_access<false>(d, source[0], d.define(), read_memory_operands(source, at), &d.result_type());
+      emit_access<false>(d, source[0], d.define(), read_memory_operands(d, source, at), &d.result_type());
       break;
     case Op::OpStore:
-      emit_access<true>(d, source[0], d.slot(source[1]), read_memory_operands(source, at), &d.type_of(source[1]));
+      emit_access<true>(d, source[0], d.slot(source[1]), read_memory_operands(d, source, at), &d.type_of(source[1]));
       break;
     case Op::OpCopyMemory: decode_copy_memory(d, source); break;
     case Op::OpUntypedAccessChainKHR:
@@ -336,7 +353,8 @@ bool decode_memory(Decoder& decoder, const Source& source) {
               .a = d.slot(source[0]),
               .b = d.slot(source[1]),
               .count = stride_of(pointer_value(d, source[0])),
-              .type = &d.result_type()});
+              .type = &d.result_type(),
+              .bound = [](Subgroup& s, const Instruction& i) { s.require_exact(i.a), s.require_exact(i.b); }});
       break;
     default: return false;
   }

@@ -127,6 +127,7 @@ class SteppedSum {
       for (size_t taken = first; taken < std::min<size_t>(row.size(), first + how_.fused); ++taken) {
         const size_t k = how_.backwards ? row.size() - 1 - taken : taken;
         terms_.push_back(row[k] * column[k * stride]);
+        if (how_.rounds_products) terms_.back() = rounded(type_, terms_.back(), mode_);
         // A product is not normalized before it is aligned.
         if (terms_.back() != 0) largest = std::max(largest, exponent_of(row[k]) + exponent_of(column[k * stride]));
       }
@@ -195,14 +196,18 @@ void spread_undefined(const Product& product, Dense& result) {
 }
 
 // `literal` holds the flags.
-void multiply_add(Team team, const Instruction& i) {
+void run_multiply(Team team, const Instruction& i) {
   const Entry entry = entry_of(i);
+  const Style& style = team[0].machine->program.style;
+  Entry kind = entry;
+  kind.invocations = 0;
+  const auto own = style.summations.find(kind);
   Product product{gather(team, *i.operand_types[0], i.a),
                   gather(team, *i.operand_types[1], i.b),
                   gather(team, *i.operand_types[2], i.c),
                   entry.result,
                   entry.saturating,
-                  team[0].machine->program.style.summation};
+                  own != style.summations.end() ? own->second : style.summation};
   product.a.component = entry.a;
   product.b.component = entry.b;
   product.c.component = entry.c;
@@ -210,7 +215,10 @@ void multiply_add(Team team, const Instruction& i) {
   const bool is_slow = machine.program.style.slow_integer_multiplies && is_integer(entry.result);
   machine.nanoseconds += uint64_t{entry.m} * entry.n * entry.k * (is_slow ? 4000 : 1000);
   tamper(i, product);
-  scatter(team, *i.type, i.result, multiply(product));
+  machine.observed.work += uint64_t{entry.m} * entry.n * entry.k / (product.summation.fused == 0 ? 16 : 1);
+  Dense result = multiply(product);
+  if (machine.tracker != nullptr) bound_product(machine, product, result);
+  scatter(team, *i.type, i.result, result);
 }
 
 }  // namespace
@@ -230,6 +238,22 @@ Dense multiply(const Product& product) {
   return result;
 }
 
+std::vector<double> product_of(const std::vector<double>& a, const std::vector<double>& b, size_t columns) {
+  std::vector<double> sums(a.size() / (b.size() / columns) * columns);
+  accumulate(sums, a, b, columns);
+  return sums;
+}
+
+std::vector<Cell> multiply_add(const Entry& entry, const Summation& summation,
+                               std::array<std::vector<Cell>, 3> operands) {
+  Product product{Dense(entry.a_type()), Dense(entry.b_type()), Dense(entry.c_type()),
+                  entry.result,          entry.saturating,      summation};
+  product.a.cells = std::move(operands[0]);
+  product.b.cells = std::move(operands[1]);
+  product.c.cells = std::move(operands[2]);
+  return multiply(product).cells;
+}
+
 bool decode_multiply(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
   if (source.op != Op::OpCooperativeMatrixMulAddKHR) return false;
@@ -240,7 +264,7 @@ bool decode_multiply(Decoder& decoder, const Source& source) {
                           .literal = source.size() > 3 ? source[3] : 0,
                           .type = &d.result_type(),
                           .operand_types = {&d.type_of(source[0]), &d.type_of(source[1]), &d.type_of(source[2])},
-                          .together = multiply_add};
+                          .together = run_multiply};
   const Entry entry = entry_of(instruction);
   const std::array expected{entry.a_type(), entry.b_type(), entry.c_type()};
   for (size_t k = 0; k < expected.size(); ++k) {

@@ -98,7 +98,7 @@ void run_shuffle(Subgroup& s, const Instruction& i) {
     const auto from = static_cast<uint32_t>(wanted % s.size);
     const bool missing = wanted != from || !has_lane(s.active, from) || s.is_undefined(i.b, lane);
     for (uint32_t k = 0; k < i.count; ++k) {
-      s.set(i.result + k, lane, s.at(i.a + k)[from], missing || s.is_undefined(i.a + k, from));
+      s.set(i.result + k, lane, s.at(i.a + k)[from], missing || s.is_undefined(i.a + k, from), s.doubt(i.a + k, from));
     }
   });
 }
@@ -218,6 +218,7 @@ bool decode_subgroup(Decoder& decoder, const Source& source) {
   if (source.size() > 3) instruction.literal = std::bit_ceil(Cell{d.constant32(source[3])});
   if (counts_bits) instruction.literal = source[1];
   if (handler == run_combine) instruction.list = {source[1]};
+  instruction.bound = handler == run_combine ? bound_combine : (handler == run_shuffle ? bound_shuffle : bound_vote);
   d.emit(std::move(instruction));
   return true;
 }

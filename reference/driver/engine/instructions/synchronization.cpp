@@ -1,50 +1,55 @@
 // Barriers and atomics.
-#include <algorithm>
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "reference/driver/engine/bounds/bounds.hpp"
 #include "reference/driver/engine/decoder.hpp"
 
 namespace coopcheck::driver {
 namespace {
 
-using Semantics = spv::MemorySemanticsMask;
-
-bool has_any(Cell semantics, Semantics bits) { return (semantics & static_cast<Cell>(bits)) != 0; }
-bool orders(Cell semantics) {
-  return has_any(semantics, Semantics::Acquire | Semantics::Release | Semantics::AcquireRelease |
-                                Semantics::SequentiallyConsistent);
+Semantics read_semantics(Decoder& d, uint32_t scope_id, uint32_t semantics_id) {
+  using enum spv::MemorySemanticsMask;
+  const auto has_any = [&](spv::MemorySemanticsMask bits) {
+    return (d.constant(semantics_id) & static_cast<Cell>(bits)) != 0;
+  };
+  const Semantics semantics{reach_of(d, scope_id),
+                            has_any(Acquire | AcquireRelease | SequentiallyConsistent),
+                            has_any(Release | AcquireRelease | SequentiallyConsistent),
+                            {has_any(WorkgroupMemory), has_any(UniformMemory)}};
+  Program& program = d.program;
+  if (has_any(UniformMemory) && has_any(MakeAvailable))
+    program.makes_available = std::max(program.makes_available, semantics.reach);
+  if (has_any(UniformMemory) && has_any(MakeVisible))
+    program.makes_visible = std::max(program.makes_visible, semantics.reach);
+  return semantics;
 }
-bool orders_shared_memory(Cell semantics) {
-  return orders(semantics) && has_any(semantics, Semantics::WorkgroupMemory);
+
+void run_fence(Subgroup& s, const Instruction& i) { s.machine->watch.order.fence(s.index, i.semantics); }
+
+void run_subgroup_barrier(Subgroup& s, const Instruction& /*unused*/) {
+  s.machine->watch.order.subgroup_barrier(s.index);
 }
 
-void run_fence(Subgroup& s, const Instruction& /*unused*/) { s.fenced = true; }
-
-// In both, `literal` says whether the barrier orders shared memory by itself.
-void run_subgroup_barrier(Subgroup& s, const Instruction& i) {
-  if (i.literal != 0 || s.fenced) s.machine->watch.subgroup_barrier(s.index);
-}
-
-void workgroup_barrier(Team team, const Instruction& i) {
-  if (i.literal != 0 || std::ranges::all_of(team, &Subgroup::fenced)) team[0].machine->watch.workgroup_barrier();
-  for (Subgroup& subgroup : team) subgroup.fenced = false;
-}
+void workgroup_barrier(Team team, const Instruction& /*unused*/) { team[0].machine->watch.order.workgroup_barrier(); }
 
 void decode_control_barrier(Decoder& d, const Source& source) {
   d.note_tangled();
-  const auto execution = static_cast<spv::Scope>(d.constant32(source[0]));
-  const auto memory = static_cast<spv::Scope>(d.constant32(source[1]));
-  const bool orders_memory = orders_shared_memory(d.constant(source[2]));
-  if (execution == spv::Scope::Workgroup) {
-    d.emit({.run = meet_in_workgroup,
-            .literal = static_cast<Cell>(orders_memory && memory != spv::Scope::Subgroup),
-            .together = workgroup_barrier});
+  d.emit({.run = run_fence, .semantics = read_semantics(d, source[1], source[2])});
+  if (static_cast<spv::Scope>(d.constant32(source[0])) == spv::Scope::Workgroup) {
+    d.emit({.run = meet_in_workgroup, .together = workgroup_barrier});
+  } else {
+    d.emit({.run = run_subgroup_barrier});
   }
-  d.emit({.run = run_subgroup_barrier, .literal = static_cast<Cell>(orders_memory)});
 }
 
-Cell updated(Op op, Cell old, Cell value, Cell comparator, uint32_t bits) {
-  const bool is_less = sign_extended(value, bits) < sign_extended(old, bits);
-  switch (op) {
+Cell updated(const Instruction& i, Cell old, Cell value, Cell comparator) {
+  const bool is_less = sign_extended(value, i.type->bits) < sign_extended(old, i.type->bits);
+  const auto real = [&](Cell cell) { return to_double(i.type->component, cell); };
+  switch (i.op) {
     case Op::OpAtomicCompareExchange: return old == comparator ? value : old;
     case Op::OpAtomicIIncrement: return old + 1;
     case Op::OpAtomicIDecrement: return old - 1;
@@ -57,6 +62,9 @@ Cell updated(Op op, Cell old, Cell value, Cell comparator, uint32_t bits) {
     case Op::OpAtomicAnd: return old & value;
     case Op::OpAtomicOr: return old | value;
     case Op::OpAtomicXor: return old ^ value;
+    case Op::OpAtomicFAddEXT: return from_double(i.type->component, real(old) + real(value), i.arithmetic.mode);
+    case Op::OpAtomicFMinEXT: return from_double(i.type->component, std::fmin(real(old), real(value)));
+    case Op::OpAtomicFMaxEXT: return from_double(i.type->component, std::fmax(real(old), real(value)));
     default: return value;
   }
 }
@@ -68,46 +76,89 @@ void run_atomic(Subgroup& s, const Instruction& i) {
   s.require_defined(i.c, "the comparator");
   Machine& machine = *s.machine;
   const uint32_t bytes = i.type->bytes;
-  const bool reads = i.op != Op::OpAtomicStore && i.op != Op::OpAtomicExchange;
-  const bool writes = i.op != Op::OpAtomicLoad;
+  const bool replaces = i.op == Op::OpAtomicStore || i.op == Op::OpAtomicExchange;
+  machine.observed.has_atomics = s.yields = true;
   s.each_slowly([&](uint32_t lane) {
-    const auto [region, offset] = machine.place_of(i.storage, s.at(i.a)[lane]);
-    std::byte* at = machine.reach(*region, offset, bytes, true);
+    const Place place = machine.place_of(i.storage, s.at(i.a)[lane]);
+    std::byte* at = machine.reach(*place.region, place.offset, bytes, true);
     if (at == nullptr) return s.set(i.result, lane, 0);
-    const bool defined =
-        i.storage != Storage::Workgroup ||
-        machine.watch.access_atomically(at - machine.shared.data(), bytes, s.agent(lane), reads, writes);
+    const Agent agent = s.agent(lane, i.semantics.reach, true);
+    if (i.op != Op::OpAtomicStore) machine.watch.order.atomic_read(at, s.index, i.semantics);
+    const bool defined = i.op == Op::OpAtomicStore || machine.note_read(*place.region, at, bytes, agent);
     const Cell old = load_cell(at, bytes);
-    if (writes) store_cell(at, bytes, updated(i.op, old, s.at(i.b)[lane], s.at(i.c)[lane], i.type->bits));
-    if (writes) machine.note_store(at, i.type->component);
     s.set(i.result, lane, old, !defined);
+    if (i.op != Op::OpAtomicLoad) {
+      const Cell value = updated(i, old, s.at(i.b)[lane], s.at(i.c)[lane]);
+      machine.note_write(*place.region, at, bytes, agent, value, defined || replaces);
+      store_cell(at, bytes, value);
+      machine.note_store(at, i.type->component);
+      machine.watch.order.atomic_write(at, s.index, i.semantics, i.op != Op::OpAtomicStore);
+    }
+    if (machine.tracker != nullptr) bound_atomic(s, i, lane, place, at);
   });
 }
 
+// Each width and kind of memory has features of its own.
+void require_atomic_feature(const Decoder& d, const Instruction& i) {
+  const bool is_shared = i.storage == Storage::Workgroup;
+  std::string name = fmt::format("shader{}", is_shared ? "Shared" : "Buffer");
+  if (is_float(i.type->component)) {
+    const bool compares = i.op == Op::OpAtomicFMinEXT || i.op == Op::OpAtomicFMaxEXT;
+    name +=
+        fmt::format("Float{}Atomic{}", i.type->bits, i.op == Op::OpAtomicFAddEXT ? "Add" : (compares ? "MinMax" : "s"));
+  } else if (i.type->bits == 64) {
+    name += "Int64Atomics";
+  } else {
+    return;
+  }
+  const auto row = std::ranges::find(all_features(), name, &FeatureInfo::member);
+  if (row == all_features().end()) violate(rule::not_implemented, "atomics of this type");
+  d.require_feature(row->feature, "coopcheck-unsupported-feature", "this atomic");
+}
+
 void emit_atomic(Decoder& d, const Source& source, Slot value, Slot comparator) {
-  // The watch knows only barriers, so it cannot judge a shader that synchronizes through atomics.
-  if (orders_shared_memory(d.constant(source[2]))) d.program.finds_races = false;
-  d.emit({.run = run_atomic,
-          .result = source.id != 0 ? d.define() : d.allocate(1),
-          .a = d.slot(source[0]),
-          .b = value,
-          .c = comparator,
-          .storage = d.type_of(source[0]).storage,
-          .type = d.value(source[0]).pointee});
+  const Type* type = source.type_id != 0 ? &d.result_type() : &d.type_of(source[3]);
+  if (type->kind != Kind::scalar) violate(rule::not_implemented, "atomics of vectors");
+  const Storage storage = d.type_of(source[0]).storage;
+  uint32_t& grain = storage == Storage::Workgroup ? d.program.shared_grain : d.program.buffer_grain;
+  grain = std::min(grain, type->bytes);
+  d.program.has_buffer_atomics |= storage != Storage::Workgroup;
+  require_atomic_feature(d, d.emit({.run = run_atomic,
+                                    .result = source.id != 0 ? d.define() : d.allocate(1),
+                                    .a = d.slot(source[0]),
+                                    .b = value,
+                                    .c = comparator,
+                                    .arithmetic = d.arithmetic(*type, *type),
+                                    .storage = storage,
+                                    .type = type,
+                                    .semantics = read_semantics(d, source[1], source[2])}));
+}
+
+bool is_atomic(Op op) {
+  return (op >= Op::OpAtomicLoad && op <= Op::OpAtomicXor && op != Op::OpAtomicCompareExchangeWeak) ||
+         op == Op::OpAtomicFAddEXT || op == Op::OpAtomicFMinEXT || op == Op::OpAtomicFMaxEXT;
 }
 
 }  // namespace
+
+Reach reach_of(const Decoder& decoder, uint32_t scope_id) {
+  switch (static_cast<spv::Scope>(decoder.constant32(scope_id))) {
+    case spv::Scope::Invocation: return Reach::non_private;
+    case spv::Scope::Subgroup: return Reach::subgroup;
+    case spv::Scope::Workgroup: return Reach::workgroup;
+    default: return Reach::device;
+  }
+}
 
 bool decode_synchronization(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
   if (source.op == Op::OpControlBarrier) {
     decode_control_barrier(d, source);
   } else if (source.op == Op::OpMemoryBarrier) {
-    if (orders_shared_memory(d.constant(source[1]))) d.emit({.run = run_fence});
+    d.emit({.run = run_fence, .semantics = read_semantics(d, source[0], source[1])});
   } else if (source.op == Op::OpAtomicCompareExchange) {
     emit_atomic(d, source, d.slot(source[4]), d.slot(source[5]));
-  } else if (source.op >= Op::OpAtomicLoad && source.op <= Op::OpAtomicXor &&
-             source.op != Op::OpAtomicCompareExchangeWeak) {
+  } else if (is_atomic(source.op)) {
     emit_atomic(d, source, source.size() > 3 ? d.slot(source[3]) : 0, 0);
   } else {
     return false;

@@ -47,7 +47,7 @@ void change(TensorLayout& layout, Op op, Words values) {
       layout.stride = axes_of(values);
       for (size_t axis = 1; axis < values.size(); ++axis) {
         if (layout.stride[axis - 1] < uint64_t{layout.stride[axis]} * blocks_along(layout, axis)) {
-          violate(rule::tensor_addressing, "the stride of axis {} is shorter than axis {}", axis - 1, axis);
+          complain(rule::tensor_addressing, "the stride of axis {} is shorter than axis {}", axis - 1, axis);
         }
       }
       break;
@@ -80,6 +80,7 @@ void run_change(Subgroup& s, const Instruction& i) {
   Mask undefined = s.undefined_in(i.a, old_words);
   bool same_in_all = true;
   for (const Slot slot : i.list) {
+    s.require_exact(slot);
     undefined |= s.undefined[slot] & s.active;
     same_in_all = same_in_all && s.is_uniform(slot);
   }

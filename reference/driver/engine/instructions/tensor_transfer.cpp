@@ -99,7 +99,7 @@ class Decoding {
       tamper(i_, part);
       const Dense& from = results[static_cast<size_t>(wanted.by_vector)];
       const size_t at = size_t{wanted.call} * width + part.component % width;
-      matrix.set(wanted.element, from.cells[at], from.is_undefined(at));
+      matrix.take(wanted.element, from, at);
     }
   }
 
@@ -154,7 +154,7 @@ class Decoding {
       s_.call_back(function, lanes);
       for (uint32_t k = 0; k < lanes * width; ++k) {
         const Slot slot = function.result.slot + k % width;
-        results.set(first * width + k, s_.at(slot)[k / width], s_.is_undefined(slot, k / width));
+        results.take(first * width + k, s_, slot, k / width);
       }
     }
     return results;
@@ -242,7 +242,7 @@ bool decode_tensor_transfer(Decoder& decoder, const Source& source) {
   access.together = stores ? store_tensor : load_tensor;
   access.op = source.op;
   size_t at = 3;
-  describe_pointer(d, source[0], read_memory_operands(source, at), access);
+  describe_pointer(d, source[0], read_memory_operands(d, source, at), access);
   access.operand_types[1] = &d.type_of(source[2]);
   const uint32_t mask = source[at++];
   const auto has = [&](Operands bit) { return (mask & static_cast<uint32_t>(bit)) != 0; };
