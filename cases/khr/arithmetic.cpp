@@ -54,8 +54,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "khr.arithmetic", {.rule = "khr.arithmetic.integer[type=s*|u*] khr.arithmetic.float[type!=s*|u*]"}, enumerate};
+const Family family{"khr.arithmetic",
+                    {.rule = "khr.arithmetic.integer[type=s*|u*] khr.arithmetic.float[type!=s*|u*]",
+                     .operation = BasicOperation::arithmetic},
+                    enumerate};
 
 }  // namespace
 

@@ -85,7 +85,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.component_read", {.rule = "khr.composite.length khr.composite.component"}, enumerate};
+const Family family{"khr.component_read",
+                    {.rule = "khr.composite.length khr.composite.component", .operation = BasicOperation::component},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_component_read

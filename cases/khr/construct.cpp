@@ -22,7 +22,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.construct", {.rule = "khr.composite.fill"}, enumerate};
+const Family family{"khr.construct", {.rule = "khr.composite.fill", .operation = BasicOperation::fill}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_construct

@@ -42,9 +42,11 @@ void enumerate(const Capabilities& device, Cases& cases) {
 
 const Family convert{"khr.convert",
                      {.rule = "khr.convert.value bfloat16.convert[type=bf16*] bfloat16.convert[to=to_bf16] "
-                              "float8.matrix[type=e*] float8.matrix[to=to_e*]"},
+                              "float8.matrix[type=e*] float8.matrix[to=to_e*]",
+                      .operation = BasicOperation::conversion},
                      enumerate<false>};
-const Family bitcast{"khr.bitcast", {.rule = "khr.convert.bitcast"}, enumerate<true>};
+const Family bitcast{
+    "khr.bitcast", {.rule = "khr.convert.bitcast", .operation = BasicOperation::conversion}, enumerate<true>};
 
 }  // namespace
 

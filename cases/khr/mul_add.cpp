@@ -20,7 +20,8 @@ const Family family{"khr.mul_add",
                     {.rule = "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*] "
                              "khr.mul_add.wrap[data=full_range|extremes] bfloat16.matrix[entry=*bf16*] "
                              "float8.matrix[entry=*e4m3*|*e5m2*]",
-                     .role = Role::multiply},
+                     .role = Role::multiply,
+                     .operation = BasicOperation::multiply},
                     enumerate};
 
 }  // namespace

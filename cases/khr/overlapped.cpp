@@ -23,7 +23,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.load_overlapped", {.rule = "khr.load.short_stride", .quick = Coverage::values}, enumerate};
+const Family family{"khr.load_overlapped",
+                    {.rule = "khr.load.short_stride", .quick = Coverage::values, .operation = BasicOperation::load},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_overlapped

@@ -21,12 +21,14 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family load{"khr.load_padded",
                   {.rule = "khr.load.address khr.memory.buffer_address[memory=address] "
                            "khr.memory.shared[memory=shared] khr.memory.barrier[memory=shared] "
-                           "bfloat16.matrix[type=*bf16*] float8.matrix[type=*e4m3*|*e5m2*]"},
+                           "bfloat16.matrix[type=*bf16*] float8.matrix[type=*e4m3*|*e5m2*]",
+                   .operation = BasicOperation::load},
                   enumerate<Direction::load>};
 const Family store{"khr.store_padded",
                    {.rule = "khr.store.address khr.store.only_elements khr.memory.buffer_address[memory=address] "
                             "khr.memory.shared[memory=shared] khr.memory.barrier[memory=shared] "
-                            "bfloat16.matrix[type=*bf16*] float8.matrix[type=*e4m3*|*e5m2*]"},
+                            "bfloat16.matrix[type=*bf16*] float8.matrix[type=*e4m3*|*e5m2*]",
+                    .operation = BasicOperation::store},
                    enumerate<Direction::store>};
 
 }  // namespace

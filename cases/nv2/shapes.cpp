@@ -89,26 +89,39 @@ const FamilyTraits flexible_with_witness = [] {
   return traits;
 }();
 
-FamilyTraits multiplying(FamilyTraits traits, std::string_view rule) {
-  traits.rule = rule;
-  traits.role = Role::multiply;
+FamilyTraits of_operation(BasicOperation operation, FamilyTraits traits) {
+  traits.operation = operation;
   return traits;
 }
 
-const Family flexible_load{"nv2.flexible_load", flexible, enumerate_transfers<Scope::subgroup, Direction::load>};
-const Family flexible_store{"nv2.flexible_store", flexible, enumerate_transfers<Scope::subgroup, Direction::store>};
+FamilyTraits multiplying(FamilyTraits traits, std::string_view rule) {
+  traits.rule = rule;
+  traits.role = Role::multiply;
+  return of_operation(BasicOperation::multiply, traits);
+}
+
+const Family flexible_load{"nv2.flexible_load", of_operation(BasicOperation::load, flexible),
+                           enumerate_transfers<Scope::subgroup, Direction::load>};
+const Family flexible_store{"nv2.flexible_store", of_operation(BasicOperation::store, flexible),
+                            enumerate_transfers<Scope::subgroup, Direction::store>};
 const Family flexible_mul_add{"nv2.flexible_mul_add",
                               multiplying(flexible, "nv2.flexible khr.mul_add.float_bounds[entry!=s*|u*]"),
                               enumerate_multiplies<Scope::subgroup>};
-const Family flexible_arithmetic{"nv2.flexible_arithmetic", flexible, enumerate_arithmetic<Scope::subgroup>};
-const Family flexible_convert{"nv2.flexible_convert", flexible_with_witness, enumerate_conversions<Scope::subgroup>};
-const Family workgroup_load{"nv2.workgroup_load", workgroup, enumerate_transfers<Scope::workgroup, Direction::load>};
-const Family workgroup_store{"nv2.workgroup_store", workgroup, enumerate_transfers<Scope::workgroup, Direction::store>};
+const Family flexible_arithmetic{"nv2.flexible_arithmetic", of_operation(BasicOperation::arithmetic, flexible),
+                                 enumerate_arithmetic<Scope::subgroup>};
+const Family flexible_convert{"nv2.flexible_convert", of_operation(BasicOperation::conversion, flexible_with_witness),
+                              enumerate_conversions<Scope::subgroup>};
+const Family workgroup_load{"nv2.workgroup_load", of_operation(BasicOperation::load, workgroup),
+                            enumerate_transfers<Scope::workgroup, Direction::load>};
+const Family workgroup_store{"nv2.workgroup_store", of_operation(BasicOperation::store, workgroup),
+                             enumerate_transfers<Scope::workgroup, Direction::store>};
 const Family workgroup_mul_add{"nv2.workgroup_mul_add",
                                multiplying(workgroup, "nv2.workgroup khr.mul_add.float_bounds[entry!=s*|u*]"),
                                enumerate_multiplies<Scope::workgroup>};
-const Family workgroup_arithmetic{"nv2.workgroup_arithmetic", workgroup, enumerate_arithmetic<Scope::workgroup>};
-const Family workgroup_convert{"nv2.workgroup_convert", workgroup, enumerate_conversions<Scope::workgroup>};
+const Family workgroup_arithmetic{"nv2.workgroup_arithmetic", of_operation(BasicOperation::arithmetic, workgroup),
+                                  enumerate_arithmetic<Scope::workgroup>};
+const Family workgroup_convert{"nv2.workgroup_convert", of_operation(BasicOperation::conversion, workgroup),
+                               enumerate_conversions<Scope::workgroup>};
 
 }  // namespace
 }  // namespace coopcheck::nv2_shapes

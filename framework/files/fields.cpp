@@ -1,6 +1,28 @@
 #include "framework/files/fields.hpp"
 
 namespace coopcheck {
+namespace {
+
+void for_each_matrix_field(auto& matrix, const auto& field) {
+  field("rows", matrix.rows);
+  field("columns", matrix.columns);
+  field("wrong", matrix.wrong);
+}
+
+void for_each_fault_field(auto& fault, const auto& field) {
+  field("title", fault.title);
+  field("versions", fault.versions);
+  field("same_version", fault.is_same_version);
+  field("write_up", fault.write_up);
+}
+
+}  // namespace
+
+void write_field(Json& json, const PicturedMatrix& matrix) { for_each_matrix_field(matrix, FieldWriter{&json}); }
+void read_field(const JsonValue& json, PicturedMatrix& matrix) { for_each_matrix_field(matrix, FieldReader{&json}); }
+
+void write_field(Json& json, const KnownFault& fault) { for_each_fault_field(fault, FieldWriter{&json}); }
+void read_field(const JsonValue& json, KnownFault& fault) { for_each_fault_field(fault, FieldReader{&json}); }
 
 void write_field(Json& json, const std::optional<Entry>& entry) { json = entry ? name_of(*entry) : ""; }
 

@@ -20,6 +20,8 @@ void write_field(Json& json, const std::optional<Entry>& entry);
 void write_field(Json& json, const Params& params);
 void write_field(Json& json, const FeatureSet& features);
 void write_field(Json& json, const Shard& shard);
+void write_field(Json& json, const PicturedMatrix& matrix);
+void write_field(Json& json, const KnownFault& fault);
 
 inline void read_field(const JsonValue& json, bool& value) { value = json.boolean(); }
 inline void read_field(const JsonValue& json, uint32_t& value) { value = json.uint32(); }
@@ -31,11 +33,14 @@ inline void read_field(const JsonValue& json, std::map<std::string, std::string>
 inline void read_field(const JsonValue& json, Status& value) { value = json.named(status_named); }
 inline void read_field(const JsonValue& json, FailureKind& value) { value = json.named(failure_kind_named); }
 inline void read_field(const JsonValue& json, Role& value) { value = json.named(role_named); }
+inline void read_field(const JsonValue& json, BasicOperation& value) { value = json.named(basic_operation_named); }
 inline void read_field(const JsonValue& json, Tier& value) { value = json.named(tier_named); }
 inline void read_field(const JsonValue& json, std::optional<Entry>& value) { value = entry_named(json.text()); }
 void read_field(const JsonValue& json, Params& params);
 void read_field(const JsonValue& json, FeatureSet& features);  // It passes over those that it does not know.
 void read_field(const JsonValue& json, Shard& shard);
+void read_field(const JsonValue& json, PicturedMatrix& matrix);
+void read_field(const JsonValue& json, KnownFault& fault);
 
 enum class Written : uint8_t { always, unless_empty };
 

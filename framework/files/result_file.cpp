@@ -25,6 +25,7 @@ void for_each_field(auto& result, const auto& field) {
   field("seconds", result.seconds);
   field("family", result.family);
   field("role", result.role);
+  field("operation", result.operation, unless_empty);
   field("parameters", result.params, unless_empty);
   field("entry", result.entry, unless_empty);
   field("needs", result.needs, unless_empty);
@@ -36,8 +37,10 @@ void for_each_field(auto& result, const auto& field) {
   field("driver_words", result.verdict.driver_words, unless_empty);
   field("diagnosis", result.verdict.diagnosis, unless_empty);
   field("picture", result.verdict.picture, unless_empty);
+  field("pictured", result.verdict.pictured, unless_empty);
   field("bundle", result.verdict.bundle, unless_empty);
   field("comment", result.comment, unless_empty);
+  field("known_fault", result.known_fault, unless_empty);
   field("flake", result.is_flake, unless_empty);
 }
 

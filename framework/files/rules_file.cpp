@@ -2,16 +2,20 @@
 
 #include <nlohmann/json.hpp>
 
-#include "framework/files/json.hpp"
+#include "framework/files/fields.hpp"
 #include "framework/model/cap.hpp"
 #include "framework/model/citation.hpp"
 
 namespace coopcheck {
 namespace {
 
-constexpr std::array listed_rule_fields{std::pair{"id", &RuleList::Row::id},
-                                        std::pair{"extension", &RuleList::Row::extension},
-                                        std::pair{"text", &RuleList::Row::text}};
+void for_each_rule_field(auto& row, const auto& field) {
+  field("id", row.id);
+  field("extension", row.extension);
+  field("text", row.text);
+  field("untested", row.untested, Written::unless_empty);
+  field("families", row.families, Written::unless_empty);
+}
 
 Json json_of(const Rule& rule) {
   Json features = Json::array();
@@ -43,19 +47,14 @@ Json json_of(const Cap& cap) {
 
 Json json_of(const RuleList& list) {
   Json json{{"extensions", list.extensions}, {"rules", Json::array()}};
-  for (const RuleList::Row& row : list.rules) {
-    Json& each = json["rules"].emplace_back();
-    for (const auto& [key, member] : listed_rule_fields) each[key] = row.*member;
-  }
+  for (const RuleList::Row& row : list.rules) for_each_rule_field(row, FieldWriter{&json["rules"].emplace_back()});
   return json;
 }
 
 RuleList rule_list_from(const JsonValue& json) {
   RuleList list{json["extensions"].texts()};
-  for (const JsonValue& each : json["rules"].elements()) {
-    RuleList::Row& row = list.rules.emplace_back();
-    for (const auto& [key, member] : listed_rule_fields) row.*member = each[key].text();
-  }
+  for (const JsonValue& each : json["rules"].elements())
+    for_each_rule_field(list.rules.emplace_back(), FieldReader{&each});
   return list;
 }
 

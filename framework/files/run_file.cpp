@@ -108,6 +108,7 @@ std::string run_file_to_json(const RunFile& file) {
 
   Json json = new_document();
   json["version"] = record.version;
+  json["date"] = record.date;
   json["complete"] = record.complete;
   json["seed"] = record.options.seed;
   json["options"] = json_of(record.options);
@@ -134,7 +135,8 @@ RunFile read_run_file(const std::filesystem::path& path) {
                           .complete = json.required("complete").boolean(),
                           .wall_seconds = json["wall_seconds"].number(),
                           .notes = json["notes"].texts(),
-                          .peak_worker_bytes = json["peak_worker_bytes"].uint64()}};
+                          .peak_worker_bytes = json["peak_worker_bytes"].uint64(),
+                          .date = json["date"].text()}};
   for (const auto& [phase, seconds] : json["phase_seconds"].members())
     file.record.phase_seconds[phase] = seconds.number();
   for (const JsonValue& device : json.required("devices").elements()) {

@@ -22,6 +22,7 @@ struct Findings {
   std::vector<std::string> faults;
   std::vector<std::string> doubts;
   std::string picture;
+  PicturedMatrix pictured;
 };
 
 // Also copies the checked elements into `reference`, so that whatever still differs afterwards is a stray write.
@@ -43,6 +44,8 @@ void judge_check(const Dispatch& dispatch, const Buffer& buffer, const Check& ch
   if (worst == Grade::wrong) findings.faults.push_back(explain_wrong_elements(buffer, check, actual, grades));
   if (worst == Grade::wrong && findings.picture.empty()) {
     findings.picture = picture_of(grades);
+    findings.pictured = {grades.rows, grades.columns,
+                         static_cast<uint64_t>(std::ranges::count(grades.values, Grade::wrong))};
     const std::string stride =
         explain_stride(dispatch, check, actual, std::span(frame).subspan(buffer.range_in_frame()));
     if (!stride.empty()) findings.faults.back() += '\n' + stride;
@@ -94,6 +97,7 @@ Verdict judge(const Dispatch& dispatch, const std::vector<Bytes>& frames) {
   if (!findings.faults.empty()) {
     Verdict verdict = mismatch(first_few(findings.faults));
     verdict.picture = findings.picture;
+    verdict.pictured = findings.pictured;
     return verdict;
   }
   Verdict verdict = dispatch.inspect ? inspected(dispatch, frames) : Verdict{};

@@ -28,6 +28,7 @@ Rules rules_of(const Case& test) { return test.family == nullptr ? Rules{} : rul
 void describe_case(Result& result, const Family& family) {
   result.family = family.name;
   result.role = family.traits.role;
+  result.operation = family.traits.operation;
   result.needs = family.traits.needs;
   result.control = family.traits.control;
   for (const Rule* rule : rules_of(family, result.params)) result.rules.emplace_back(rule->id);

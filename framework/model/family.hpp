@@ -105,6 +105,8 @@ struct FamilyTraits {
   std::string_view control;  // A family that does the same work without matrices, if there is one.
   std::string_view joined;   // The key of a parameter that names join on with _ in place of /.
   Role role = Role::shader;
+  BasicOperation operation =
+      BasicOperation::none;  // If it fails for a type, the reports fold other failures of that type into it.
 };
 
 // A pure function from capabilities to cases. Defining one at namespace scope registers it.

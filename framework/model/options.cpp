@@ -49,6 +49,8 @@ constexpr auto option_rows = std::to_array<Option>({
     {"", "variables", own<&RunOptions::variables>, Bearing::driver, ""},
     {"--baseline", "baselines", own<&RunOptions::baselines>, Bearing::input,
      "[DEVICE=]FILE of known failures, in deqp-runner's format", "COOPCHECK_BASELINE"},
+    {"--accept-known-faults", "accept_known_faults", own<&RunOptions::accept_known_faults>, Bearing::input,
+     "Expect the failures that match a driver fault which coopcheck knows", "COOPCHECK_ACCEPT_KNOWN_FAULTS"},
     {"--skips", "skips", own<&RunOptions::skips>, Bearing::input,
      "A file of patterns, one a line, for cases that must not run", "COOPCHECK_SKIPS"},
     {"--flakes", "flakes", own<&RunOptions::flakes>, Bearing::input,

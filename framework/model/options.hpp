@@ -13,7 +13,7 @@ namespace coopcheck {
 // What an option has to do with a result.
 enum class Bearing : uint8_t {
   none,
-  input,      // It names files to read. A hash of their content stands for them.
+  input,      // It names lists to read. A hash of their content stands for them.
   selection,  // It chooses the cases.
   effort,     // It can change a verdict, but the parts of a merged run may differ in it.
   verdict,    // It can change a verdict.

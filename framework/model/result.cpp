@@ -14,6 +14,9 @@ constexpr std::array<std::string_view, 8> kind_names{"",        "mismatch",    "
                                                      "timeout", "device_lost", "out_of_memory", "unstable"};
 constexpr std::array<std::string_view, 4> role_names{"shader", "multiply", "query", "run"};
 
+constexpr std::array<std::string_view, 8> operation_names{"",          "load",       "store",      "fill",
+                                                          "component", "arithmetic", "conversion", "multiply"};
+
 template <class Enum>
 std::optional<Enum> named(std::span<const std::string_view> names, std::string_view name) {
   const auto found = std::ranges::find(names, name);
@@ -26,9 +29,13 @@ std::optional<Enum> named(std::span<const std::string_view> names, std::string_v
 std::string_view name_of(Status status) { return status_names[static_cast<size_t>(status)]; }
 std::string_view name_of(FailureKind kind) { return kind_names[static_cast<size_t>(kind)]; }
 std::string_view name_of(Role role) { return role_names[static_cast<size_t>(role)]; }
+std::string_view name_of(BasicOperation operation) { return operation_names[static_cast<size_t>(operation)]; }
 std::optional<Status> status_named(std::string_view name) { return named<Status>(status_names, name); }
 std::optional<FailureKind> failure_kind_named(std::string_view name) { return named<FailureKind>(kind_names, name); }
 std::optional<Role> role_named(std::string_view name) { return named<Role>(role_names, name); }
+std::optional<BasicOperation> basic_operation_named(std::string_view name) {
+  return named<BasicOperation>(operation_names, name);
+}
 
 std::optional<Entry> entry_named(std::string_view name) {
   const size_t scope = name.find("_wg");

@@ -22,13 +22,27 @@ enum class FailureKind : uint8_t { none, mismatch, refused, crash, timeout, devi
 // `run`: no case but the runner's own result, such as a crash that no case repeats.
 enum class Role : uint8_t { shader, multiply, query, run };
 
+// The basic operations, from the ground up. A case has one if its shader does nothing else that is worth testing.
+enum class BasicOperation : uint8_t { none, load, store, fill, component, arithmetic, conversion, multiply };
+
 std::string_view name_of(Status status);
 std::string_view name_of(FailureKind kind);  // Empty for `none`.
 std::string_view name_of(Role role);
+std::string_view name_of(BasicOperation operation);  // Empty for `none`.
 std::optional<Status> status_named(std::string_view name);
 std::optional<FailureKind> failure_kind_named(std::string_view name);
 std::optional<Role> role_named(std::string_view name);
+std::optional<BasicOperation> basic_operation_named(std::string_view name);
 std::optional<Entry> entry_named(std::string_view name);
+
+// The matrix that a picture shows. A large one has more elements than the picture has characters.
+struct PicturedMatrix {
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  uint64_t wrong = 0;
+
+  bool operator==(const PicturedMatrix&) const = default;
+};
 
 // What running one case showed. `message` and `warning` are for people: nothing is decided by them.
 struct Verdict {
@@ -46,6 +60,7 @@ struct Verdict {
   std::string crash_site;    // The innermost frame; or all of them if that is in the C library, as for any abort.
   std::string driver_words;  // What the driver said as it refused, less the numbers that differ between shaders.
   std::string diagnosis;     // Of an error, the id of the rule that the application broke, such as a VUID.
+  PicturedMatrix pictured;
 
   bool operator==(const Verdict&) const = default;
 };
@@ -63,6 +78,16 @@ std::string symptom_of(const Verdict& verdict);
 // The parts of "group.family/param/param".
 inline std::string_view group_of(std::string_view name) { return name.substr(0, name.find('.')); }
 inline std::string_view family_of(std::string_view name) { return name.substr(0, name.find('/')); }
+
+// A fault from docs/findings.md that has made the same case fail in the same way on the same driver.
+struct KnownFault {
+  std::string title;                  // Empty if there is none.
+  std::vector<std::string> versions;  // Those of the driver in which it was seen.
+  bool is_same_version = false;       // Otherwise the failure only looks like it.
+  std::string write_up;               // A path from the run's folder.
+
+  bool operator==(const KnownFault&) const = default;
+};
 
 // One line of results.jsonl. It holds all that a report needs to know of its case; see describe_case().
 struct Result {
@@ -82,6 +107,8 @@ struct Result {
   FeatureSet needs;                // Its family's.
   std::vector<std::string> rules;  // Their ids, the most specific first.
   std::string control;             // A family that does the same work without matrices.
+  BasicOperation operation = BasicOperation::none;
+  KnownFault known_fault;
 
   bool operator==(const Result&) const = default;
 };

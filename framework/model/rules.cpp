@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "framework/model/citation.hpp"
 #include "framework/model/rule_tables.hpp"
 
 namespace coopcheck {
@@ -56,9 +57,10 @@ RuleList rule_list_for(const Capabilities& device) {
     // One that only lends a type or an instruction gets a verdict only if the device has it.
     const bool is_listed = extension.find("cooperative_matrix") != std::string::npos || device.has_extension(extension);
     if (is_listed && rule.untested.empty()) add_distinct(list.extensions, extension);
-    std::string text(rule.text);
-    if (!rule.untested.empty()) text.append(" No case tests it: ").append(rule.untested);
-    if (applies_to(rule, device)) list.rules.push_back({std::string(rule.id), extension, text});
+    if (!applies_to(rule, device)) continue;
+    RuleList::Row row{std::string(rule.id), extension, std::string(rule.text), std::string(rule.untested)};
+    for (const auto& [family, conditions] : families_citing(rule)) add_distinct(row.families, std::string(family));
+    list.rules.push_back(std::move(row));
   }
   return list;
 }

@@ -38,6 +38,8 @@ struct RuleList {
     std::string id;
     std::string extension;
     std::string text;
+    std::string untested;               // As in Rule.
+    std::vector<std::string> families;  // Those that cite it.
 
     bool operator==(const Row&) const = default;
   };

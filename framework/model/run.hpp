@@ -57,6 +57,7 @@ struct RunOptions {
   std::string rerun_failed;  // An earlier run's folder, or empty.
   uint32_t repeat = 1;
   bool throughput = false;
+  bool accept_known_faults = false;
 
   bool operator==(const RunOptions&) const = default;
 };
@@ -87,6 +88,7 @@ struct RunRecord {
   std::map<std::string, double> phase_seconds;  // Summed over all threads of all workers.
   std::vector<std::string> notes;               // For the summary, a line each: what is amiss but fails no job.
   uint64_t peak_worker_bytes = 0;               // The most resident memory of any one worker.
+  std::string date;                             // When it started, as in "2026-01-31 23:59 UTC".
 
   bool operator==(const RunRecord&) const = default;
 };

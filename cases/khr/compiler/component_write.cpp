@@ -59,10 +59,11 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "khr.component_write",
-    {.rule = "khr.composite.divergent[form=divergent] khr.composite.component", .quick = Coverage::values},
-    enumerate};
+const Family family{"khr.component_write",
+                    {.rule = "khr.composite.divergent[form=divergent] khr.composite.component",
+                     .quick = Coverage::values,
+                     .operation = BasicOperation::component},
+                    enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_component_write
