@@ -25,7 +25,9 @@ void add_selection(CLI::App& app, RunOptions& options) {
 
 // What decides whether a result is expected.
 void add_gating(CLI::App& app, RunOptions& options) {
-  add_flags(app, options, {"--seed", "--strict", "--validate", "--baseline", "--skips", "--flakes", "--expect"});
+  add_flags(
+      app, options,
+      {"--seed", "--strict", "--validate", "--baseline", "--accept-known-faults", "--skips", "--flakes", "--expect"});
 }
 
 void add_bundle(CLI::App& app, std::string& folder) {

@@ -213,8 +213,10 @@ void add_note(Result& result, std::string_view note) {
 
 }  // namespace
 
-Baseline read_baseline(const std::filesystem::path& path) {
-  Baseline baseline{.file = path.string(), .lines = read_table(path)};
+Baseline read_baseline(const std::filesystem::path& path) { return baseline_of(path.string(), read_table(path)); }
+
+Baseline baseline_of(std::string file, std::vector<std::string> lines) {
+  Baseline baseline{.file = std::move(file), .lines = std::move(lines)};
   for (size_t line = 0; line < baseline.lines.size(); ++line) {
     if (!is_blank_or_comment(baseline.lines[line])) add_case(baseline, line);
   }
@@ -241,6 +243,7 @@ std::string updated_baseline(const Baseline& baseline, std::span<const Result* c
   for (std::optional<std::string>& line : lines) {
     if (line && line->starts_with("run.")) line.reset();
   }
+  std::map<std::string, std::string> named;  // The new lines of each known fault.
   for (const Result* result : results) {
     const Status status = result->verdict.status;
     if (status == Status::error || status == Status::skipped || !names_a_case(*result)) continue;
@@ -250,6 +253,8 @@ std::string updated_baseline(const Baseline& baseline, std::span<const Result* c
       for (const size_t line : lines_that_lost_support(baseline, result->name)) lines[line].reset();
     } else if (listed != nullptr) {
       lines[listed->line] = status == Status::fail ? std::optional(line_for(*result)) : std::nullopt;
+    } else if (!result->known_fault.title.empty()) {
+      named[result->known_fault.title] += line_for(*result) + '\n';
     } else {
       // A new failure must not come under the last comment.
       if (lines.size() == baseline.lines.size() && !lines.empty() && baseline.comment_starts.back() != no_comment)
@@ -261,6 +266,8 @@ std::string updated_baseline(const Baseline& baseline, std::span<const Result* c
   for (const std::optional<std::string>& line : lines) {
     if (line) text.append(printable(*line)).append("\n");
   }
+  for (const auto& [title, cases] : named)
+    text += fmt::format("{}# {}\n{}", text.empty() ? "" : "\n", printable_line(title), cases);
   return text;
 }
 

@@ -31,6 +31,7 @@ struct Baseline {
 
 // Throws UsageError, with the file, line and cause.
 Baseline read_baseline(const std::filesystem::path& path);
+Baseline baseline_of(std::string file, std::vector<std::string> lines);
 
 // Sets `expected` and `comment`, and adds to the message what the baseline has to do with the result. Call it once for
 // each.
@@ -40,7 +41,7 @@ void apply_baseline(const Baseline& baseline, Result& result);
 void apply_flake(std::string_view place, Result& result);
 
 // The text of a baseline under which one device's `results` are expected. Other lines and comments stay as they are,
-// and new failures follow in the order given.
+// and new failures follow in the order given, those of each known fault under its title.
 std::string updated_baseline(const Baseline& baseline, std::span<const Result* const> results);
 
 }  // namespace coopcheck

@@ -4,9 +4,19 @@
 #include <iterator>
 #include <map>
 
+#include <fmt/ranges.h>
 #include "framework/files/text.hpp"
 
 namespace coopcheck {
+namespace {
+
+bool lies_in(std::string_view folder, const std::string& path) {
+  const std::vector<std::string_view> steps = split(path, '/');
+  const auto leads_down = [](std::string_view step) { return !step.empty() && step != "." && step != ".."; };
+  return steps.size() > 1 && steps.front() == folder && is_plain_word(path) && std::ranges::all_of(steps, leads_down);
+}
+
+}  // namespace
 
 std::vector<DeviceResults> results_by_device(const RunReport& report) {
   std::map<std::string_view, DeviceResults> by_slug;
@@ -52,10 +62,17 @@ Tally tally_of(std::span<const Result* const> results) {
   return tally;
 }
 
-bool has_bundle(const Result& result) {
-  const std::string& path = result.verdict.bundle;
-  const auto leads_down = [](std::string_view step) { return !step.empty() && step != "." && step != ".."; };
-  return path.starts_with("failures/") && is_plain_word(path) && std::ranges::all_of(split(path, '/'), leads_down);
+std::string_view parameter_of(const Result& result, std::string_view key) {
+  const auto found = std::ranges::find(result.params, key, &Param::key);
+  return found == result.params.end() ? std::string_view() : found->text;
+}
+
+bool has_bundle(const Result& result) { return lies_in("failures", result.verdict.bundle); }
+bool has_write_up(const Result& result) { return lies_in(write_up_folder, result.known_fault.write_up); }
+
+std::string sighting_of(const KnownFault& fault) {
+  return printable_line(fmt::format("{}known fault, seen in {}", fault.is_same_version ? "" : "looks like a ",
+                                    fmt::join(fault.versions, " and ")));
 }
 
 RunOptions options_for(const RunOptions& options, const RunDevice* device) {

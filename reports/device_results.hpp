@@ -30,6 +30,9 @@ std::vector<std::span<const Result* const>> by_family(std::span<const Result* co
 std::span<const Result* const> results_of(const DeviceResults& part, std::string_view family);
 
 Tally tally_of(std::span<const Result* const> results);
+// Empty if the case has no such parameter.
+std::string_view parameter_of(const Result& result, std::string_view key);
+
 inline bool has_failed(const Result& result) { return result.verdict.status == Status::fail; }
 inline bool has_succeeded(const Result& result) {
   return result.verdict.status == Status::pass || result.verdict.status == Status::compiled;
@@ -37,6 +40,13 @@ inline bool has_succeeded(const Result& result) {
 
 // Whether it names a bundle that lies in the run's folder of failures. A file that was read may name anything.
 bool has_bundle(const Result& result);
+// The same for the write-up of its known fault.
+inline constexpr std::string_view write_up_folder = "known-faults";
+bool has_write_up(const Result& result);
+
+// "known fault, seen in NVIDIA 580.178.04", or "looks like a known fault, seen in ...". It is printable.
+std::string sighting_of(const KnownFault& fault);
+
 // The file of a bundle that a link leads to.
 inline constexpr std::string_view bundle_cover = "bundle.json";
 

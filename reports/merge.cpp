@@ -47,7 +47,8 @@ void require_same_device(const Piece& one, const Piece& other) {
   };
   require(one.version() == other.version(), "coopcheck's version for the run");
   require(one.device->capabilities == other.device->capabilities, "the driver or capabilities");
-  require(one.device->lists_hash == other.device->lists_hash, "the baseline, skips, flakes or --expect");
+  require(one.device->lists_hash == other.device->lists_hash,
+          "the baseline, skips, flakes, --expect or --accept-known-faults");
   for (const OptionChange& change :
        changes_between(one.options(), other.options(), {Bearing::verdict, Bearing::driver}))
     require(false, change.option);
@@ -113,6 +114,7 @@ void add_record(RunRecord& merged, const RunRecord& record) {
   options.validate = options.validate || record.options.validate;
   options.tier = std::min(options.tier, record.options.tier);
   options.timeout_seconds = std::max(options.timeout_seconds, record.options.timeout_seconds);
+  merged.date = std::max(merged.date, record.date);
   merged.wall_seconds += record.wall_seconds;
   merged.peak_worker_bytes = std::max(merged.peak_worker_bytes, record.peak_worker_bytes);
   for (const auto& [phase, seconds] : record.phase_seconds) merged.phase_seconds[phase] += seconds;
@@ -127,9 +129,9 @@ RunOptions options_of(const std::vector<Piece>& pieces) {
 }
 
 // Links are never followed: they could lead anywhere on this machine.
-bool holds_bundle(fs::path folder, const fs::path& bundle) {
+bool holds_folder(fs::path folder, const fs::path& inner) {
   return std::ranges::all_of(
-      bundle, [&](const fs::path& step) { return fs::is_directory(fs::symlink_status(folder /= step)); });
+      inner, [&](const fs::path& step) { return fs::is_directory(fs::symlink_status(folder /= step)); });
 }
 
 void copy_bundle(const fs::path& from, const OutputFolder& out, const std::string& place) {
@@ -145,12 +147,20 @@ void adopt_bundle(MergedRuns& merged, const fs::path& folder, Result& result) {
   const bool named = has_bundle(result);
   const std::string source = std::exchange(result.verdict.bundle, {});
   if (!named) return;
-  if (!holds_bundle(folder, source)) {
+  if (!holds_folder(folder, source)) {
     add_distinct(merged.report.record.notes, fmt::format("bundles are missing from {}", folder.string()));
     return;
   }
   std::string& target = result.verdict.bundle = source;
   while (!merged.bundles.emplace(target, folder / source).second) target += '_';
+}
+
+void adopt_write_up(MergedRuns& merged, const fs::path& folder, Result& result) {
+  std::string& path = result.known_fault.write_up;
+  const bool is_there = has_write_up(result) && holds_folder(folder, fs::path(path).parent_path()) &&
+                        fs::is_regular_file(fs::symlink_status(folder / path));
+  if (!is_there) path.clear();
+  if (is_there && !merged.write_ups.contains(path)) merged.write_ups[path] = read_file(folder / path, mebibyte);
 }
 
 void move_results(std::vector<Input>& inputs, MergedRuns& merged) {
@@ -164,6 +174,7 @@ void move_results(std::vector<Input>& inputs, MergedRuns& merged) {
       if (!names_a_case(result) && !runners_own.emplace(result.device, result.name, result.verdict.message).second)
         continue;
       adopt_bundle(merged, input.folder, result);
+      adopt_write_up(merged, input.folder, result);
       merged.report.results.push_back(std::move(result));
     }
   }
@@ -222,6 +233,7 @@ void write_merged(MergedRuns& merged, const OutputFolder& out) {
     place = out.unused(place);
     copy_bundle(source, out, place);
   }
+  for (const auto& [path, text] : merged.write_ups) out.write(path, text);
   write_whole_run(merged.report, out);
 }
 

@@ -100,7 +100,7 @@ void write_reports(const RunReport& report, const OutputFolder& out) {
   }
   const CapabilityMatrix matrix = matrix_of(assessments);
   out.write("matrix.md", markdown_of(matrix, report.record.complete));
-  out.write("index.html", html_of(matrix, report.record, assessments));
+  out.write("index.html", html_of(matrix, report.record, assessments, out));
   junit.get();
   // Last, so that a reader who finds this run's run.json finds the rest too.
   out.write("run.json", run_file_to_json(run));

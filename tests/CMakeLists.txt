@@ -22,7 +22,7 @@ coopcheck_tests(reference coopcheck_reference rapidcheck)
 coopcheck_tests(engine coopcheck_driver_engine coopcheck_shader)
 target_compile_definitions(engine_tests PRIVATE COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/engine")
 coopcheck_tests(files coopcheck_files rapidcheck)
-coopcheck_tests(reports coopcheck_reports pugixml::pugixml)
+coopcheck_tests(reports coopcheck_reports pugixml::pugixml fmt::fmt nlohmann_json::nlohmann_json reproc++)
 find_program(COOPCHECK_XMLLINT xmllint REQUIRED)
 add_dependencies(reports_tests coopcheck)
 target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_XMLLINT}"

@@ -16,7 +16,8 @@ void clear_earlier_run(const OutputFolder& out, const RunReport& report) {
     out.require_writable(out.unused("failures/" + device.slug + "/_"));
 
   std::set<std::string> kept;
-  for (const Result& result : report.results) kept.insert({result.verdict.bundle, "run.json", "results.jsonl", "logs"});
+  for (const Result& result : report.results)
+    kept.insert({result.verdict.bundle, result.known_fault.write_up, "run.json", "results.jsonl", "logs"});
   // A bundle goes whole, or stays whole.
   std::set<std::string> parts;
   for (const std::string& name : out.written()) {

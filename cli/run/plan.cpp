@@ -22,7 +22,7 @@ std::string hash_of_names(const std::vector<Case>& cases) {
 std::string hash_of_lists(const Plan& plan, const Baseline& baseline, const std::vector<Expectation>& expectations) {
   std::string text = fmt::format("{}{}{}", baseline.lines, plan.skips.lines(), plan.flakes.lines());
   for (const Expectation& each : expectations) text += each.device + capabilities_to_json(each.content.advertised);
-  return hash_of(text);
+  return hash_of(plan.accepts_known_faults ? text + "known faults" : text);
 }
 
 void note_unknown_names(const Baseline& baseline, const std::vector<std::string>& names,
@@ -76,6 +76,8 @@ void Plan::apply_lists(Result& result) const {
   } else {
     apply_baseline(baselines.at(result.device), result);
   }
+  result.known_fault = known_faults.at(result.device).behind(result);
+  if (accepts_known_faults && !result.known_fault.title.empty()) result.expected = true;
 }
 
 Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
@@ -84,6 +86,7 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
   Plan plan{.skips = PatternList(options.skips),
             .flakes = PatternList(options.flakes),
             .baselines = chosen_baselines(options, targets),
+            .accepts_known_faults = options.accept_known_faults,
             .findings = unmet_expectations(expectations, targets),
             .selection = {options.tier, options.filters, options.caselist}};
   const FailedCases earlier = options.rerun_failed.empty() ? FailedCases{} : failed_cases_in(options.rerun_failed);
@@ -93,6 +96,7 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
     for (const std::string& note : list->notes()) add_distinct(plan.notes, note);
   }
   for (const Target& target : targets) {
+    plan.known_faults.emplace(target.slug, target.capabilities.identity);
     for (const std::string& note : plan.baselines.at(target.slug).notes) add_distinct(plan.notes, note);
     if (const auto note = note_on_layer(target.layer_version)) add_distinct(plan.notes, *note);
     if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {

@@ -29,7 +29,8 @@ std::map<std::string, std::string> conditions_of(const RunRecord& record) {
     conditions["the hash of the capabilities of " + device.slug] =
         fmt::format("{:016x}", stable_hash(capabilities_to_json(device.capabilities)));
     conditions["the hash of the cases of " + device.slug] = device.plan_hash;
-    conditions["the hash of --baseline, --skips, --flakes and --expect for " + device.slug] = device.lists_hash;
+    conditions["the hash of --baseline, --accept-known-faults, --skips, --flakes and --expect for " + device.slug] =
+        device.lists_hash;
   }
   conditions["--device"] = fmt::format("{}", fmt::join(slugs, ", "));
   return conditions;

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include <fmt/chrono.h>
 #include "cli/run/alone.hpp"
 #include "cli/run/commands.hpp"
 #include "cli/run/loss_file.hpp"
@@ -32,7 +33,11 @@ constexpr double seconds_between_syncs = 1;
 
 // Makes --out this run's, and gives the results that it starts with.
 RunReport begin_report(const OutputFolder& out, const RunOptions& options, const Plan& plan) {
-  RunReport report{.record = {.version = COOPCHECK_VERSION, .options = options, .complete = false, .notes = plan.notes},
+  RunReport report{.record = {.version = COOPCHECK_VERSION,
+                              .options = options,
+                              .complete = false,
+                              .notes = plan.notes,
+                              .date = fmt::format("{:%F %R} UTC", fmt::gmtime(std::time(nullptr)))},
                    .baselines = plan.baselines};
   for (const DevicePlan& device : plan.devices) report.record.devices.push_back(device.record);
   if (options.resume) report.results = resumed_results(report.record);
@@ -188,8 +193,19 @@ class Run {
     describe_case(result, *test.family);
     plan_->apply_lists(result);
     result.expected = result.expected && !was_given_up;
+    copy_write_up(result.known_fault);
     bundler_.offer(target, test, result, std::move(outcome));
     return keep(std::move(result));
+  }
+
+  void copy_write_up(KnownFault& fault) {
+    if (fault.title.empty()) return;
+    const auto [path, is_new] = write_ups_.try_emplace(fault.title);
+    if (is_new) {
+      path->second = out_->writable(write_up_path(fault.title));
+      out_->write(path->second, write_up_of(fault.title));
+    }
+    fault.write_up = path->second;
   }
 
   const Result& keep(Result result) {
@@ -225,6 +241,7 @@ class Run {
   std::unique_ptr<ResultLog> log_;
   LossesByDevice losses_;
   Bundler bundler_;
+  std::map<std::string, std::string> write_ups_;  // Their paths, by title.
   bool any_unexpected_;
   std::vector<Mismatch> mismatches_;  // The unexpected ones of the device that is running.
   Clock::time_point last_sync_ = Clock::now();

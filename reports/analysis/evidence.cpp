@@ -35,7 +35,7 @@ class Crediting {
     const auto [credit, is_new] = credits_.try_emplace({result.needs, result.entry});
     if (is_new) credit->second = credit_for(result);
     for (ResultList* list : credit->second.lists) list->push_back(&result);
-    for (const size_t column : result.entry ? credit->second.columns : columns_by_type(result.params)) {
+    for (const size_t column : result.entry ? credit->second.columns : columns_by_type(result)) {
       evidence_->grid.try_emplace(result.family, evidence_->columns.size()).first->second[column].push_back(&result);
     }
   }
@@ -93,18 +93,14 @@ class Crediting {
                                [&](Feature x) { return is_matrix_feature(info_of(x)) && device_->has(x); });
   }
 
-  [[nodiscard]] Columns columns_by_type(const Params& params) const {
-    const auto text_of = [&](std::string_view key) {
-      const auto found = std::ranges::find(params, key, &Param::key);
-      return found == params.end() ? std::string() : found->text;
-    };
+  [[nodiscard]] Columns columns_by_type(const Result& result) const {
     Columns columns;
     const auto add = [&](const std::string& type) {
       const auto found = by_type_.find(type);
       for (const size_t column : found == by_type_.end() ? Columns{} : found->second) add_distinct(columns, column);
     };
-    add(text_of("matrix") + '_' + text_of("granule"));
-    for (const Param& param : params) add(param.text);
+    add(fmt::format("{}_{}", parameter_of(result, "matrix"), parameter_of(result, "granule")));
+    for (const Param& param : result.params) add(param.text);
     return columns;
   }
 

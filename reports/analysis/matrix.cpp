@@ -6,6 +6,7 @@
 #include <set>
 
 #include "framework/files/text.hpp"
+#include "reports/analysis/lost_support.hpp"
 #include "reports/analysis/speed.hpp"
 
 namespace coopcheck {
@@ -29,13 +30,10 @@ std::string other_parameters(const Result& result) {
   return text;
 }
 
-// An entry does not fail for a fault that any shape would show: either the case does nothing but multiply, or the same
-// case passes on another entry.
-Cell entry_cell(ResultList results, const std::set<std::string>& passed) {
+// The failures that are not due to the row's subject do not make it fail.
+Cell cell_without(ResultList results, const auto& is_not_due) {
   const ResultList failures = those(results, has_failed);
-  const size_t others = std::erase_if(results, [&](const Result* x) {
-    return has_failed(*x) && x->role != Role::multiply && !passed.contains(other_parameters(*x));
-  });
+  const size_t others = std::erase_if(results, [&](const Result* x) { return has_failed(*x) && is_not_due(*x); });
   Cell cell = cell_of(results);
   if (cell.failures.empty()) cell.failures = failures;
   if (others > 0)
@@ -43,46 +41,82 @@ Cell entry_cell(ResultList results, const std::set<std::string>& passed) {
   return cell;
 }
 
-// The evidence has all that a device advertises, but only the families that were selected.
-void add_column(std::vector<Row>& rows, const Assessment& device, Part part) {
-  const bool is_entry = part != &Evidence::families && part != &Evidence::features;
-  std::set<std::string> passed;
-  for (const auto& [family, results] : device.evidence.families) {
-    if (!is_entry || rows.empty() || those(results, has_failed).empty()) continue;
-    for (const Result* result : those(results, has_succeeded)) passed.insert(other_parameters(*result));
-  }
-  for (Row& row : rows) {
-    if (const auto found = (device.evidence.*part).find(row.name); found != (device.evidence.*part).end()) {
-      row.cells.push_back(is_entry ? entry_cell(found->second, passed) : cell_of(found->second));
-    } else {
-      row.cells.push_back({part == &Evidence::families ? Support::not_tested : Support::not_advertised});
-    }
-  }
-}
-
-std::vector<Row> rows_named(const auto& names, Devices devices, Part part) {
-  std::vector<Row> rows;
-  rows.reserve(names.size());
-  for (const std::string& name : names) rows.push_back({name});
-  for (const Assessment* device : devices) add_column(rows, *device, part);
-  return rows;
-}
-
-std::vector<Row> rows_of(Devices devices, Part part) {
+// A row for each name that some device has, with no cells.
+std::vector<Row> named_rows(Devices devices, Part part) {
   std::set<std::string> names;
   for (const Assessment* device : devices) {
     for (const auto& [name, results] : device->evidence.*part) names.insert(name);
   }
-  return rows_named(names, devices, part);
+  std::vector<Row> rows;
+  std::ranges::transform(names, std::back_inserter(rows), [](const std::string& name) { return Row{name}; });
+  return rows;
 }
 
-// Every feature has a row, even if no device has it.
-std::vector<Row> feature_rows(Devices devices) {
-  std::vector<std::string> names;
-  for (const FeatureInfo& info : all_features()) {
-    if (is_matrix_feature(info)) names.push_back(describe(info.feature));
+Cell absent_entry(const std::string& name, const Capabilities& device) {
+  const std::optional<Entry> entry = entry_named(name);
+  for (const Entry& granule : device.flexible_entries) {
+    if (entry && is_multiple(*entry, granule)) return {.reason = "The multiples of " + name_of(granule) + " cover it."};
   }
-  return rows_named(names, devices, &Evidence::features);
+  return {};
+}
+
+// An entry does not fail for a fault that any shape would show: either the case does nothing but multiply, or the same
+// case passes on another entry.
+std::vector<Row> entry_rows(Devices devices, Part part) {
+  std::vector<Row> rows = named_rows(devices, part);
+  for (const Assessment* device : devices) {
+    std::set<std::string> passed;
+    for (const auto& [family, results] : device->evidence.families) {
+      if (rows.empty() || those(results, has_failed).empty()) continue;
+      for (const Result* result : those(results, has_succeeded)) passed.insert(other_parameters(*result));
+    }
+    const auto is_not_due = [&](const Result& x) {
+      return x.role != Role::multiply && !passed.contains(other_parameters(x));
+    };
+    for (Row& row : rows) {
+      const auto found = (device->evidence.*part).find(row.name);
+      row.cells.push_back(found == (device->evidence.*part).end()
+                              ? absent_entry(row.name, device->part->device->capabilities)
+                              : cell_without(found->second, is_not_due));
+    }
+  }
+  return rows;
+}
+
+// The evidence has only the families that were selected. What another needs is known from the devices that ran it.
+std::vector<Row> family_rows(Devices devices) {
+  std::map<std::string, FeatureSet> needs;
+  for (const Assessment* device : devices) {
+    for (const auto& [family, results] : device->evidence.families) needs[family].add(results.front()->needs);
+  }
+  std::vector<Row> rows = named_rows(devices, &Evidence::families);
+  for (Row& row : rows) {
+    for (const Assessment* device : devices) {
+      const auto found = device->evidence.families.find(row.name);
+      if (found == device->evidence.families.end()) {
+        const bool could_run = device->part->device->capabilities.features.has_all(needs.at(row.name));
+        row.cells.push_back({could_run ? Support::not_tested : Support::not_advertised});
+      } else if (Cell& cell = row.cells.emplace_back(cell_of(found->second)); cell.support == Support::not_advertised) {
+        cell.reason = found->second.front()->verdict.message;
+      }
+    }
+  }
+  return rows;
+}
+
+// Every feature has a row, even if no device has it. It fails only with its extension.
+std::vector<Row> feature_rows(Devices devices) {
+  std::vector<Row> rows;
+  for (const FeatureInfo& info : all_features()) {
+    if (!is_matrix_feature(info)) continue;
+    Row& row = rows.emplace_back(describe(info.feature));
+    for (const Assessment* device : devices) {
+      const auto is_not_due = [&](const Result& x) { return device->verdicts.blamed.at(&x) != info.extension; };
+      const auto found = device->evidence.features.find(row.name);
+      row.cells.push_back(found == device->evidence.features.end() ? Cell{} : cell_without(found->second, is_not_due));
+    }
+  }
+  return rows;
 }
 
 std::vector<Row> rule_rows(Devices devices) {
@@ -91,7 +125,9 @@ std::vector<Row> rule_rows(Devices devices) {
     for (const RuleList::Row& rule : devices[column]->part->device->rule_list.rules) {
       auto row = std::ranges::find(rows, rule.id, &Row::name);
       if (row == rows.end()) row = rows.insert(row, {rule.id, std::vector<Cell>(devices.size()), rule.text});
-      row->cells[column] = cell_of(devices[column]->verdicts.rules.at(rule.id));
+      const RuleVerdict& verdict = devices[column]->verdicts.rules.at(rule.id);
+      Cell& cell = row->cells[column] = verdict.applies ? cell_of(verdict.results) : Cell{Support::does_not_apply};
+      if (cell.support != Support::compiles) cell.reason = verdict.reason;
     }
   }
   return rows;
@@ -100,14 +136,29 @@ std::vector<Row> rule_rows(Devices devices) {
 }  // namespace
 
 Assessment assessment_of(const DeviceResults& part, const RunRecord& record) {
-  return {&part, scope_of(options_for(record.options, part.device)), verdicts_of(part), faults_of(part),
-          part.device == nullptr ? Evidence{} : evidence_of(*part.device, part.results)};
+  Evidence evidence = part.device == nullptr ? Evidence{} : evidence_of(*part.device, part.results);
+  Verdicts verdicts = verdicts_of(part, evidence);
+  return {&part, scope_of(options_for(record.options, part.device)), std::move(evidence), std::move(verdicts),
+          faults_of(part)};
 }
 
 std::string_view name_of(Support support) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"not advertised", "not tested", "compiles", "verified", "failing", "measured", "not measured"});
+  constexpr auto names = std::to_array<std::string_view>({"not advertised", "does not apply", "not tested", "compiles",
+                                                          "verified", "failing", "measured", "not measured"});
   return names.at(static_cast<size_t>(support));
+}
+
+std::vector<std::string_view> extensions_in(const CapabilityMatrix& matrix) {
+  std::vector<std::string_view> extensions;
+  for (const Assessment* device : matrix.columns) {
+    for (const ExtensionVerdict& verdict : device->verdicts.extensions) add_distinct(extensions, verdict.extension);
+  }
+  return extensions;
+}
+
+ExtensionVerdict verdict_on(std::string_view extension, const Assessment& device) {
+  const auto found = std::ranges::find(device.verdicts.extensions, extension, &ExtensionVerdict::extension);
+  return found == device.verdicts.extensions.end() ? ExtensionVerdict{extension} : *found;
 }
 
 Cell cell_of(const ResultList& results) {
@@ -132,13 +183,13 @@ CapabilityMatrix matrix_of(std::span<const Assessment> devices) {
   const Devices columns = matrix.columns;
   if (columns.empty()) return matrix;
   matrix.sections = {
-      {"Entries", "A_B_C_Result_MxNxK", rows_of(columns, &Evidence::entries)},
-      {"Entries with flexible dimensions", "Multiples of", rows_of(columns, &Evidence::flexible_entries)},
-      {"Entries of the properties2 query", "A_B_C_Result_MxNxK", rows_of(columns, &Evidence::properties2_entries)},
+      {"Entries", "A_B_C_Result_MxNxK", entry_rows(columns, &Evidence::entries)},
+      {"Entries with flexible dimensions", "Multiples of", entry_rows(columns, &Evidence::flexible_entries), true},
+      {"Entries of the properties2 query", "A_B_C_Result_MxNxK", entry_rows(columns, &Evidence::properties2_entries)},
       {"Speed", "Peak rate of", speed_rows(columns)},
       {"Rules", "Rule", rule_rows(columns)},
       {"Features", "Feature", feature_rows(columns)},
-      {"Families", "Family", rows_of(columns, &Evidence::families)},
+      {"Families", "Family", family_rows(columns)},
   };
   std::erase_if(matrix.sections, [](const CapabilityMatrix::Section& section) { return section.rows.empty(); });
   return matrix;

@@ -16,21 +16,23 @@ std::optional<Rate> measured(const Evidence& evidence, std::string_view prefix, 
 
 std::map<std::string, CapabilityMatrix::Cell> cells_of(const Capabilities& device, const Evidence& evidence) {
   std::map<std::string, CapabilityMatrix::Cell> cells;
-  double highest = 0;
+  std::map<std::string, double> highest;  // By unit.
+  std::map<std::string, std::string> units;
   for (const auto* entries : {&device.entries, &device.flexible_entries}) {
     for (const Entry& entry : *entries) {
       CapabilityMatrix::Cell& cell = cells[name_of(entry)] = {Support::not_measured};
       const std::optional<Rate> rate = measured(evidence, matrix_rate_prefix, name_of(entry));
       if (!rate) continue;
       cell = {.support = Support::measured, .text = text_of(*rate), .bar = rate->median};
-      highest = std::max(highest, rate->median);
+      highest[rate->unit] = std::max(highest[rate->unit], rate->median);
+      units[name_of(entry)] = rate->unit;
       const std::string_view type = name_of(plain_type_of(entry));
       if (const std::optional<Rate> plain = measured(evidence, plain_rate_prefix, type))
         cell.text +=
             fmt::format("; {:.3g} times plain {} at {:.4g}", rate->median / plain->median, type, plain->median);
     }
   }
-  for (auto& [name, cell] : cells) cell.bar = highest > 0 ? cell.bar / highest : 0;
+  for (const auto& [name, unit] : units) cells[name].bar = highest[unit] > 0 ? cells[name].bar / highest[unit] : 0;
   return cells;
 }
 
@@ -53,6 +55,12 @@ std::vector<CapabilityMatrix::Row> speed_rows(std::span<const Assessment* const>
     for (auto& column : columns) row.cells.push_back(column[name]);
     rows.push_back(std::move(row));
   }
+  std::ranges::stable_sort(rows, {}, [&](const CapabilityMatrix::Row& row) {
+    double fastest = 0;
+    for (const Assessment* device : devices)
+      fastest = std::max(fastest, measured(device->evidence, matrix_rate_prefix, row.name).value_or(Rate{}).median);
+    return std::pair(entry_named(row.name).value_or(Entry{}).a, -fastest);
+  });
   return rows;
 }
 

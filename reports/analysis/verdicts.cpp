@@ -19,7 +19,7 @@ Standing standing_of(const Tally& tally, bool is_advertised) {
 
 using ExtensionsByRule = std::map<std::string_view, std::string_view>;
 
-// The extension that the family needs, or else, for a shader's failure, that of a rule beyond the base.
+// The extension that the family needs, or else, for a failure, that of a rule beyond the base.
 std::string_view extension_of(const Result& result, const RuleList& list, const ExtensionsByRule& by_rule) {
   const auto is_further = [&](std::string_view extension) {
     return extension != base_extension && std::ranges::count(list.extensions, extension) > 0;
@@ -28,8 +28,7 @@ std::string_view extension_of(const Result& result, const RuleList& list, const 
     if (is_further(info_of(feature).extension)) return info_of(feature).extension;
   }
   for (const std::string& id : result.rules) {
-    if (has_failed(result) && has_shader(result) && by_rule.contains(id) && is_further(by_rule.at(id)))
-      return by_rule.at(id);
+    if (has_failed(result) && by_rule.contains(id) && is_further(by_rule.at(id))) return by_rule.at(id);
   }
   return base_extension;
 }
@@ -40,14 +39,67 @@ void add_result(Verdicts& verdicts, const Result& result, const RuleList& list, 
   std::erase_if(rules, [&](std::string_view id) { return !by_rule.contains(id); });
   if (!has_failed(result)) {
     for (const std::string_view id : rules) add_distinct(extensions, by_rule.at(id));
-  } else if (!rules.empty()) {
-    const auto own = std::ranges::find(rules, extensions.front(), [&](std::string_view id) { return by_rule.at(id); });
-    rules = {own == rules.end() ? rules.front() : *own};
+  } else {
+    verdicts.blamed[&result] = extensions.front();
+    std::erase_if(rules, [&](std::string_view id) { return by_rule.at(id) != extensions.front(); });
+    rules.resize(std::min<size_t>(rules.size(), 1));
   }
-  for (const std::string_view id : rules) verdicts.rules[id].push_back(&result);
+  for (const std::string_view id : rules) verdicts.rules[id].results.push_back(&result);
   for (ExtensionVerdict& verdict : verdicts.extensions) {
     if (std::ranges::count(extensions, verdict.extension) > 0) verdict.tally.add(result);
   }
+}
+
+void explain_unchecked(RuleVerdict& verdict, const RuleList::Row& rule, const DeviceResults& part) {
+  std::vector<std::string> lacks;
+  std::vector<std::string> selected;
+  size_t unsupported = 0;
+  for (const std::string& family : rule.families) {
+    const auto results = results_of(part, family);
+    if (results.empty()) continue;
+    if (tally_of(results).unsupported < results.size()) {
+      selected.push_back(family);
+    } else {
+      ++unsupported;
+      add_distinct(lacks, results.front()->verdict.message);
+    }
+  }
+  verdict.applies = unsupported == 0 || unsupported < rule.families.size();
+  if (!rule.untested.empty()) {
+    verdict.reason = "No case tests it. " + rule.untested;
+  } else if (!verdict.applies) {
+    verdict.reason = fmt::format("No case can run, as {}.", fmt::join(lacks, ", and "));
+  } else if (!verdict.results.empty()) {
+    verdict.reason = "No case of it gave a result that counts.";
+  } else if (selected.empty()) {
+    verdict.reason = "This run selected no case of it.";
+  } else {
+    verdict.reason = fmt::format("No case of {} checked it in this run.", fmt::join(selected, " or "));
+  }
+}
+
+// Settles what the rules and the features say of an extension, so that its verdict agrees with their rows.
+void conclude(ExtensionVerdict& verdict, const Verdicts& verdicts, const RunDevice& device, const Evidence& evidence) {
+  for (const RuleList::Row& rule : device.rule_list.rules) {
+    const RuleVerdict& checked = verdicts.rules.at(rule.id);
+    if (rule.extension != verdict.extension || !checked.applies) continue;
+    ++verdict.rules_that_apply;
+    if (checked.reason.empty()) ++verdict.rules_checked;
+  }
+  bool has_feature = false;
+  for (const FeatureInfo& info : all_features()) {
+    if (!is_matrix_feature(info) || info.extension != verdict.extension) continue;
+    const auto found = evidence.features.find(describe(info.feature));
+    has_feature = has_feature || found != evidence.features.end();
+    verdict.lacks_features = !has_feature;
+    if (found == evidence.features.end()) continue;
+    const Tally tally = tally_of(found->second);
+    verdict.tally.passed = std::max(verdict.tally.passed, tally.passed);
+    verdict.tally.compiled = std::max(verdict.tally.compiled, tally.compiled);
+  }
+  const bool is_empty = verdict.lacks_features && verdict.rules_that_apply == 0;
+  verdict.standing =
+      standing_of(verdict.tally, has_feature || (device.capabilities.has_extension(verdict.extension) && !is_empty));
 }
 
 }  // namespace
@@ -65,31 +117,35 @@ std::string details_of(const ExtensionVerdict& verdict) {
   if (tally.known_failures > 0) parts.push_back(fmt::format("{} known", tally.known_failures));
   if (tally.disputed > 0) parts.push_back(fmt::format("{} disputed", tally.disputed));
   if (tally.failures() > 0 && tally.compiled > 0) parts.emplace_back("compiled only");
+  if (verdict.lacks_features && verdict.standing != Standing::not_advertised)
+    parts.emplace_back("no feature advertised");
   if (verdict.rules_that_apply > 0)
     parts.push_back(fmt::format("{} of {} rules checked", verdict.rules_checked, verdict.rules_that_apply));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-Verdicts verdicts_of(const DeviceResults& part) {
+Verdicts verdicts_of(const DeviceResults& part, const Evidence& evidence) {
   if (part.device == nullptr) return {};
   const RuleList& list = part.device->rule_list;
   Verdicts verdicts;
-  for (const std::string& extension : list.extensions) verdicts.extensions.push_back({extension});
+  std::vector<std::string_view> extensions(list.extensions.begin(), list.extensions.end());
+  for (const FeatureInfo& info : all_features()) {
+    if (is_matrix_feature(info)) add_distinct(extensions, info.extension);
+  }
+  for (const RuleList::Row& rule : list.rules) add_distinct(extensions, std::string_view(rule.extension));
+  for (const std::string_view extension : extensions) verdicts.extensions.push_back({extension});
   ExtensionsByRule by_rule;
   for (const RuleList::Row& rule : list.rules) by_rule[rule.id] = rule.extension;
   for (const Result* result : part.results) {
     if (has_failed(*result) || has_succeeded(*result) || result->verdict.status == Status::disputed)
       add_result(verdicts, *result, list, by_rule);
   }
-  for (const auto& [id, extension] : by_rule) {
-    const Tally tally = tally_of(verdicts.rules[id]);
-    const auto verdict = std::ranges::find(verdicts.extensions, extension, &ExtensionVerdict::extension);
-    if (verdict == verdicts.extensions.end()) continue;
-    ++verdict->rules_that_apply;
-    if (tally.passed + tally.failures() > 0) ++verdict->rules_checked;
+  for (const RuleList::Row& rule : list.rules) {
+    RuleVerdict& verdict = verdicts.rules[rule.id];
+    if (const Tally tally = tally_of(verdict.results); tally.passed + tally.failures() == 0)
+      explain_unchecked(verdict, rule, part);
   }
-  for (ExtensionVerdict& verdict : verdicts.extensions)
-    verdict.standing = standing_of(verdict.tally, part.device->capabilities.has_extension(verdict.extension));
+  for (ExtensionVerdict& verdict : verdicts.extensions) conclude(verdict, verdicts, *part.device, evidence);
   return verdicts;
 }
 

@@ -46,9 +46,15 @@ void add_ending(pugi::xml_node test, const Result& result, const std::string& re
     const std::string_view message = verdict.message.empty() ? outcome_of(result) : trimmed(verdict.message);
     std::string headline = clipped(message.substr(0, message.find('\n')), max_headline_bytes);
     if (verdict.status == Status::disputed) headline.insert(0, "disputed: ");
+    std::string text = clipped(message, max_text_bytes);
+    if (const KnownFault& fault = result.known_fault; !fault.title.empty()) {
+      headline = (fault.is_same_version ? "" : "looks like ") + clipped(fault.title, max_headline_bytes);
+      text += fmt::format("\n{}: {}", sighting_of(fault), printable_line(fault.title));
+      if (has_write_up(result)) text += "\nwrite-up: " + printable_line((out / fault.write_up).string());
+    }
     ending.append_attribute("message") = is_known_failure(result) ? "known failure: " + headline : headline;
     if (element != "skipped") ending.append_attribute("type") = outcome_of(result);
-    ending.text() = clipped(message, max_text_bytes) + (rerun.empty() ? "" : "\nrerun: " + rerun);
+    ending.text() = text + (rerun.empty() ? "" : "\nrerun: " + rerun);
   }
   std::string output = element.empty() ? verdict.message : "";
   if (verdict.status == Status::compiled) output = "compiled, and not dispatched";

@@ -13,6 +13,7 @@ constexpr std::string_view legend =
     "- **compiles**: pipelines were created, and nothing was dispatched.\n"
     "- **failing**: a case failed, whether or not a baseline knows it.\n"
     "- **not tested**: advertised, but no case of this run judged it; or a family that was not run.\n"
+    "- **does not apply**: the device's limits let no case of the rule run.\n"
     "- **not advertised**: the device does not offer it.\n";
 
 // Nothing in a code span is markup, a link or a mention. Only a backtick or a table's bar could end it.
@@ -37,18 +38,12 @@ std::string text_of(const Cell& cell) {
 }
 
 std::string verdicts_table(const CapabilityMatrix& matrix, std::vector<std::string> headings) {
-  std::vector<std::string_view> extensions;
-  for (const Assessment* device : matrix.columns) {
-    for (const ExtensionVerdict& verdict : device->verdicts.extensions) add_distinct(extensions, verdict.extension);
-  }
   headings.front() = "Extension";
   std::string text = table_head(headings);
-  for (const std::string_view extension : extensions) {
+  for (const std::string_view extension : extensions_in(matrix)) {
     std::vector<std::string> cells{code(extension)};
     for (const Assessment* device : matrix.columns) {
-      const auto& verdicts = device->verdicts.extensions;
-      const auto found = std::ranges::find(verdicts, extension, &ExtensionVerdict::extension);
-      const ExtensionVerdict verdict = found == verdicts.end() ? ExtensionVerdict{} : *found;
+      const ExtensionVerdict verdict = verdict_on(extension, *device);
       cells.push_back(
           state_with(name_of(verdict.standing), verdict.standing == Standing::new_failures, details_of(verdict)));
     }
@@ -61,7 +56,7 @@ std::string faults_table(const CapabilityMatrix& matrix) {
   std::string text;
   for (const Assessment* device : matrix.columns) {
     for (const Fault& fault : device->faults) {
-      std::string title = code(title_of(fault));
+      std::string title = code(fault.title);
       for (const std::string& remark : remarks_on(fault)) title += ' ' + code(remark);
       text += table_line({code(device->part->slug), title, state_with(size_of(fault), !fault.is_known(), ""),
                           code(fault.shares.front().common), code(fault.example->name)});

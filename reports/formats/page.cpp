@@ -8,7 +8,7 @@
 
 #include "framework/files/text.hpp"
 #include "reports/analysis/speed.hpp"
-#include "reports/commands.hpp"
+#include "reports/formats/panel.hpp"
 
 namespace coopcheck {
 namespace {
@@ -23,64 +23,40 @@ constexpr size_t max_message_bytes = 2000;
 
 constexpr std::string_view fingerprint_prefix = "fingerprint/";
 
-// An SVG path whose stroke covers each run of wrong elements.
-std::string strokes_of(const std::vector<std::string_view>& rows) {
-  std::string path;
-  for (size_t y = 0; y < rows.size(); ++y) {
-    for (size_t x = rows[y].find('#'); x != std::string_view::npos;) {
-      const size_t end = std::min(rows[y].find_first_not_of('#', x), rows[y].size());
-      path += fmt::format("M{} {}.5H{}", x, y, end);
-      x = rows[y].find('#', end);
+// The template escapes all markup. So these control characters, which no printable text has, stand in for it.
+constexpr char may_break = '\x01';
+constexpr char code_starts = '\x02';
+constexpr char code_ends = '\x03';
+
+// Lets a long name break between its words, and sets what stands in backticks as code.
+std::string with_marks(std::string_view text) {
+  std::string marked;
+  auto ticks = std::ranges::count(text, '`') / 2 * 2;
+  char before = ' ';
+  for (const char c : text) {
+    const bool is_hump = before >= 'a' && before <= 'z' && c >= 'A' && c <= 'Z';
+    if (is_hump || before == '_' || before == '/') marked += may_break;
+    before = c;
+    if (c == '`' && ticks > 0) {
+      marked += ticks-- % 2 == 0 ? code_starts : code_ends;
+    } else {
+      marked += c;
     }
   }
-  return path;
+  return marked;
 }
 
-Json picture_of(std::string_view text) {
-  if (trimmed(text).empty()) return nullptr;
-  const std::vector<std::string_view> rows = split(trimmed(text), '\n');
-  const size_t longest = std::max(rows.size(), rows.front().size());
-  return {{"strokes", strokes_of(rows)},
-          {"rows", rows.size()},
-          {"columns", rows.front().size()},
-          {"pixels", std::clamp<size_t>(256 / longest, 1, 16)},
-          {"wrong", std::ranges::count(text, '#')}};
-}
-
-// The web addresses in a baseline's comment. No other scheme becomes a link.
-Json links_in(std::string_view comment) {
-  Json links = Json::array();
-  for (const std::string_view line : split(comment, '\n')) {
-    for (std::string_view word : split(line, ' ')) {
-      if (word.starts_with('(') || word.starts_with('<')) word.remove_prefix(1);
-      word = word.substr(0, word.find_last_not_of(".,;)>") + 1);
-      if (word.starts_with("https://") || word.starts_with("http://")) links.push_back(printable_line(word));
+std::string with_markup(std::string_view page) {
+  std::string html;
+  for (const char c : page) {
+    switch (c) {
+      case may_break: html += "<wbr>"; break;
+      case code_starts: html += "<code>"; break;
+      case code_ends: html += "</code>"; break;
+      default: html += c;
     }
   }
-  return links;
-}
-
-Json panel_of(const Fault& fault, const DeviceResults& part, const RunOptions& options) {
-  const Result& example = *fault.example;
-  Json json{{"title", title_of(fault)},
-            {"size", size_of(fault)},
-            {"known", fault.is_known()},
-            {"device", printable_line(part.slug)},
-            {"remarks", remarks_on(fault)},
-            {"links", links_in(example.comment)},
-            {"name", printable_line(example.name)},
-            {"outcome", outcome_of(example)},
-            {"message", clipped(example.verdict.message, max_message_bytes)},
-            {"picture", picture_of(example.verdict.picture)},
-            {"bundle", has_bundle(example) ? example.verdict.bundle : ""},
-            {"cover", bundle_cover},
-            {"steps", Json::array()}};
-  for (const auto& [family, count, common] : fault.shares)
-    json["shares"].push_back(
-        {{"family", printable_line(family)}, {"count", counted(count, "case")}, {"common", common}});
-  for (const auto& [name, command] : next_steps(options, part.device, example))
-    json["steps"].push_back({{"name", name}, {"command", command}});
-  return json;
+  return html;
 }
 
 // The rows of one kind of measurement.
@@ -108,11 +84,12 @@ CapabilityMatrix::Section measurements_of(const CapabilityMatrix& matrix, bool o
 
 class Page {
  public:
-  explicit Page(const RunRecord& record) : record_(&record) {}
+  Page(const RunRecord& record, const OutputFolder& out) : record_(&record), maker_(out, record.options) {}
 
   Json data_of(const CapabilityMatrix& matrix, std::span<const Assessment> devices) && {
     const RunOptions& options = record_->options;
     Json data{{"version", printable_line(record_->version)},
+              {"date", printable_line(record_->date)},
               {"seed", options.seed},
               {"filters", printable_line(fmt::to_string(fmt::join(options.filters, " ")))},
               {"complete", record_->complete},
@@ -122,7 +99,7 @@ class Page {
               {"sections", Json::array()}};
     for (const Assessment& each : devices) {
       Json json = faults(each);
-      if (each.part->device != nullptr) add_device(json, each);
+      if (each.part->device != nullptr) add_device(json, each, matrix);
       data[each.part->device == nullptr ? "strays" : "devices"].push_back(std::move(json));
     }
     for (const CapabilityMatrix::Section& each : matrix.sections) add_section(data["sections"], each, " of ");
@@ -139,18 +116,21 @@ class Page {
               {"faults", Json::array()},
               {"more_faults", device.faults.size() - shown}};
     for (const Fault& fault : std::span(device.faults).first(shown)) {
-      Json panel = panel_of(fault, *device.part, record_->options);
+      Json panel = maker_.panel_of(fault, *device.part);
       const size_t id = panels_.size() + 1;
       panel["id"] = id;
       panels_.push_back(std::move(panel));
-      json["faults"].push_back(
-          {{"id", id}, {"title", title_of(fault)}, {"size", size_of(fault)}, {"known", fault.is_known()}});
-      for (const Result* result : fault.results) fault_ids_[result] = id;
+      json["faults"].push_back({{"id", id},
+                                {"title", fault.title},
+                                {"size", size_of(fault)},
+                                {"known", fault.is_known()},
+                                {"on_record", fault.is_on_record()}});
+      for (const Result* result : fault.results()) fault_ids_[result] = id;
     }
     return json;
   }
 
-  void add_device(Json& json, const Assessment& device) const {
+  void add_device(Json& json, const Assessment& device, const CapabilityMatrix& matrix) const {
     const Identity& identity = device.part->device->capabilities.identity;
     const Tally& tally = device.part->tally;
     json.update({{"name", printable_line(identity.device_name)},
@@ -166,12 +146,17 @@ class Page {
                  {"absent", Json::array()},
                  {"entries", device.evidence.columns},
                  {"coverage", Json::array()}});
-    for (const ExtensionVerdict& verdict : device.verdicts.extensions) {
+    Standing worst = tally.failed > 0 ? Standing::new_failures : Standing::not_advertised;
+    for (const std::string_view extension : extensions_in(matrix)) {
+      const ExtensionVerdict verdict = verdict_on(extension, device);
+      worst = std::max(worst, verdict.standing);
       json[verdict.standing == Standing::not_advertised ? "absent" : "verdicts"].push_back(
-          {{"extension", verdict.extension},
+          {{"extension", printable_line(extension)},
            {"standing", name_of(verdict.standing)},
            {"details", details_of(verdict)}});
     }
+    // Queries pass even where no shader is dispatched.
+    json["standing"] = name_of(worst == Standing::no_failure && tally.compiled > 0 ? Standing::compiled_only : worst);
     for (const auto& [family, lists] : device.evidence.grid) {
       CapabilityMatrix::Row each{family};
       std::ranges::transform(lists, std::back_inserter(each.cells), cell_of);
@@ -181,7 +166,7 @@ class Page {
 
   void add_section(Json& sections, const CapabilityMatrix::Section& section, std::string_view separator) const {
     if (section.rows.empty()) return;
-    Json json{{"title", section.title}, {"heading", section.heading}};
+    Json json{{"title", section.title}, {"heading", section.heading}, {"multiples", section.has_multiples}};
     for (const CapabilityMatrix::Row& each : section.rows) json["rows"].push_back(row(each, separator));
     sections.push_back(std::move(json));
   }
@@ -191,10 +176,11 @@ class Page {
     const size_t end = row.name.rfind(separator);
     Json json{{"name", printable_line(row.name.substr(0, end))},
               {"aside", end == std::string::npos ? "" : printable_line(row.name.substr(end + separator.size()))},
-              {"hint", row.hint}};
+              {"wording", printable_line(row.wording)}};
     for (const Cell& cell : row.cells) {
       json["cells"].push_back({{"state", name_of(cell.support)},
                                {"text", clipped(cell.text, max_message_bytes)},
+                               {"reason", clipped(cell.reason, max_message_bytes)},
                                {"faults", faults_behind(cell)},
                                {"bar", cell.bar}});
     }
@@ -211,13 +197,15 @@ class Page {
   }
 
   const RunRecord* record_;
+  Panels maker_;
   Json panels_ = Json::array();
   std::unordered_map<const Result*, size_t> fault_ids_;
 };
 
 }  // namespace
 
-std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std::span<const Assessment> devices) {
+std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std::span<const Assessment> devices,
+                    const OutputFolder& out) {
   const std::map<std::string, std::string_view> files{
 #include "page.inc"
   };
@@ -227,7 +215,9 @@ std::string html_of(const CapabilityMatrix& matrix, const RunRecord& record, std
   environment.set_search_included_templates_in_files(false);
   environment.set_include_callback(
       [&](const auto& /*folder*/, const std::string& name) { return environment.parse(files.at(name)); });
-  return environment.render(files.at("index.html"), Page(record).data_of(matrix, devices));
+  environment.add_callback("text", 1,
+                           [](inja::Arguments& arguments) { return with_marks(arguments.at(0)->get<std::string>()); });
+  return with_markup(environment.render(files.at("index.html"), Page(record, out).data_of(matrix, devices)));
 }
 
 }  // namespace coopcheck

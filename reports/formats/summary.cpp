@@ -4,35 +4,38 @@
 
 #include "framework/files/capability_file.hpp"
 #include "framework/files/text.hpp"
-#include "reports/analysis/faults.hpp"
-#include "reports/analysis/verdicts.hpp"
+#include "reports/analysis/matrix.hpp"
 #include "reports/commands.hpp"
 
 namespace coopcheck {
 namespace {
 
-constexpr size_t max_message_lines = 30;
+// These keep a device's summary to about a screen. The page has the rest.
+constexpr size_t most_in_detail = 4;
+constexpr size_t most_in_brief = 12;
+constexpr size_t most_reasons = 3;
+constexpr size_t message_lines_in_all = 24;
 constexpr size_t line_width = 110;
 
-// The message keeps its own line breaks.
-std::string indented(std::string_view message) {
-  if (trimmed(message).empty()) return "";
-  const std::vector<std::string_view> lines = split(trimmed(message), '\n');
-  std::string text;
-  for (size_t i = 0; i < lines.size(); ++i) {
-    // The end of a long message holds the rule, and what to do about the baseline.
-    const size_t half = max_message_lines / 2;
-    if (i < half || i + half >= lines.size()) {
-      text += fmt::format("      {}\n", printable(lines[i]));
-    } else if (i == half) {
-      text += fmt::format("      ({} more in results.jsonl)\n", counted(lines.size() - max_message_lines, "line"));
-    }
+// The end of a long message holds the rule, and what to do about the baseline.
+std::string indented(std::string_view message, size_t most_lines) {
+  std::vector<std::string> lines;
+  bool is_in_backtrace = false;
+  for (const std::string_view line : split(trimmed(message), '\n')) {
+    is_in_backtrace = line == "backtrace:" || (is_in_backtrace && line.starts_with(' '));
+    if (!is_in_backtrace && !line.empty()) lines.push_back(fmt::format("      {}\n", printable(line)));
   }
-  return text;
+  if (const auto half = static_cast<ptrdiff_t>(most_lines / 2); lines.size() > most_lines + 1) {
+    const std::string gap =
+        fmt::format("      ({} more in results.jsonl)\n", counted(lines.size() - most_lines, "line"));
+    const auto middle = lines.erase(lines.begin() + half, lines.end() - half);
+    if (half > 1) lines.insert(middle, gap);
+  }
+  return fmt::to_string(fmt::join(lines, ""));
 }
 
-std::string wrapped(const std::vector<std::string>& items) {
-  std::string text = "   ";
+std::string wrapped(std::string text, const std::vector<std::string>& items) {
+  if (items.empty()) return "";
   size_t line_start = 0;
   for (const std::string& item : items) {
     if (&item != &items.front()) text += ',';
@@ -49,15 +52,17 @@ std::string heading_of(const DeviceResults& part, const RunOptions& options) {
   if (part.device == nullptr) return part.slug.empty() ? "The run itself\n" : printable_line(part.slug) + '\n';
   const Identity& identity = part.device->capabilities.identity;
   const std::string label = identity.nature() == "hardware" ? "" : fmt::format(" [{}]", identity.nature());
-  return fmt::format("{}{}, driver {}: {}\n", printable_line(identity.device_name), label,
-                     printable_line(driver_of(identity)), scope_of(options_for(options, part.device)));
+  return fmt::format("{}: {}{}, driver {}: {}\n", printable_line(part.slug), printable_line(identity.device_name),
+                     label, printable_line(driver_of(identity)), scope_of(options_for(options, part.device)));
 }
 
 std::string verdict_lines(const Verdicts& verdicts) {
   std::string text;
   for (const ExtensionVerdict& verdict : verdicts.extensions) {
+    // The page lists them all.
+    if (verdict.standing == Standing::not_advertised && &verdict != &verdicts.extensions.front()) continue;
     const std::string details = details_of(verdict);
-    text += fmt::format("  {:41}{}{}\n", verdict.extension, name_of(verdict.standing),
+    text += fmt::format("  {:41}{}{}\n", printable_line(verdict.extension), name_of(verdict.standing),
                         details.empty() ? "" : " (" + details + ")");
   }
   return text;
@@ -82,62 +87,113 @@ std::string_view tag_of(Status status) {
 }
 
 std::string heading_of(const Fault& fault) {
-  std::string text = fmt::format("  {}: {}\n", size_of(fault), title_of(fault));
+  std::string text = fmt::format("  {}: {}\n", size_of(fault), fault.title);
   for (const std::string& remark : remarks_on(fault)) text += fmt::format("    {}\n", remark);
   return text;
 }
 
-std::string new_fault_text(const Fault& fault, const RunOptions& options, const DeviceResults& part) {
-  std::string text = '\n' + heading_of(fault);
-  for (const auto& [family, count, common] : fault.shares) {
-    text += fmt::format("    {}: {}{}\n", printable_line(family), counted(count, "case"),
-                        common.empty() ? "" : "; in common: " + common);
+std::string other_families(const Fault& fault, bool are_folded) {
+  constexpr size_t most = 4;
+  std::vector<std::string> items;
+  for (const Fault::Share& share : std::span(fault.shares).subspan(1)) {
+    if (share.is_folded == are_folded)
+      items.push_back(fmt::format("{} ({})", printable_line(share.family), share.results.size()));
   }
+  if (const size_t count = items.size(); count > most) {
+    items.resize(most - 1);
+    items.push_back(fmt::format("{} more families", count - items.size()));
+  }
+  return wrapped(are_folded ? "    used by:" : "    also:", items);
+}
+
+std::string in_detail(const Fault& fault, size_t message_lines, const RunOptions& options, const DeviceResults& part) {
+  const Fault::Share& first = fault.shares.front();
   const Result& example = *fault.example;
+  std::string text = '\n' + heading_of(fault);
+  text += fmt::format("    {}: {}{}\n", printable_line(first.family), counted(first.results.size(), "case"),
+                      first.common.empty() ? "" : "; in common: " + first.common);
+  text += other_families(fault, false) + other_families(fault, true);
   text += fmt::format("    {} {}\n{}", tag_of(example.verdict.status), printable_line(example.name),
-                      indented(example.verdict.message));
-  for (const auto& [name, command] : next_steps(options, part.device, example))
-    text += fmt::format("      {}: {}\n", name, command);
+                      indented(example.verdict.message, message_lines));
+  if (const std::string rerun = rerun_command(options, part.device, example); !rerun.empty())
+    text += fmt::format("      rerun: {}\n", rerun);
   if (!has_bundle(example)) return text;
   const std::filesystem::path bundle = std::filesystem::path(options.out) / example.verdict.bundle;
   return text + fmt::format("      bundle: {}\n", printable_line(bundle.string()));
 }
 
+using Faults = std::span<const Fault>;
+
+std::string in_brief(Faults faults) {
+  std::string text = faults.empty() ? "" : "\n";
+  for (const Fault& fault : faults.first(std::min(faults.size(), most_in_brief))) text += heading_of(fault);
+  if (faults.size() <= most_in_brief) return text;
+  return text + fmt::format("  and {} more in index.html\n", counted(faults.size() - most_in_brief, "fault"));
+}
+
+// What to know about new failures that match faults on record.
+std::string advice_on(Faults faults, const RunOptions& options) {
+  if (faults.empty()) return "";
+  size_t failures = 0;
+  KnownFault all{.is_same_version = true};
+  for (const Fault& fault : faults) {
+    failures += fault.results().size();
+    all.is_same_version = all.is_same_version && fault.example->known_fault.is_same_version;
+    for (const std::string& version : fault.example->known_fault.versions) add_distinct(all.versions, version);
+  }
+  return fmt::format(
+      "  {} {} {}, seen in {}.\n  Write-ups are in {}/. To accept such failures, add --accept-known-faults.\n",
+      counted(failures, "new failure"), all.is_same_version ? "of" : "like", counted(faults.size(), "known fault"),
+      printable_line(fmt::to_string(fmt::join(all.versions, " and "))),
+      printable_line((std::filesystem::path(options.out) / write_up_folder).string()));
+}
+
+std::string fault_lines(std::vector<Fault> faults, const RunOptions& options, const DeviceResults& part) {
+  std::erase_if(faults, [](const Fault& fault) { return fault.example->verdict.status == Status::skipped; });
+  const auto known = std::ranges::find_if(faults, &Fault::is_known);
+  const auto on_record = std::ranges::find_if(faults.begin(), known, &Fault::is_on_record);
+  // A lone fault is most likely a rerun, whose reader wants the details.
+  const ptrdiff_t detailed =
+      known - faults.begin() == 1 ? 1 : std::min<ptrdiff_t>(on_record - faults.begin(), most_in_detail);
+  const auto brief = faults.begin() + detailed;
+  std::string text;
+  for (const Fault& fault : Faults(faults.begin(), brief))
+    text += in_detail(fault, detailed > 2 ? 2 : message_lines_in_all / detailed, options, part);
+  text += in_brief({brief, std::max(brief, on_record)}) + in_brief({std::max(brief, on_record), known});
+  return text + advice_on({on_record, known}, options) + in_brief({known, faults.end()});
+}
+
 // The families of those results that have a heading, under it. One reason often accounts for thousands.
 std::string families_by_heading(const ResultList& results) {
   std::map<std::string, ResultList> by_heading;
+  std::map<std::string, ResultList> unsupported;
   for (const Result* result : results) {
     const auto& [status, message] = std::tie(result->verdict.status, result->verdict.message);
     if (status == Status::unsupported && result->expected && result->family == result->name)
-      by_heading["Unsupported, as " + message].push_back(result);
+      unsupported["Unsupported, as " + message].push_back(result);
     if (status == Status::skipped && !result->expected) by_heading["Not run, as " + message].push_back(result);
     if (status == Status::disputed) by_heading["Disputed, as the specification is unclear"].push_back(result);
     if (status == Status::pass && !result->verdict.warning.empty()) by_heading["Warnings"].push_back(result);
   }
   std::string text;
+  if (unsupported.size() > most_reasons) text = "  `coopcheck list --long` says why each family is unsupported.\n";
+  if (unsupported.size() <= most_reasons) by_heading.merge(unsupported);
   for (const auto& [heading, listed] : by_heading) {
     std::vector<std::string> items;
     for (const auto family : by_family(listed)) {
       const bool is_whole = family.front()->name == family.front()->family;
       items.push_back(printable_line(family.front()->family) + (is_whole ? "" : fmt::format(" ({})", family.size())));
     }
-    text += fmt::format("  {}:\n{}", printable_line(heading), wrapped(items));
+    text += wrapped(fmt::format("  {}:", printable_line(heading)), items);
   }
   return text;
 }
 
 std::string summary_of(const DeviceResults& part, const RunRecord& record) {
-  std::string text = heading_of(part, record.options) + verdict_lines(verdicts_of(part));
-  text += counts_of(part.tally) + families_by_heading(part.results);
-  std::string new_faults;
-  for (const Fault& fault : faults_of(part)) {
-    if (fault.is_known()) {
-      text += heading_of(fault);
-    } else if (fault.example->verdict.status != Status::skipped) {
-      new_faults += new_fault_text(fault, record.options, part);
-    }
-  }
-  return text + new_faults;
+  Assessment assessment = assessment_of(part, record);
+  const std::string verdicts = heading_of(part, record.options) + verdict_lines(assessment.verdicts);
+  return verdicts + counts_of(part.tally) + families_by_heading(part.results) +
+         fault_lines(std::move(assessment.faults), record.options, part);
 }
 
 std::string conclusion_of(const Tally& totals, const RunReport& report) {

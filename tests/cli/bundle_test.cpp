@@ -21,6 +21,7 @@ TEST_F(Failures, AWrongStrideIsNamedAndPicturedAndBundlesAreCapped) {
     EXPECT_THAT(verdict.message, HasSubstr("56 of 64 elements of out differ: every row; columns 1-7"));
     EXPECT_THAT(verdict.message, HasSubstr(words));
     EXPECT_THAT(verdict.picture, testing::MatchesRegex("(\\.#{7}\n){7}\\.#{7}"));
+    EXPECT_EQ(verdict.pictured, (PicturedMatrix{8, 8, 56}));
   }
   EXPECT_EQ(std::distance(fs::directory_iterator(folder / "results/failures/lavapipe"), {}), 3);
   EXPECT_THAT(read_run_file(folder / "results/run.json").record.notes,

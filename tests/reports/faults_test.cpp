@@ -1,6 +1,8 @@
 #include "reports/analysis/faults.hpp"
 
+#include <fmt/ranges.h>
 #include "framework/files/text.hpp"
+#include "reports/finished_run.hpp"
 #include "tests/support/saved_runs.hpp"
 
 namespace coopcheck::faults_test {
@@ -16,7 +18,7 @@ class Faults : public SavedRuns {
     const RunReport run = run_of(std::move(results));
     const DeviceResults part = results_by_device(run).front();
     std::vector<std::string> headings;
-    for (const Fault& fault : faults_of(part)) headings.push_back(size_of(fault) + ": " + title_of(fault));
+    for (const Fault& fault : faults_of(part)) headings.push_back(size_of(fault) + ": " + fault.title);
     return headings;
   }
 };
@@ -67,15 +69,73 @@ TEST_F(Faults, ACommentHoldsForTheLinesBelowItAndNotForNewFailures) {
   EXPECT_THAT(read_file(folder / "all/index.html"), HasSubstr(R"(<a href="https://bugs.example/7")"));
 }
 
-TEST_F(Faults, ThePrintedCommandsShowReduceAndExportIt) {
-  const std::string summary = run_loads("results", true).out;
-  const std::string path = "PATH='" + std::filesystem::path(program).parent_path().string() + "':$PATH; ";
-  for (const std::string step : {"show: ", "reduce: ", "export: "}) {
-    const size_t start = summary.find("  " + step) + 2 + step.size();
-    const Finished finished =
-        run_program({"sh", "-c", path + summary.substr(start, summary.find('\n', start) - start)}, folder);
-    EXPECT_EQ(finished.code, 0) << step << finished.err;
+TEST_F(Faults, FourBugsInBasicOperationsComeFirstAndFitOnAScreen) {
+  const Finished finished = coopcheck(
+      {"run", "--device", "reference:rdna3", "--filter", "khr.*", "--filter", "kernel.gemm"},
+      {{"COOPCHECK_FAULT", "bytes_permuted,subtraction_swapped,address_store_ignores_stride,load_stride_rounded"}});
+  std::vector<std::string> titles;
+  const RunReport run = read_finished_run(folder / "results");
+  const DeviceResults part = results_by_device(run).front();
+  size_t failures = 0;
+  for (const Fault& fault : faults_of(part)) {
+    titles.push_back(fault.title);
+    failures += fault.results().size();
   }
+  EXPECT_EQ(failures, part.tally.failed);
+  titles.resize(4);
+  EXPECT_THAT(titles, ElementsAre("mismatch in loads of s8_b, u8_b", "mismatch in stores of f32_acc",
+                                  "mismatch in arithmetic of f16_b", HasSubstr("mismatch in multiplies of u8_u8_")));
+  EXPECT_THAT(finished.out, testing::ContainsRegex("multiplies of [^\n]*\n[^\n]*\n    used by: kernel.gemm"));
+  EXPECT_LE(std::ranges::count(finished.out, '\n'), 60) << finished.out;
+}
+
+TEST_F(Faults, OnlyAPlainLoadOrStoreExplainsAnotherBasicOperation) {
+  // Each word is a case of s8 B matrices, and fails if it starts with !.
+  const auto headings_if = [](std::string_view cases) {
+    std::vector<Result> results;
+    for (std::string_view word : split(cases, ' ')) {
+      const bool fails = word.starts_with('!');
+      word.remove_prefix(fails ? 1 : 0);
+      const std::vector<std::string_view> parts = split(word, '/');
+      Result& result =
+          results.emplace_back(fails ? failing("khr." + std::string(word)) : passing("khr." + std::string(word)));
+      result.operation = basic_operation_named(parts[0]).value_or(BasicOperation::none);
+      result.params = {{"type", "s8_b_16x16"}, {"layout", parts[1]}, {"memory", "buffer"}, {"placement", parts.back()}};
+    }
+    return fmt::to_string(fmt::join(headings_of(results), "; "));
+  };
+  EXPECT_EQ(headings_if("!load/col/pad0 load/row/pad0 !multiply/col multiply/row !kernel/row"),
+            "3 new failures: mismatch in loads of s8_b");
+  EXPECT_EQ(headings_if("!load/col/pad8 load/col/pad0 !multiply/col multiply/row"),
+            "1 new failure: mismatch in loads of s8_b; 1 new failure: mismatch in multiplies of s8_b");
+  EXPECT_EQ(headings_if("!store/col/pad8 store/col/pad0 !fill/col fill/row"),
+            "2 new failures: mismatch in stores of s8_b");
+  EXPECT_EQ(headings_if("!load/row/pad0 !arithmetic/row/add arithmetic/row/sub"),
+            "1 new failure: mismatch in loads of s8_b; 1 new failure: mismatch in arithmetic of s8_b");
+  // A load's case stores its result, and a store's case loads its input.
+  EXPECT_EQ(headings_if("!load/row/pad0 !load/col/pad0 !store/row/pad0 store/col/pad0"),
+            "3 new failures: mismatch in stores of s8_b");
+  EXPECT_EQ(headings_if("!load/row/pad0 load/col/pad0 !store/row/pad0 !store/col/pad0"),
+            "3 new failures: mismatch in loads of s8_b");
+}
+
+TEST_F(Faults, TwoBugsOfOneOperationStayApart) {
+  const std::string summary = coopcheck({"run", "--device", "reference:rdna4", "--filter", "khr.mul_add"},
+                                        {{"COOPCHECK_FAULT", "bytes_permuted,fp8_formats_confused"}})
+                                  .out;
+  EXPECT_THAT(summary, testing::ContainsRegex("mismatch in multiplies of u8_u8_[^e]*\n"));
+  EXPECT_THAT(summary, testing::ContainsRegex("mismatch in multiplies of e4m3_e5m2_[^u]*\n"));
+}
+
+TEST_F(Faults, OneFamilyCanShowTwoFaultsAndEachHasItsOwnTitle) {
+  // As on an H200.
+  std::vector results{failing("khr.folding/negated_constant/f16_f16_f16_f16_16x8x8"),
+                      failing("khr.folding/negate_then_divide/s8_a_16x32"),
+                      failing("khr.folding/negate_then_divide/s8_b_32x8")};
+  for (Result& result : results) result.rules = {"khr.arithmetic.integer"};
+  results[0].rules = {"khr.mul_add.operands"};
+  EXPECT_THAT(headings_of(results), ElementsAre("2 new failures: mismatch in khr.folding, as in " + results[1].name,
+                                                "1 new failure: mismatch in khr.folding, as in " + results[0].name));
 }
 
 TEST_F(Faults, TheVerdictChargesTheExtensionAndTheRuleThatFailed) {
@@ -88,8 +148,7 @@ TEST_F(Faults, TheVerdictChargesTheExtensionAndTheRuleThatFailed) {
               testing::ContainsRegex("VK_NV_cooperative_matrix2 +no failure \\([1-9] of [0-9]+ rules checked\\)"));
   const std::string summary = run({{"COOPCHECK_FAULT", "row_reduction_skips_last"}});
   for (const char* line : {"driver .*: quick tier, filtered\n  VK_KHR_cooperative_matrix +no failure \\(",
-                           "\n  VK_NV_cooperative_matrix2 +new failures \\([0-9]+ new, ",
-                           "\n  VK_QCOM_cooperative_matrix_conversion +not advertised\n", "not Khronos conformance"}) {
+                           "\n  VK_NV_cooperative_matrix2 +new failures \\([0-9]+ new, ", "not Khronos conformance"}) {
     EXPECT_THAT(summary, testing::ContainsRegex(line));
   }
   const std::string matrix = read_file(folder / "results/matrix.md");

@@ -22,7 +22,7 @@ class Rewording : public SavedRuns {
       decisions.push_back(read_file(folder / "saved/capabilities" / (part.slug + ".json")));
       for (const Fault& fault : faults_of(part)) {
         decisions.emplace_back();
-        for (const Result* result : fault.results) decisions.back() += result->name + ' ';
+        for (const Result* result : fault.results()) decisions.back() += result->name + ' ';
       }
     }
     return decisions;

@@ -68,7 +68,7 @@ TEST_F(Reports, TheExitCodeTheSummaryAndJunitAgree) {
                                          {{refused, {"other", "khr.a/x"}}, 1, "FAILED: no shader ran on gpu"},
                                          {{unsupported, {"other", "khr.a/x"}}, 0, "PASSED"},
                                          {{crash}, 0, "PASSED"},
-                                         {{pass, given_up}, 1, "Not run, as it hung:\n    khr.a (1)\n"},
+                                         {{pass, given_up}, 1, "Not run, as it hung: khr.a (1)\n"},
                                          {{query, compiled}, 0, "but nothing was dispatched"},
                                          {{pass, known, unsupported, skipped}, 0, "PASSED"},
                                          {{known}, 0, "PASSED"},
@@ -245,27 +245,25 @@ TEST_F(Reports, TheSummaryOpensWithTheVerdictAndGroupsByFault) {
   report.record.wall_seconds = 1.5;
   const std::string summary = summary_of(report, "out");
   EXPECT_THAT(summary, testing::ContainsRegex(
-                           "^Example GPU .software., driver Acme 1.2.3: quick tier\n"
+                           "^gpu: Example GPU .software., driver Acme 1.2.3: quick tier\n"
                            "  VK_KHR_cooperative_matrix +new failures .3 new, 1 known, 0 of [0-9]+ rules checked.\n"
-                           "  VK_NV_cooperative_matrix2 +not tested .*\n"
-                           "  VK_QCOM_cooperative_matrix_conversion +not advertised\n"));
+                           "  VK_NV_cooperative_matrix2 +not tested .*\n"));
   EXPECT_THAT(summary, HasSubstr(R"(
   2 passed (1 with warnings), 3 failed, 1 known failure, 2 unsupported, 0 skipped, 0 errors
-  Unsupported, as the device lacks X:
-    qcom.a, qcom.b
-  Warnings:
-    khr.c (1)
-  1 known failure: mismatch in khr.a
+  Unsupported, as the device lacks X: qcom.a, qcom.b
+  Warnings: khr.c (1)
 
-  2 new failures: mismatch in khr.a
+  2 new failures: mismatch in khr.a, as in khr.a/fail
     khr.a: 2 cases
     FAIL khr.a/fail
       3 differ
       rule: some rule
       rerun: coopcheck run --device 'Example GPU' --seed 7 --filter khr.a/fail --out results/rerun --baseline /dev/null
-      show: coopcheck show khr.a/fail --device 'Example GPU' --seed 7
+
+  1 new failure: timeout in khr.a
 )"));
-  EXPECT_THAT(summary, AllOf(HasSubstr("\n  1 new failure: timeout in khr.a\n"), Not(HasSubstr("not shown"))));
+  EXPECT_THAT(summary, AllOf(HasSubstr("\n  1 known failure: mismatch in khr.a, as in khr.a/known\n"),
+                             Not(HasSubstr("not shown"))));
   EXPECT_THAT(summary, testing::EndsWith(R"(
 These verdicts are coopcheck's own. They are not Khronos conformance.
 Reports are in out: index.html, results.jsonl, run.json, junit.xml, matrix.md, capabilities/, baselines/
@@ -273,12 +271,13 @@ FAILED: 3 unexpected results; 1 known failure (8 results in 1.5 s) on gpu [softw
 )"));
 }
 
-TEST_F(Reports, TheSummaryKeepsBothEndsOfALongMessage) {
+TEST_F(Reports, TheSummaryKeepsBothEndsOfALongMessageButNoBacktrace) {
   std::string message;
   for (int i = 0; i < 100; ++i) message += numbered("line ", i) + '\n';
-  EXPECT_THAT(
-      summary_of(report_of({{"gpu", "khr.a/x", mismatch(message), false}}), "out"),
-      AllOf(HasSubstr("line 14\n      (70 lines more in results.jsonl)\n      line 85\n"), HasSubstr("line 99")));
+  message += "backtrace:\n  x.so+0x10\nrule: x";
+  EXPECT_THAT(summary_of(report_of({{"gpu", "khr.a/x", mismatch(message), false}}), "out"),
+              AllOf(HasSubstr("line 11\n      (77 lines more in results.jsonl)\n      line 89\n"),
+                    HasSubstr("line 99\n      rule: x")));
 }
 
 TEST_F(Reports, ABadFolderOrSlugIsRefused) {
