@@ -1,6 +1,7 @@
 coopcheck_library(run run USES coopcheck_runner coopcheck_reports PRIVATE coopcheck_files GTest::gtest fmt::fmt)
 target_compile_definitions(coopcheck_run PRIVATE COOPCHECK_VERSION="${PROJECT_VERSION}")
-coopcheck_library(inspect inspect USES coopcheck_runner PRIVATE coopcheck_run coopcheck_check coopcheck_export coopcheck_files fmt::fmt)
+coopcheck_library(inspect inspect USES coopcheck_runner
+  PRIVATE coopcheck_run coopcheck_check coopcheck_export coopcheck_files fmt::fmt)
 coopcheck_library(score score
   USES coopcheck_runner coopcheck_driver_engine PRIVATE coopcheck_run coopcheck_judge fmt::fmt)
 coopcheck_library(check check USES coopcheck_runner coopcheck_driver_engine

@@ -52,7 +52,15 @@ int list(CLI::App& app, const Parse& parse) {
   bool is_long = false;
   add_selection(app, options);
   app.add_flag("--long", is_long, "Add each case's rules, and say which families are unsupported");
+  CLI::Option* const families = app.add_flag("--families", "Print each family, with its rules and parameters");
+  CLI::Option* const faults =
+      app.add_flag("--faults", "Print the faults that COOPCHECK_FAULT plants in the reference driver");
+  CLI::Option* const variations = app.add_flag("--variations", "Print its legal variations, for COOPCHECK_VARIATION");
+  families->excludes("--long", "--shard", faults, variations);
+  faults->excludes(variations);
   parse();
+  if (*families) return families_command(completed(options));
+  if (*faults || *variations) return behaviours_command(faults->count() > 0);
   return list_command(completed(options), is_long);
 }
 
