@@ -92,7 +92,7 @@ class Explorer {
       const NamedProgram named = is_given ? campaign_->given[given] : drawn(seed);
       const Case test = case_of(*device_, named);
       const std::optional<Verdict> verdict = run_one(test);
-      if (verdict && verdict->status != Status::pass)
+      if (verdict && verdict->status != Status::pass && verdict->status != Status::disputed)
         triage({.reduced = named, .verdict = *verdict, .reduced_from = {test.name}}, is_given, run_one);
       lock.lock();
       if (!verdict) {
@@ -100,6 +100,7 @@ class Explorer {
         return;
       }
       ++result_.programs;
+      if (verdict->status == Status::disputed) ++result_.disputed;
       if (verdict->status == Status::pass) ++passed_, any_run_passed_ = true;
     }
   }

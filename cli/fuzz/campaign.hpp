@@ -20,6 +20,7 @@ struct Finding {
 
 struct CampaignResult {
   uint64_t programs = 0;
+  uint64_t disputed = 0;
   uint64_t next_seed = 0;  // Each program before it has a verdict.
   std::vector<Finding> findings;
   bool excuses_refused = false;  // A finding has a known cause, but too little passed for it to count as known.

@@ -67,7 +67,7 @@ int fuzz_device(const Target& target, const RunOptions& options, generator::Camp
   const generator::CampaignResult found = generator::explore(target.capabilities, campaign);
   const std::optional<Verdict> unattributed = runner.finish();
 
-  int code = found.programs == 0 ? exit_code::nothing_ran : exit_code::success;
+  int code = found.programs == found.disputed ? exit_code::nothing_ran : exit_code::success;
   size_t failed = 0;
   for (const generator::Finding& finding : found.findings) {
     failed += finding.seen_in();
@@ -77,10 +77,11 @@ int fuzz_device(const Target& target, const RunOptions& options, generator::Camp
   std::string ending = unattributed ? failure_text(*unattributed, "of no one program") + "\n" : "";
   if (found.excuses_refused) ending += "Too little passed to tell a known fault from a driver that fails everything.\n";
   const auto known = std::ranges::count_if(found.findings, &generator::Finding::is_known);
-  ending +=
-      fmt::format("{}: {} programs in {:.1f} s, {} failed, {} findings{}; go on with --seed {}\n", target.slug,
-                  found.programs, campaign.elapsed_seconds(), failed, found.findings.size() + (unattributed ? 1 : 0),
-                  campaign.known.empty() ? "" : fmt::format(" ({} known)", known), found.next_seed);
+  ending += fmt::format("{}: {} programs in {:.1f} s, {} failed{}, {} findings{}; go on with --seed {}\n", target.slug,
+                        found.programs, campaign.elapsed_seconds(), failed,
+                        found.disputed == 0 ? "" : fmt::format(", {} disputed", found.disputed),
+                        found.findings.size() + (unattributed ? 1 : 0),
+                        campaign.known.empty() ? "" : fmt::format(" ({} known)", known), found.next_seed);
   findings.finish(found.findings, ending);
   return code;
 }

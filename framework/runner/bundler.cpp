@@ -94,6 +94,7 @@ void BundleWriter::write(const OutputFolder& out, const std::string& place, Bund
   bundle.driver = driver_of(target_->capabilities.identity);
   bundle.kind = outcome.verdict.kind;
   bundle.message = outcome.verdict.message;
+  if (bundle.disputed.empty()) bundle.disputed = outcome.disputed;
   const auto [statistics, disassembly] = compiled_code_of(bundle);
   Files files{
       {"README.txt", fmt::format("{}\n{}", printable(account_of(bundle)), guide)},

@@ -15,10 +15,25 @@ constexpr size_t most_idle_dispatches = 200;
 // Out of memory is a legal answer, and may be the doing of other agents.
 bool needs_own_device(FailureKind kind) { return reaches_other_agents(kind) || kind == FailureKind::out_of_memory; }
 
-Verdict as_reported(const Case& test, Verdict verdict, bool strict) {
+// Intel's hardware has no more than this for an invocation, and NVIDIA's driver has refused little more.
+constexpr uint64_t refusable_private_bytes = 8192;
+
+std::string dispute_of(const Case& test, const Module& module, const Limits& limits, FailureKind kind) {
+  if (!test.disputed.empty() || kind != FailureKind::refused) return test.disputed;
+  const uint32_t required = module.pipeline ? module.pipeline->required_subgroup_size : 0;
+  const uint32_t invocations = std::max(required != 0 ? required : limits.subgroup_size, 1U);
+  const uint64_t bytes = std::max(module.info.private_bytes, module.info.private_matrix_bytes / invocations);
+  if (bytes < refusable_private_bytes) return "";
+  return fmt::format(
+      "an array takes {} bytes of each invocation. Vulkan has no limit on private memory; but a driver may run out of "
+      "it, and then only its error code is wrong",
+      bytes);
+}
+
+Verdict as_reported(const Case& test, const std::string& disputed, Verdict verdict, bool strict) {
   constexpr std::string_view made_strict = "\nthis is a warning, which --strict makes a failure";
-  if (verdict.status == Status::fail && !test.disputed.empty() && verdict.kind != FailureKind::out_of_memory) {
-    verdict.message += "\ndisputed: " + test.disputed;
+  if (verdict.status == Status::fail && !disputed.empty() && verdict.kind != FailureKind::out_of_memory) {
+    verdict.message += "\ndisputed: " + disputed;
     verdict.status = strict ? Status::fail : Status::disputed;
     if (strict) verdict.message += made_strict;
   } else if (strict && verdict.status == Status::pass && !verdict.warning.empty()) {
@@ -287,7 +302,8 @@ bool Runner::deliver(Progress& progress, Outcome outcome) {
   if (std::exchange(progress.lacked_memory, false) && has_run) ++cases_that_lacked_memory_;
   const bool was_idle = outcome.changed_anything == false;
   any_dispatch_works_ = any_dispatch_works_ || outcome.changed_anything == true;
-  outcome.verdict = as_reported(test, std::move(outcome.verdict), options_->strict);
+  outcome.disputed = dispute_of(test, *progress.module, target_->capabilities.limits, outcome.verdict.kind);
+  outcome.verdict = as_reported(test, outcome.disputed, std::move(outcome.verdict), options_->strict);
   outcome.seconds = seconds_since(std::exchange(progress.since, Clock::now()));
   outcome.module = progress.module->spirv;
   const bool is_expected = listener_->accept(test, std::move(outcome));

@@ -15,7 +15,8 @@ struct Outcome {
   std::vector<Bytes> frames;             // What came back, if that is a failure or draws a warning.
   std::vector<std::string> remarks;      // The ids of what the driver and its layers said.
   std::optional<bool> changed_anything;  // Of a dispatch that came back.
-  std::string log;  // What the agent printed since the pipeline was asked for, if the case did not simply pass.
+  std::string log;       // What the agent printed since the pipeline was asked for, if the case did not simply pass.
+  std::string disputed;  // Both readings, if the specification is unclear about this outcome.
 };
 
 // A pipeline's shader, ready for the driver.

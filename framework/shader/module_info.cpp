@@ -19,6 +19,7 @@ using spv::Op;
 struct Extent {
   uint64_t size = 0;
   uint64_t alignment = 1;
+  uint64_t matrix_bytes = 0;  // Of subgroup scope. Matrices add nothing to the size.
 };
 
 class Inspector {
@@ -108,6 +109,8 @@ class Inspector {
                                       constants_[operands[3]], constants_[operands[4]],
                                       static_cast<Scope>(constants_[operands[2]])});
         matrices_[operands[0]] = info_.matrix_types.back();
+        if (info_.matrix_types.back().scope == Scope::subgroup)
+          extents_[operands[0]].matrix_bytes = info_.matrix_types.back().bytes();
         break;
       default: break;
     }
@@ -120,7 +123,7 @@ class Inspector {
 
   void add_array(uint32_t id, Extent element, uint32_t count) {
     extents_[id] = {(strides_.contains(id) ? strides_.at(id) : round_up(element.size, element.alignment)) * count,
-                    element.alignment};
+                    element.alignment, element.matrix_bytes * count};
   }
 
   void add_structure(Operands operands) {
@@ -129,9 +132,10 @@ class Inspector {
       const Extent member = extents_[operands[k + 1]];
       const auto given = offsets_.find({operands[0], k});
       const uint64_t start = given != offsets_.end() ? given->second : round_up(whole.size, member.alignment);
-      whole = {std::max(whole.size, start + member.size), std::max(whole.alignment, member.alignment)};
+      whole = {std::max(whole.size, start + member.size), std::max(whole.alignment, member.alignment),
+               whole.matrix_bytes + member.matrix_bytes};
     }
-    extents_[operands[0]] = {round_up(whole.size, whole.alignment), whole.alignment};
+    extents_[operands[0]] = {round_up(whole.size, whole.alignment), whole.alignment, whole.matrix_bytes};
   }
 
   void read_variable(Operands operands, uint32_t type) {
@@ -141,6 +145,10 @@ class Inspector {
       // Blocks in shared memory lie over each other.
       const uint64_t start = blocks_.contains(type) ? 0 : round_up(info_.shared_bytes, extent.alignment);
       info_.shared_bytes = std::max(info_.shared_bytes, start + extent.size);
+    } else if (storage == spv::StorageClass::Function || storage == spv::StorageClass::Private) {
+      if (matrices_.contains(type)) return;
+      info_.private_bytes = std::max(info_.private_bytes, extents_[type].size);
+      info_.private_matrix_bytes = std::max(info_.private_matrix_bytes, extents_[type].matrix_bytes);
     } else if (storage == spv::StorageClass::PushConstant) {
       info_.pushed_bytes = extents_[type].size;
     } else if (bindings_.contains(operands[1])) {

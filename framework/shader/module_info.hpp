@@ -20,6 +20,10 @@ struct ModuleInfo {
   std::array<uint32_t, 3> workgroup_size{};
   uint64_t shared_bytes = 0;
   uint64_t pushed_bytes = 0;
+  // The most that any one array or structure in Function or Private storage holds: of plain data, and of matrices
+  // that a subgroup shares.
+  uint64_t private_bytes = 0;
+  uint64_t private_matrix_bytes = 0;
   // Integer components are given as unsigned, since the signedness of a SPIR-V type plays no part in matching.
   std::vector<MatrixType> matrix_types;
   // Here, an integer is signed if the instruction's flag says so.

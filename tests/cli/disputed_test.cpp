@@ -52,6 +52,29 @@ TEST_F(Disputed, TheyNeverCountAsPassedOrVerified) {
   }
 }
 
+// With subgroups of 32, these hold 32 KiB and 2 KiB for each invocation.
+TEST_F(Disputed, OfALargeArrayOnlyTheRefusalIs) {
+  const auto status_of = [&](const std::string& size, const std::string& action, const char* flag = "--seed=0") {
+    const std::string name = "khr.size/" + size + "/looped/f16_f16_f32_f32_16x16x16";
+    std::ignore =
+        coopcheck({"run", "--device=reference:h200", "--filter", name, flag}, {{"COOPCHECK_MISBEHAVE", action}});
+    return results().at(name).verdict.status;
+  };
+  EXPECT_EQ(status_of("array32x32", "vkCreateComputePipelines:fail"), Status::disputed);
+  EXPECT_EQ(status_of("array32x32", "vkCreateComputePipelines:fail", "--strict"), Status::fail);
+  EXPECT_EQ(status_of("array32x32", "vkCreateComputePipelines:crash"), Status::fail);
+  EXPECT_EQ(status_of("array32x32", "vkCmdDispatch:do_nothing"), Status::fail);
+  EXPECT_EQ(status_of("array8x8", "vkCreateComputePipelines:fail"), Status::fail);
+}
+
+TEST_F(Disputed, FuzzCountsSuchARefusalAndFindsNothingInIt) {
+  // NVIDIA's driver refuses this program, which is the smallest that it is known to.
+  const std::string name = "khr.generated/u8_u8_u32_u32_16x16x32/array256_4/c5290921";
+  const Finished finished = coopcheck({"fuzz", "--device=reference:h200", "--reduce", name, "--count=2", "--jobs=1"},
+                                      {{"COOPCHECK_MISBEHAVE", "vkCreateComputePipelines:fail:1"}});
+  expect_ending(finished, 0, "1 disputed");
+}
+
 TEST_F(Disputed, NarrowStridesAndVectorTilesAreNot) {
   for (const char* filter : {"khr.stride_type/u16/*", "khr.shared_neighbors/*/uvec4_arrays/*"}) {
     EXPECT_EQ(run("vkCreateComputePipelines:fail", {"--filter", filter}).code, 1);
