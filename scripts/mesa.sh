@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Runs coopcheck on RADV's or NVK's compiler with no GPU, behind Mesa's drm-shim.
-#   scripts/mesa.sh [--mesa FOLDER] CHIP [run|fuzz|list|devices|replay] [options of that command]
-# CHIP is rdna3, rdna4, turing, ampere, ada or blackwell. Mesa is Debian sid's, or else the one that was built or
-# installed in FOLDER with -Dtools=drm-shim.
+# Runs coopcheck on the compiler of RADV, NVK or ANV with no GPU, behind a stand-in for the kernel driver.
+#   scripts/mesa.sh [--mesa FOLDER] CHIP [run|fuzz|reduce|replay|list|devices] [options of that command]
+# CHIP is one of those below. Mesa is Debian sid's, or else the one that was built or installed in FOLDER, for RADV and
+# NVK with -Dtools=drm-shim.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/setup.sh"
@@ -14,6 +14,18 @@ quoted() { printf "'%s'" "${1//\'/\'\\\'\'}"; }
 
 found_in() {
   find "$1" -name "$2" -print -quit | grep . || die "there is no $2 in $1"
+}
+
+# Debian has no drm-shim for Intel.
+xe_shim() {
+  local headers=$deps/sid-drm/usr/include library=$root/build/lib/libxe_shim.so
+  if [[ ! $library -nt $root/scripts/xe_shim.c ]]; then
+    ensure_debian sid amd64 "$deps/sid-drm" libdrm-dev linux-libc-dev
+    quietly "could not compile scripts/xe_shim.c" "${CC:-cc}" -std=c11 -O1 -Wall -shared -fPIC -idirafter "$headers" \
+      -idirafter "$headers/drm" -o "$library.$$" "$root/scripts/xe_shim.c"
+    mv "$library.$$" "$library"
+  fi
+  echo "$library"
 }
 
 mesa=
@@ -32,7 +44,8 @@ case $chip in
   ampere) driver=nouveau shim=nouveau variables=(NOUVEAU_CHIPSET=172) ;;
   ada) driver=nouveau shim=nouveau variables=(NOUVEAU_CHIPSET=192) ;;
   blackwell) driver=nouveau shim=nouveau variables=(NOUVEAU_CHIPSET=1b2) ;;
-  *) die "the chip is rdna3, rdna4, turing, ampere, ada or blackwell, not '$chip'" ;;
+  alchemist | battlemage | panther_lake) driver=intel variables=("XE_SHIM_CHIP=$chip") ;;
+  *) die "the chip is rdna3, rdna4, turing, ampere, ada, blackwell, alchemist, battlemage or panther_lake, not '$chip'" ;;
 esac
 shift
 command=run
@@ -44,27 +57,31 @@ fi
 coopcheck=$root/build/bin/coopcheck
 [[ -x $coopcheck ]] || "$root/run_suite.sh" --help >/dev/null
 
-if [[ -n $mesa ]]; then
-  # A build folder also has a manifest for the place where it would be installed.
-  manifest=$(found_in "$mesa" "${driver}_devenv_icd*.json" 2>/dev/null) || manifest=$(found_in "$mesa" "${driver}_icd*.json")
-  preload=$(found_in "$mesa" "lib${shim}_noop_drm_shim.so")
+libraries=
+if [[ -z $mesa ]]; then
+  mesa=$deps/sid-mesa
+  libraries=$mesa/usr/lib/x86_64-linux-gnu
+  ensure_debian sid amd64 "$mesa" mesa-vulkan-drivers mesa-drm-shim libvulkan1
+fi
+# A build folder also has a manifest for the place where it would be installed.
+manifest=$(found_in "$mesa" "${driver}_devenv_icd*.json" 2>/dev/null) || manifest=$(found_in "$mesa" "${driver}_icd*.json")
+if [[ $driver == intel ]]; then preload=$(xe_shim); else preload=$(found_in "$mesa" "lib${shim}_noop_drm_shim.so"); fi
+
+# A list of libraries to preload cannot hold a path with a space, and a search path can.
+if [[ -z $libraries ]]; then
   launch="LD_LIBRARY_PATH=$(quoted "${preload%/*}")\${LD_LIBRARY_PATH:+:\$LD_LIBRARY_PATH} LD_PRELOAD=${preload##*/} {agent}"
 else
-  mesa=$deps/sid-mesa
-  ensure_debian sid amd64 "$mesa" mesa-vulkan-drivers mesa-drm-shim libvulkan1
-  manifest=$(found_in "$mesa" "${driver}_icd*.json")
   # Sid's libraries need sid's C library, and so its dynamic linker.
-  libraries=$mesa/usr/lib/x86_64-linux-gnu
-  launch="$(quoted "$libraries/ld-linux-x86-64.so.2") --library-path $(quoted "$libraries")"
-  launch+=" --preload lib${shim}_noop_drm_shim.so {agent}"
+  launch="$(quoted "$libraries/ld-linux-x86-64.so.2") --library-path $(quoted "$libraries:${preload%/*}")"
+  launch+=" --preload ${preload##*/} {agent}"
 fi
 
 options=(--launch "${variables[*]} VK_DRIVER_FILES=$(quoted "$manifest") $launch")
-if [[ $command == run || $command == fuzz || $command == replay ]]; then
+if [[ $command == run || $command == fuzz || $command == reduce || $command == replay ]]; then
   options+=(--compile-only)
-  # ACO's validation can take a hundred times as long as compiling does.
-  if [[ $driver == radeon && $* != *--timeout* ]]; then options+=(--timeout 600); fi
+  # ACO's validation can take a hundred times as long as compiling does, and ANV half a minute for a long program.
+  if [[ $driver != nouveau && $* != *--timeout* ]]; then options+=(--timeout 600); fi
 fi
-# RADV crashes on a shader that it cannot parse, so its known faults alone would reach the usual limit.
+# RADV and ANV crash on some valid shaders, so their known faults alone would reach the usual limit.
 if [[ $command == run && $* != *--max-losses* ]]; then options+=(--max-losses 400); fi
 exec "$coopcheck" "$command" "${options[@]}" "$@"

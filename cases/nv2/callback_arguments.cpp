@@ -52,6 +52,7 @@ constexpr auto kinds = std::to_array<Kind>({
      {Feature::buffer_device_address}},
     {"matrices", "M_T a, const in uint b, const in M_T c", "y, p, z", "WIDE_T(a) + WIDE_T(b) + WIDE_T(2) * WIDE_T(c)",
      [](const Given& in) { return in.y + in.p + (2 * in.z); }},
+    {"copied_matrix", "M_T a", "copied_in_array(y, z)", "a", [](const Given& in) { return in.y; }},
     {"many", "uint a, const in uint b, const in uint c, const in uint d, const in uint e, const in uint f",
      "p, q, p + 1, q + 2, p + 3, 4u", "(a + c - e) + (b + d) + (f - 4)", mixed},
 });

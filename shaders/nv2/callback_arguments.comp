@@ -24,6 +24,13 @@ M_T add(const in uint row, const in uint column, const in M_T x, PARAMETERS) {
   return M_T(WIDE_T(x) + WIDE_T((3 * row + column) % 8) + WIDE_T(VALUE));
 }
 
+// Gives `first`, since q is at least 2.
+M_MATRIX copied_in_array(M_MATRIX first, M_MATRIX second) {
+  M_MATRIX both[2] = {first, second};
+  for (uint i = 0; i < q; ++i) both[i % 2] = both[0];
+  return both[1];
+}
+
 void main() {
   M_MATRIX x;
   M_MATRIX y;

@@ -47,8 +47,9 @@ TEST_F(ReferenceDevice, AdvertisesWhatARecordedFileHolds) {
 }
 
 TEST_F(ReferenceDevice, EveryBuiltInProfileMeetsVulkansRequirements) {
-  for (const char* const profile : {"all", "h200", "lavapipe", "rdna3", "rdna4", "xe2", "adreno840", "mali_g1",
-                                    "radv_navi31", "radv_gfx1201", "nvk_turing", "nvk_blackwell"}) {
+  for (const char* const profile :
+       {"all", "h200", "lavapipe", "rdna3", "rdna4", "xe2", "adreno840", "mali_g1", "radv_navi31", "radv_gfx1201",
+        "nvk_turing", "nvk_blackwell", "anv_alchemist", "anv_battlemage", "anv_panther_lake"}) {
     const Finished finished = run(profile, "query.*");
     EXPECT_EQ(finished.code, 0) << profile << finished.out << finished.err;
   }
