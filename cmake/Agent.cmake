@@ -12,4 +12,8 @@ function(coopcheck_agent name)
   else()
     target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--gc-sections,--as-needed)
   endif()
+  # Android 15 may have pages of 16 KiB, and an Arm server of 64. A program does not start on larger ones than its own.
+  if(NOT WIN32)
+    target_link_options(${name} PRIVATE LINKER:-z,max-page-size=65536)
+  endif()
 endfunction()

@@ -51,7 +51,11 @@ file(CREATE_LINK ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} ${troubled_folder}/lib SYMBOL
 
 coopcheck_tests(cli coopcheck_bundle nlohmann_json::nlohmann_json rapidcheck)
 find_program(COOPCHECK_GLSLANG glslang REQUIRED)
-add_dependencies(cli_tests coopcheck troubled_coopcheck)
+add_library(android_loader MODULE far/android_loader.cpp)
+target_link_libraries(android_loader PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+target_link_options(android_loader PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+add_dependencies(cli_tests coopcheck troubled_coopcheck android_loader)
+target_compile_definitions(cli_tests PRIVATE COOPCHECK_ANDROID_LOADER="$<TARGET_FILE:android_loader>")
 target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGET_FILE:troubled_coopcheck>"
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}" COOPCHECK_GLSLANG="${COOPCHECK_GLSLANG}"
   COOPCHECK_VULKAN_HEADERS="$<TARGET_PROPERTY:Vulkan::Headers,INTERFACE_INCLUDE_DIRECTORIES>")

@@ -33,6 +33,7 @@ void print_device(const Target& target) {
              printable_line(identity.device_name), identity.nature());
   fmt::print("  name in reports: {}\n  driver: {}\n", target.slug,
              printable_line(identity.driver_name + " " + identity.driver_info));
+  for (const std::string& library : target.libraries) fmt::print("  loaded: {}\n", printable_line(library));
   if (device.entries.empty()) {
     fmt::print("  no cooperative matrices\n");
     return;

@@ -1,7 +1,9 @@
 #include "framework/agent/driver.hpp"
 
 #include <chrono>
+#include <sstream>
 
+#include "framework/agent/chosen_drivers.hpp"
 #include "framework/agent/compiled_code.hpp"
 #include "framework/agent/device_queries.hpp"
 #include "framework/agent/platform.hpp"
@@ -24,6 +26,18 @@ Variables set_variables(const std::vector<std::string>& settings) {
   return before;
 }
 
+protocol::ResetLimit reset_limit() {
+  const std::string given = platform::variable("COOPCHECK_RESET_LIMIT").value_or("");
+  if (given.empty()) return platform::reset_limit;
+  protocol::ResetLimit limit;
+  char slash = 0;
+  std::istringstream text(given);
+  if (text >> limit.count >> slash >> limit.seconds && text.eof() && slash == '/' &&
+      given.find('-') == std::string::npos)
+    return limit;
+  throw CannotServe("COOPCHECK_RESET_LIMIT takes RESETS/SECONDS, as in 5/60, not '" + given + "'");
+}
+
 }  // namespace
 
 protocol::Devices Driver::open(const protocol::Open& request) {
@@ -35,8 +49,12 @@ protocol::Devices Driver::open(const protocol::Open& request) {
   set_variables(request.environment);
   // On a thread of the host, the next agent must not find this one's choice of drivers.
   const Variables before = set_variables(request.selection);
-  protocol::Devices found{.layer_version = instance_.emplace(request.validate).layer_version()};
+  const ChosenDrivers chosen;
+  protocol::Devices found{.layer_version = instance_.emplace(request.validate).layer_version(),
+                          .libraries = platform::loaded_drivers(),
+                          .reset_limit = reset_limit()};
   for (const auto& [name, value] : before) platform::set_variable(name, value);
+  if (!instance_->devices().empty()) chosen.require_loaded();
   for (const DeviceHandle& device : instance_->devices()) found.identities.push_back(identity_of(device));
   return found;
 }

@@ -40,7 +40,14 @@ uint32_t validation_layer_version() {
   for (const auto& layer : listed<VkLayerProperties>("listing layers", vkEnumerateInstanceLayerProperties)) {
     if (text_of(layer.layerName) == validation_layer) return layer.specVersion;
   }
-  throw CannotServe(std::string("a Vulkan layer is missing; --validate needs ") + validation_layer);
+  throw CannotServe(std::string("a Vulkan layer is missing; --validate needs ") + validation_layer +
+                    ", which on Android belongs in /data/local/debug/vulkan");
+}
+
+std::vector<VkExtensionProperties> instance_extensions(const char* layer) {
+  return listed<VkExtensionProperties>("listing instance extensions", [&](auto... array) {
+    return vkEnumerateInstanceExtensionProperties(layer, array...);
+  });
 }
 
 }  // namespace
@@ -59,10 +66,12 @@ Instance::Instance(bool validate) {
 }
 
 void Instance::create(bool validate) {
-  if (validate) layer_version_ = validation_layer_version();
-  const auto offered = listed<VkExtensionProperties>("listing instance extensions", [](auto... array) {
-    return vkEnumerateInstanceExtensionProperties(nullptr, array...);
-  });
+  std::vector<VkExtensionProperties> offered = instance_extensions(nullptr);
+  if (validate) {
+    layer_version_ = validation_layer_version();
+    // On Android, VK_EXT_debug_utils comes from the layer.
+    std::ranges::copy(instance_extensions(validation_layer), std::back_inserter(offered));
+  }
   std::vector<const char*> extensions;
   const auto enable = [&](const char* name) {
     const bool is_offered =
@@ -72,7 +81,8 @@ void Instance::create(bool validate) {
   };
   const bool has_messenger = enable(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   const bool has_portability = enable(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
-  if (validate && !has_messenger) throw CannotServe("--validate needs VK_EXT_debug_utils, which the loader lacks");
+  if (validate && !has_messenger)
+    throw CannotServe("--validate needs VK_EXT_debug_utils, which the loader and the layer lack");
 
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "coopcheck", .apiVersion = VK_API_VERSION_1_3};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,6 +35,23 @@ void set_variable(const std::string& name, const std::optional<std::string>& val
 
 // A function of the Vulkan loader in ../lib/coopcheck from this program, or null if there is none.
 void* bundled_loader(const char* function);
+
+// The files of the Vulkan drivers in this process.
+std::vector<std::string> loaded_drivers();
+// By a path, or by a bare name.
+bool is_loaded(const std::filesystem::path& library);
+
+#ifdef _WIN32
+inline constexpr char list_separator = ';';
+// Windows stops with a blue screen at the next reset: its TdrLimitCount and TdrLimitTime.
+inline constexpr protocol::ResetLimit reset_limit{5, 60};
+#else
+inline constexpr char list_separator = ':';
+inline constexpr protocol::ResetLimit reset_limit;
+#endif
+
+// For a new thread. Drivers' compilers expect the 8 MiB of stack that Linux gives one, and Android gives under 1.
+void run_with_large_stack(std::function<void()> work);
 
 protocol::Alive vital_signs();
 void release_free_memory();

@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -119,6 +121,45 @@ void* bundled_loader(const char* function) {
   const std::filesystem::path loader = program.parent_path().parent_path() / "lib/coopcheck/libvulkan.so.1";
   void* const library = unknown ? nullptr : dlopen(loader.c_str(), RTLD_NOW | RTLD_LOCAL);
   return library != nullptr ? dlsym(library, function) : nullptr;
+}
+
+std::vector<std::string> loaded_drivers() {
+  std::vector<std::string> libraries;
+  const auto add = [](dl_phdr_info* library, size_t /*size*/, void* all) {
+    if (library->dlpi_name != nullptr) static_cast<std::vector<std::string>*>(all)->emplace_back(library->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(add, &libraries);
+  std::erase_if(libraries, [](const std::string& path) {
+    // Android's drivers are named so, and are out of dlopen's reach.
+    if (std::filesystem::path(path).filename().string().starts_with("vulkan.")) return false;
+    void* const library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (library == nullptr) return true;
+    const bool is_driver = dlsym(library, "vk_icdGetInstanceProcAddr") != nullptr;
+    dlclose(library);
+    return !is_driver;
+  });
+  return libraries;
+}
+
+bool is_loaded(const std::filesystem::path& library) {
+  void* const handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  return handle != nullptr && dlclose(handle) == 0;
+}
+
+// A std::thread cannot be given a size, so one that is too small waits for another.
+void run_with_large_stack(std::function<void()> work) {
+  constexpr size_t wanted = size_t{8} << 20U;
+  const auto start = [](void* given) -> void* { return (*static_cast<std::function<void()>*>(given))(), nullptr; };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  size_t usual = 0;
+  pthread_attr_getstacksize(&attributes, &usual);
+  pthread_attr_setstacksize(&attributes, wanted);
+  pthread_t thread{};
+  const bool has_moved = usual < wanted && pthread_create(&thread, &attributes, start, &work) == 0;
+  pthread_attr_destroy(&attributes);
+  has_moved ? void(pthread_join(thread, nullptr)) : work();
 }
 
 protocol::Alive vital_signs() {

@@ -107,6 +107,35 @@ void set_variable(const std::string& name, const std::optional<std::string>& val
 
 void* bundled_loader(const char* /*function*/) { return nullptr; }
 
+std::vector<std::string> loaded_drivers() {
+  std::vector<HMODULE> modules(1024);
+  DWORD bytes = 0;
+  K32EnumProcessModules(GetCurrentProcess(), modules.data(), static_cast<DWORD>(modules.size() * sizeof(HMODULE)),
+                        &bytes);
+  modules.resize(std::min(modules.size(), bytes / sizeof(HMODULE)));
+  std::vector<std::string> libraries;
+  for (const HMODULE module : modules) {
+    if (GetProcAddress(module, "vk_icdGetInstanceProcAddr") == nullptr) continue;
+    std::wstring path(32768, L'\0');
+    path.resize(GetModuleFileNameW(module, path.data(), static_cast<DWORD>(path.size())));
+    const std::u8string text = std::filesystem::path(path).u8string();
+    libraries.emplace_back(text.begin(), text.end());
+  }
+  return libraries;
+}
+
+bool is_loaded(const std::filesystem::path& library) {
+  // Under Wine, a driver for Linux is out of this program's sight.
+  const bool is_wine = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != nullptr;
+  if (is_wine && library.extension() != ".dll") return true;
+  std::error_code unknown;
+  const std::filesystem::path whole = library.has_parent_path() ? std::filesystem::absolute(library, unknown) : library;
+  return GetModuleHandleW(whole.lexically_normal().c_str()) != nullptr;
+}
+
+// The linker has set the size for all threads.
+void run_with_large_stack(std::function<void()> work) { work(); }
+
 protocol::Alive vital_signs() {
   MEMORYSTATUSEX machine{sizeof machine};
   GlobalMemoryStatusEx(&machine);

@@ -90,7 +90,8 @@ class Server {
     const uint32_t number = request.thread;
     const auto [found, is_new] = threads_.try_emplace(number);
     Thread& thread = found->second;
-    if (is_new) thread.handle = std::thread([this, number, &thread] { work(number, thread); });
+    if (is_new)
+      thread.handle = std::thread(platform::run_with_large_stack, [this, number, &thread] { work(number, thread); });
     thread.requests.push_back(std::move(request));
     thread.changed.notify_one();
   }
@@ -147,7 +148,7 @@ class Server {
     } catch (const std::bad_alloc&) {
       answer = {Problem::out_of_memory, "the agent ran out of memory"};
     } catch (const CannotServe& cause) {
-      say({.body = Fatal{cause.what()}});
+      answer = {Problem::cannot_serve, cause.what()};
     }
     answer.remarks = take_remarks();
     return answer;

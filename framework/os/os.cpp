@@ -111,8 +111,8 @@ void catch_interruptions() {
 int interruption() { return caught_signal; }
 
 std::string describe_exit(int status) {
-  if (status <= exit_code::signal_base) return fmt::format("exited with code {}", status);
   const int number = status - exit_code::signal_base;
+  if (number <= 0 || number >= NSIG) return fmt::format("exited with code {}", status);
   return fmt::format("died of signal {} ({})", number, strsignal(number));
 }
 

@@ -58,7 +58,7 @@ bool is_valid(Component value) { return static_cast<size_t>(value) < all_compone
 bool is_valid(DeviceType value) { return value <= DeviceType::cpu; }
 bool is_valid(EntryList value) { return value <= EntryList::properties2; }
 bool is_valid(Feature value) { return static_cast<size_t>(value) < all_features().size(); }
-bool is_valid(Problem value) { return value <= Problem::device_lost; }
+bool is_valid(Problem value) { return value <= Problem::cannot_serve; }
 bool is_valid(Route value) { return value <= Route::shader_binary; }
 bool is_valid(Scope value) { return value == Scope::subgroup || value == Scope::workgroup; }
 bool is_valid(Stage value) { return value <= Stage::shutting_down; }

@@ -10,7 +10,7 @@
 // here, so any change to these structures, or to those that they hold, needs a new version.
 namespace coopcheck::protocol {
 
-inline constexpr uint32_t version = 5;
+inline constexpr uint32_t version = 6;
 
 // An agent that a driver brings down prints this on standard error, since a launch command may hide how it ended.
 inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";
@@ -99,7 +99,7 @@ struct Busy {
   double seconds = 0;
 };
 
-// The agent cannot work at all, and no driver is to blame.
+// The agent cannot read its input, and no driver is to blame.
 struct Fatal {
   std::string message;
 };
@@ -113,6 +113,7 @@ enum class Problem : uint8_t {
   failed,
   out_of_memory,
   device_lost,
+  cannot_serve,  // No driver is to blame: there is no loader, say.
 };
 
 // What the loader, a layer or the driver said through VK_EXT_debug_utils.
@@ -122,9 +123,17 @@ struct Remark {
   std::string text;
 };
 
+// The machine survives so many resets of its GPU within so many seconds. A count of 0 is no limit.
+struct ResetLimit {
+  uint32_t count = 0;
+  uint32_t seconds = 0;
+};
+
 struct Devices {
   std::vector<Identity> identities;
-  uint32_t layer_version = 0;  // The Vulkan version of the validation layer, if it is on.
+  uint32_t layer_version = 0;          // The Vulkan version of the validation layer, if it is on.
+  std::vector<std::string> libraries;  // The files of the drivers that the loader has taken.
+  ResetLimit reset_limit;
 };
 
 struct Description {

@@ -76,6 +76,7 @@ Connection::Connection(const RunOptions& options, std::function<bool()> wants_to
       on_print_(std::move(on_print)),
       timeout_seconds_(options.in_process ? HUGE_VAL : options.timeout_seconds),
       is_launched_(is_launched(options.agent)),
+      starting_(is_launched_ ? std::make_unique<StartTurn>() : nullptr),
       child_(start_agent(options)),
       watcher_([this] { watch(); }) {}
 
@@ -155,6 +156,7 @@ std::string Connection::printed_since(size_t bytes) {
 void Connection::watch() {
   while (!has_ended()) {
     const bool was_busy = hear();
+    if (reader_.greeted()) starting_.reset();
     const std::optional<int> status = was_busy ? std::nullopt : child_->status();
     // What it said last may still be in the pipes.
     for (int round = 0; status && round < 100 && hear(); ++round) continue;
@@ -164,6 +166,7 @@ void Connection::watch() {
     status ? judge_exit(*status) : check_clocks();
   }
   child_->kill();
+  starting_.reset();
   {
     const std::scoped_lock lock(input_mutex_);
     child_->close_input();
@@ -217,6 +220,7 @@ void Connection::take(protocol::Reply reply) {
     return;
   }
   auto& answer = std::get<protocol::Answer>(reply.body);
+  if (answer.problem == Problem::cannot_serve) return break_link("the agent says: " + printable_line(answer.message));
   if (answer.problem > Problem::refused) {
     return settle({with_note(failure(kind_of(answer.problem), answer.message), errors_), thread.stage, answer.remarks});
   }
@@ -247,11 +251,11 @@ void Connection::check_clocks() {
 void Connection::judge_exit(int status) {
   const std::optional<std::string> fate = fate_of(status, errors_, is_launched_);
   if (!reader_.greeted())
-    return break_link(fmt::format("the agent did not start: its command {}", os::describe_exit(status)));
+    return break_link(fmt::format("the agent did not start: its command {}", describe_link_exit(status)));
   if (has_quit_ && (fate ? fate->empty() : status == 0)) return settle({});
   if (fate) return fail(FailureKind::crash, fate->empty() ? os::describe_exit(0) : *fate, std::nullopt);
   break_link(fmt::format("the link to the agent went away{}, with no word of a crash: its command {}",
-                         reader_.inside_message() ? " inside a message" : "", os::describe_exit(status)));
+                         reader_.inside_message() ? " inside a message" : "", describe_link_exit(status)));
 }
 
 void Connection::fail(FailureKind kind, const std::string& fate, std::optional<Stage> stage) {

@@ -11,6 +11,7 @@
 #include "framework/protocol/messages.hpp"
 #include "framework/protocol/stream.hpp"
 #include "framework/runner/launch.hpp"
+#include "framework/runner/pace.hpp"
 
 namespace coopcheck {
 
@@ -72,6 +73,7 @@ class Connection {
   OnPrint on_print_;
   double timeout_seconds_;
   bool is_launched_;
+  std::unique_ptr<StartTurn> starting_;
   std::unique_ptr<os::Child> child_;
   std::mutex input_mutex_;
   protocol::StreamWriter writer_;

@@ -37,7 +37,7 @@ std::string output_of(const AgentPlace& place, const std::vector<std::string>& c
   const os::Finished finished = os::run_to_end(command, patience_seconds, input);
   if (finished.status == 0) return finished.output;
   throw UsageError(fmt::format("{}: cannot {}: {} {}\n{}", name_of(place), purpose, command.front(),
-                               os::describe_exit(finished.status), printable(trimmed(finished.errors))));
+                               describe_link_exit(finished.status), printable(trimmed(finished.errors))));
 }
 
 // Such as "android-aarch64".

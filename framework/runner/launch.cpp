@@ -47,6 +47,10 @@ std::vector<std::string> command_for(const AgentPlace& place) {
 
 }  // namespace
 
+std::string describe_link_exit(int status) {
+  return os::describe_exit(status) + (status == 255 ? ", as ssh and adb do when the connection fails" : "");
+}
+
 std::unique_ptr<os::Child> start_agent(const RunOptions& options) {
   if (options.in_process) return std::make_unique<os::Child>(serve_in_process);
   // The dynamic linker reads its variables before the agent can be told of them.

@@ -26,6 +26,8 @@ void ask_agent(const DriverSource& source, const RunOptions& options, Listing& l
     }
     listing.layer_version = devices.layer_version;
     listing.machine = agent.vital_signs();
+    listing.libraries = devices.libraries;
+    listing.reset_limit = devices.reset_limit;
   }
   for (; described < listing.devices.size(); ++described) {
     Answer answer = ask({.body = Describe{described}});

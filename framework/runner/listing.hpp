@@ -21,6 +21,8 @@ struct Listing {
   std::vector<std::string> loader_errors;
   uint32_t layer_version = 0;
   protocol::Alive machine;
+  std::vector<std::string> libraries;
+  protocol::ResetLimit reset_limit;
 };
 
 using Lister = std::function<Listing(const DriverSource&)>;

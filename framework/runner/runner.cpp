@@ -174,7 +174,14 @@ void Runner::run_batch(AgentThread place, const Batch& batch, const Module& modu
   Progress progress{&module, parts[0]};
   Isolation next = Isolation::own_agent;
   if (const Gate::Pass pass(gate_, Isolation::none); !is_over(progress)) {
-    const std::shared_ptr<Agent> agent = shared_agent(place.agent);
+    std::shared_ptr<Agent> agent;
+    std::optional<WorkTurn> turn;
+    // The device may be reset while this waits.
+    while (!agent || (agent->resets_before != device_resets_ && !stopping_)) {
+      turn.reset();
+      agent = shared_agent(place.agent);
+      turn.emplace(target_->reset_limit, agent.get(), stopping_);
+    }
     if (const std::optional<AgentEnded> ended = attempt(*agent, place.thread, progress, keep_pipeline)) {
       const std::scoped_lock lock(mutex_);
       note_loss(*agent, ended->verdict, &progress);
@@ -189,6 +196,7 @@ void Runner::run_batch(AgentThread place, const Batch& batch, const Module& modu
 void Runner::run_alone(Progress progress, Isolation isolation) {
   while (!is_over(progress)) {
     const Gate::Pass pass(gate_, isolation);
+    const WorkTurn turn(target_->reset_limit, &progress, stopping_);
     if (is_over(progress)) return;
     const std::shared_ptr<Agent> agent = new_agent();
     const size_t cases = progress.rest.size();
@@ -269,10 +277,16 @@ void Runner::note_loss(Agent& agent, const Verdict& verdict, const Progress* sus
   if (verdict.status == Status::pass || verdict.kind == FailureKind::out_of_memory || os::interruption() != 0) return;
   if (!agent.loss) {
     agent.loss = losses_.add(verdict);
-    if (reaches_other_agents(verdict.kind)) ++device_resets_;
+    note_reset(verdict.kind);
   }
   if (suspect != nullptr) losses_.add_suspect(*agent.loss, suspect->rest.front()->name, suspect->began);
   if (listener_ != nullptr) listener_->on_unexplained(losses_.unexplained());
+}
+
+void Runner::note_reset(FailureKind kind) {
+  if (!reaches_other_agents(kind)) return;
+  ++device_resets_;
+  WorkTurn::count_reset();
 }
 
 // What happens before the first dispatch would happen to every case of the batch.
@@ -287,7 +301,7 @@ void Runner::convict(Progress& progress, const AgentEnded& ended) {
     loss.in_flight.insert(progress.rest.front()->name);
     counts = !deliver(progress, {.verdict = ended.verdict, .log = ended.log}) || counts;
   } while (settles_all && !progress.rest.empty());
-  if (reaches_other_agents(ended.verdict.kind)) ++device_resets_;
+  note_reset(ended.verdict.kind);
   losses_.convict(std::move(loss), family, counts);
   listener_->on_unexplained(losses_.unexplained());
 }

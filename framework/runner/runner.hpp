@@ -75,6 +75,7 @@ class Runner {
 
   // These need the lock.
   void note_loss(Agent& agent, const Verdict& verdict, const Progress* suspect);
+  void note_reset(FailureKind kind);
   void convict(Progress& progress, const AgentEnded& ended);
   bool deliver(Progress& progress, Outcome outcome);
   bool is_stopping();

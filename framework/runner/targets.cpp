@@ -93,7 +93,9 @@ class Resolver {
                     std::move(device.crash),
                     std::move(device.failure),
                     listing.layer_version,
-                    listing.machine};
+                    listing.machine,
+                    listing.libraries,
+                    listing.reset_limit};
       make_slug_unique(target, found.targets);
       if (source == DriverSource{}) target.selector = target.slug;
       found.targets.push_back(std::move(target));
@@ -196,6 +198,9 @@ std::vector<Target> resolve_targets(const RunOptions& options, const Lister& lis
       targets.push_back(std::move(target));
     }
   }
+  if ((options.agent.adb || !options.agent.ssh.empty()) && !targets.empty() && !targets.front().libraries.empty())
+    notes.push_back(printable_line(
+        fmt::format("the far machine's loader has taken {}", fmt::join(targets.front().libraries, ", "))));
   return targets;
 }
 

@@ -17,6 +17,8 @@ struct Target {
   std::optional<Verdict> listing_failure;
   uint32_t layer_version = 0;
   protocol::Alive machine;
+  std::vector<std::string> libraries;  // Of all the source's drivers, since no loader says which has which device.
+  protocol::ResetLimit reset_limit;
 };
 
 // A device's name for files and results: lower case, with no driver version.

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs the quick tier on lavapipe through each way to another machine, and compares it with a local run on the same
-# Mesa. Then it plants a crash and a hang. `slow` times the adreno840 profile behind a phone's link.
-#   tests/far/run.sh [wine] [qemu] [ssh] [adb] [slow]     all by default; the runs land in build/far
+# Mesa. Then it plants a crash and a hang. `burst` starts 40 agents at once through sshd, and `slow` times the adreno840
+# profile behind a phone's link.
+#   tests/far/run.sh [wine] [qemu] [ssh] [burst] [adb] [slow]     all by default; the runs land in build/far
 # It needs Debian's bubblewrap, openssh-server, qemu-user-static and the cross compilers, and gets the rest from sid.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
@@ -69,6 +70,11 @@ through_wine() {
   # The driver is on Wine's Linux side, which does not see the variables that the agent sets.
   local start
   start="$(printf '%q ' "${box[@]}") $wine/wine /agent/coopcheck-agent.exe"
+  # So it ignores them, as the loader of an elevated session does.
+  echo '{"ICD": {"library_path": ".\\mine.dll"}}' >"$out/mine.json"
+  "$coopcheck" devices --launch "VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json $start" \
+    --driver-env 'VK_DRIVER_FILES=Z:\far\mine.json' >"$out/ignored.log" 2>&1 || true
+  grep 'has taken .*winevulkan.dll, and no driver of' "$out/ignored.log" || die "wine: an ignored driver goes unnoticed"
   run_sid_here sid
   run wine --launch "VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json $start"
   compare sid wine
@@ -105,7 +111,7 @@ stand_in() {
   PATH=/run/bin:$PATH
 }
 
-boxed_ssh() {
+start_sshd() {
   mkdir -p /run/sshd /run/home
   for key in host user; do ssh-keygen -q -t ed25519 -N '' -f "/run/$key"; done
   # shellcheck disable=SC2016
@@ -113,7 +119,21 @@ boxed_ssh() {
     -oStrictModes=no -oPasswordAuthentication=no -oPidFile=none -oForceCommand='cd /run/home && eval "$SSH_ORIGINAL_COMMAND"'
   echo "[127.0.0.1]:2222 $(</run/host.pub)" >/run/known_hosts
   stand_in ssh "$(command -v ssh)" -F /dev/null -p 2222 -i /run/user -oUserKnownHostsFile=/run/known_hosts
+  }
+
+boxed_ssh() {
+  start_sshd
   over ssh --ssh 127.0.0.1
+}
+
+boxed_burst() {
+  local refused
+  start_sshd
+  refused=$( (for _ in {1..40}; do ssh -n 127.0.0.1 true 2>/dev/null || echo refused & done && wait) | wc -l)
+  ((refused > 0)) || die "burst: this sshd takes 40 connections at once, so the run would prove nothing"
+  "$coopcheck" run --out "$out/burst" --ssh 127.0.0.1 --jobs 40 --filter khr.load_padded --device reference \
+    --driver-env "LD_LIBRARY_PATH=$root/build/lib/coopcheck" >"$out/burst.log" 2>&1 || die "burst broke: see $out/burst.log"
+  echo "burst: sshd refuses $refused of 40 connections at once, and none of a run with 40 agents"
 }
 
 boxed_adb() {
@@ -135,7 +155,7 @@ in_box() {
   local box=(bwrap --unshare-net --unshare-pid --die-with-parent --proc /proc --dev /dev --tmpfs /run --tmpfs /tmp
     --dir /data/local/tmp) folder
   for folder in /usr /etc /bin /sbin /lib /lib64 /sys /var; do box+=(--ro-bind "$folder" "$folder"); done
-  [[ $out/bundled/run.json -nt $coopcheck ]] || run bundled --device bundled
+  [[ $1 == boxed_burst || $out/bundled/run.json -nt $coopcheck ]] || run bundled --device bundled
   "${box[@]}" --bind "$root" "$root" "$root/tests/far/run.sh" "$1"
 }
 
@@ -152,15 +172,15 @@ through_slow_link() {
 
 [[ -x $coopcheck ]] || "$root/run_suite.sh" --help >/dev/null
 mkdir -p "$out"
-(($# > 0)) || set -- wine qemu ssh adb slow
+(($# > 0)) || set -- wine qemu ssh burst adb slow
 for way; do
   case $way in
     wine) through_wine ;;
     qemu) through_qemu ;;
-    ssh) in_box boxed_ssh ;;
+    ssh | burst) in_box "boxed_$way" ;;
     adb) ensure_debian trixie amd64 "$deps/trixie-adb" adb adbd && in_box boxed_adb ;;
     slow) through_slow_link ;;
-    boxed_ssh | boxed_adb) [[ -d /data/local/tmp && $PPID == 1 ]] || die "$way runs only inside its box" && "$way" ;;
-    *) die "the ways are wine, qemu, ssh, adb and slow, not '$way'" ;;
+    boxed_ssh | boxed_burst | boxed_adb) [[ -d /data/local/tmp && $PPID == 1 ]] || die "$way runs only inside its box" && "$way" ;;
+    *) die "the ways are wine, qemu, ssh, burst, adb and slow, not '$way'" ;;
   esac
 done
