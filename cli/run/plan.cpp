@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/run/failed_cases.hpp"
+#include "framework/model/citation.hpp"
 #include "framework/os/phases.hpp"
 #include "framework/runner/layer_faults.hpp"
 #include "framework/select/shard.hpp"
@@ -50,6 +51,31 @@ std::vector<Case> selected_cases(const Target& target, Plan& plan) {
   std::vector<Case> cases = plan.selection.cases_for(target.capabilities, listed, unknown);
   note_unknown_names(baseline, unknown, plan.notes);
   return cases;
+}
+
+// A family may run on a device and yet have no case of a rule, as when the device lacks one rounding mode. Only a
+// whole tier is worth the search: it leaves few rules unchecked.
+RuleList rules_within_reach(const Capabilities& device, const std::vector<Case>& selected, const RunOptions& options) {
+  RuleList list = rule_list_for(device);
+  if (!options.filters.empty() || !options.caselist.empty() || !options.rerun_failed.empty()) return list;
+  std::set<const Rule*> checked;
+  for (const Case& test : selected) {
+    if (test.unsupported.empty()) std::ranges::copy(rules_of(test), std::inserter(checked, checked.end()));
+  }
+  for (RuleList::Row& row : list.rules) {
+    const Rule* const rule = rule_named(row.id);
+    if (checked.contains(rule)) continue;
+    bool is_supported = false;  // Otherwise the families' own results say what the device lacks.
+    bool has_case = false;
+    for (const std::string& family : row.families) {
+      for (const Case& test : family_named(family)->cases(device)) {
+        is_supported = is_supported || test.unsupported.empty();
+        has_case = has_case || (test.unsupported.empty() && std::ranges::count(rules_of(test), rule) > 0);
+      }
+    }
+    if (is_supported && !has_case) row.untested = "No case of it fits the device's limits and modes.";
+  }
+  return list;
 }
 
 }  // namespace
@@ -109,6 +135,7 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
                     [&](const Case& x) { return earlier.names.contains(x.name) && !own->second.contains(x.name); });
     }
     const std::string plan_hash = hash_of_names(cases);
+    RuleList rules = rules_within_reach(target.capabilities, cases, options);
     cases = cases_of_shard(std::move(cases), options.shard);
     for (const Case& test : cases) {
       if (const auto why = hidden_by_layer(target.layer_version, test))
@@ -121,7 +148,8 @@ Plan plan_run(const RunOptions& options, const std::vector<Target>& targets) {
                      .planned_cases = cases.size(),
                      .planned_pipelines = static_cast<uint64_t>(std::ranges::count_if(batches_of(cases), has_pipeline)),
                      .plan_hash = plan_hash,
-                     .lists_hash = hash_of_lists(plan, plan.baselines.at(target.slug), expectations)};
+                     .lists_hash = hash_of_lists(plan, plan.baselines.at(target.slug), expectations),
+                     .rule_list = std::move(rules)};
     plan.devices.push_back({target, std::move(cases), std::move(record)});
   }
   return plan;

@@ -64,9 +64,10 @@ void explain_unchecked(RuleVerdict& verdict, const RuleList::Row& rule, const De
       add_distinct(lacks, results.front()->verdict.message);
     }
   }
-  verdict.applies = unsupported == 0 || unsupported < rule.families.size();
+  // A rule that has families, and yet is untested, is so on this device only.
+  verdict.applies = rule.families.empty() || (rule.untested.empty() && unsupported < rule.families.size());
   if (!rule.untested.empty()) {
-    verdict.reason = "No case tests it. " + rule.untested;
+    verdict.reason = (verdict.applies ? "No case tests it. " : "") + rule.untested;
   } else if (!verdict.applies) {
     verdict.reason = fmt::format("No case can run, as {}.", fmt::join(lacks, ", and "));
   } else if (!verdict.results.empty()) {
@@ -97,16 +98,17 @@ void conclude(ExtensionVerdict& verdict, const Verdicts& verdicts, const RunDevi
     verdict.tally.passed = std::max(verdict.tally.passed, tally.passed);
     verdict.tally.compiled = std::max(verdict.tally.compiled, tally.compiled);
   }
-  const bool is_empty = verdict.lacks_features && verdict.rules_that_apply == 0;
-  verdict.standing =
-      standing_of(verdict.tally, has_feature || (device.capabilities.has_extension(verdict.extension) && !is_empty));
+  verdict.standing = standing_of(verdict.tally, has_feature || device.capabilities.has_extension(verdict.extension));
+  const bool is_out_of_reach = !has_feature && verdict.rules_that_apply == 0 && !device.rule_list.rules.empty();
+  if (verdict.standing == Standing::not_tested && is_out_of_reach) verdict.standing = Standing::does_not_apply;
 }
 
 }  // namespace
 
 std::string_view name_of(Standing standing) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"not advertised", "not tested", "compiled only", "no failure", "known failures", "new failures"});
+  constexpr auto names =
+      std::to_array<std::string_view>({"not advertised", "does not apply", "not tested", "compiled only", "no failure",
+                                       "known failures", "new failures"});
   return names.at(static_cast<size_t>(standing));
 }
 

@@ -10,7 +10,15 @@ namespace coopcheck {
 inline constexpr std::string_view not_conformance =
     "These verdicts are coopcheck's own. They are not Khronos conformance.";
 
-enum class Standing : uint8_t { not_advertised, not_tested, compiled_only, no_failure, known_failures, new_failures };
+enum class Standing : uint8_t {
+  not_advertised,
+  does_not_apply,
+  not_tested,
+  compiled_only,
+  no_failure,
+  known_failures,
+  new_failures
+};
 std::string_view name_of(Standing standing);
 
 struct ExtensionVerdict {

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <inja/inja.hpp>
+#include <ranges>
 #include <set>
 #include <unordered_map>
 
@@ -28,20 +29,26 @@ constexpr char may_break = '\x01';
 constexpr char code_starts = '\x02';
 constexpr char code_ends = '\x03';
 
-// Lets a long name break between its words, and sets what stands in backticks as code.
-std::string with_marks(std::string_view text) {
+// Lets a long name break between its words. A short one is easier to read in one piece.
+std::string with_breaks(std::string_view name) {
+  constexpr size_t longest_whole = 20;
   std::string marked;
-  auto ticks = std::ranges::count(text, '`') / 2 * 2;
   char before = ' ';
-  for (const char c : text) {
+  for (const char c : name) {
     const bool is_hump = before >= 'a' && before <= 'z' && c >= 'A' && c <= 'Z';
-    if (is_hump || before == '_' || before == '/') marked += may_break;
-    before = c;
-    if (c == '`' && ticks > 0) {
-      marked += ticks-- % 2 == 0 ? code_starts : code_ends;
-    } else {
-      marked += c;
-    }
+    if (name.size() > longest_whole && (is_hump || before == '_' || before == '/')) marked += may_break;
+    marked += before = c;
+  }
+  return marked;
+}
+
+// The same for each name in a text. What stands in backticks becomes code.
+std::string with_marks(std::string_view text) {
+  const std::vector<std::string_view> words = split(text, ' ');
+  std::string marked = fmt::to_string(fmt::join(words | std::views::transform(with_breaks), " "));
+  auto ticks = std::ranges::count(marked, '`') / 2 * 2;
+  for (char& c : marked) {
+    if (c == '`' && ticks > 0) c = ticks-- % 2 == 0 ? code_starts : code_ends;
   }
   return marked;
 }

@@ -169,13 +169,25 @@ TEST_F(Page, ARuleHasItsWordingAndTheReasonWhyItIsNotTested) {
                                       {"r.far", khr, "Reach far.", "", {"khr.far"}},
                                       {"r.other", khr, "Add up.", "", {"khr.far", "khr.b"}},
                                       {"r.some", khr, "Wrap.", "", {"khr.a"}}}};
+  run.record.devices[0].rule_list.extensions.emplace_back("VK_EXT_pipeline_robustness");
+  run.record.devices[0].capabilities.extensions.emplace_back("VK_EXT_pipeline_robustness");
   open({run});
+  EXPECT_THAT(text_of("#verdicts li"), HasSubstr("VK_EXT_pipeline_robustness does not apply"));
   EXPECT_EQ(seen("enter('words', 'rules'); rowTexts()"),
             "r.hard Be fair. | not tested No case tests it. It cannot be seen. | "
             "r.far Reach far. | does not apply No case can run, as the device lacks room. | "
             "r.other Add up. | not tested This run selected no case of it. | "
             "r.some Wrap. | not tested No case of khr.a checked it in this run.");
   EXPECT_THAT(text_of("#verdicts li"), HasSubstr("0 of 3 rules checked"));
+}
+
+TEST_F(Page, ARuleThatTheDevicesModesExcludeDoesNotApply) {
+  // The profile cannot flush subnormals, but runs the family. One small shard is enough to tell.
+  ASSERT_EQ(coopcheck({"run", "--device", "reference:rdna3", "--shard", "1/200", "--compile-only"}).code, 0);
+  browser->open(folder / "results/index.html");
+  EXPECT_THAT(seen("enter('words', 'denorm_flush'); rowTexts()"), HasSubstr("| does not apply No case of it fits"));
+  EXPECT_THAT(seen("enter('words', 'khr.float.rte'); rowTexts()"),
+              AllOf(HasSubstr("rte"), Not(HasSubstr("not apply"))));
 }
 
 TEST_F(Page, ALargePictureGivesTheSizeOfItsMatrix) {
