@@ -211,6 +211,18 @@ void add_note(Result& result, std::string_view note) {
   message += note;
 }
 
+// `named` holds further lines, by the comment that goes above them.
+std::string baseline_text(const std::vector<std::optional<std::string>>& lines,
+                          const std::map<std::string, std::string>& named) {
+  std::string text;
+  for (const std::optional<std::string>& line : lines) {
+    if (line) text.append(printable(*line)).append("\n");
+  }
+  for (const auto& [title, cases] : named)
+    text += fmt::format("{}# {}\n{}", text.empty() ? "" : "\n", printable_line(title), cases);
+  return text;
+}
+
 }  // namespace
 
 Baseline read_baseline(const std::filesystem::path& path) { return baseline_of(path.string(), read_table(path)); }
@@ -262,13 +274,7 @@ std::string updated_baseline(const Baseline& baseline, std::span<const Result* c
       lines.emplace_back(line_for(*result));
     }
   }
-  std::string text;
-  for (const std::optional<std::string>& line : lines) {
-    if (line) text.append(printable(*line)).append("\n");
-  }
-  for (const auto& [title, cases] : named)
-    text += fmt::format("{}# {}\n{}", text.empty() ? "" : "\n", printable_line(title), cases);
-  return text;
+  return baseline_text(lines, named);
 }
 
 }  // namespace coopcheck

@@ -2,7 +2,7 @@
 "use strict";
 
 /** @type {HTMLElement | null} The link that opened the panel. */
-let opener = null;
+let openingLink = null;
 
 /** @param {HTMLButtonElement} button */
 async function copyCommand(button) {
@@ -25,7 +25,7 @@ for (const button of document.querySelectorAll("button")) {
 
 document.addEventListener("click", ({ target }) => {
   const link = target instanceof Element ? target.closest("a") : null;
-  if (link?.hash.startsWith("#fault-")) opener = link;
+  if (link?.hash.startsWith("#fault-")) openingLink = link;
 });
 
 document.addEventListener("keydown", (event) => {
@@ -36,5 +36,5 @@ addEventListener("hashchange", ({ oldURL }) => {
   const closed = new URL(oldURL).hash;
   if (!closed.startsWith("#fault-") || document.querySelector(":target")) return;
   const listed = [...document.querySelectorAll("a")].find((link) => link.hash === closed);
-  (opener?.getAttribute("href") === closed ? opener : listed)?.focus();
+  (openingLink?.getAttribute("href") === closed ? openingLink : listed)?.focus();
 });

@@ -36,8 +36,7 @@ Browser::Browser(const std::string& program)
 
 // It ends with its input.
 Browser::~Browser() {
-  process_.close(reproc::stream::in);
-  process_.wait(reproc::milliseconds(10000));
+  if (!process_.close(reproc::stream::in)) process_.wait(reproc::milliseconds(10000));
   std::error_code ignored;
   std::filesystem::remove_all(profile_, ignored);
 }

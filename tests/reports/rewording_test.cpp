@@ -1,5 +1,6 @@
 // Results are data: what a report decides comes from their fields, and from the run's folder alone.
 
+#include <fmt/format.h>
 #include "reports/analysis/faults.hpp"
 #include "reports/diff.hpp"
 #include "reports/finished_run.hpp"
@@ -36,7 +37,7 @@ class Rewording : public SavedRuns {
       size_t number = 0;
       for (Result& result : reworded.results) {
         const std::string word(1 + (number += step), 'x');
-        result.verdict.message = word + "\nbacktrace:\n  " + word + "\nrule: x\nknown flake: " + word;
+        result.verdict.message = fmt::format("{0}\nbacktrace:\n  {0}\nrule: x\nknown flake: {0}", word);
         if (!result.verdict.warning.empty()) result.verdict.warning = word;
       }
       EXPECT_EQ(decisions_on(reworded), decisions);
