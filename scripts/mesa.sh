@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs coopcheck on the compiler of RADV, NVK or ANV with no GPU, behind a stand-in for the kernel driver.
-#   scripts/mesa.sh [--mesa FOLDER] CHIP [run|fuzz|reduce|replay|list|devices] [options of that command]
+#   scripts/mesa.sh [--mesa FOLDER] CHIP [run|fuzz|check|reduce|replay|list|devices] [options of that command]
 # CHIP is one of those below. Mesa is Debian sid's, or else the one that was built or installed in FOLDER, for RADV and
 # NVK with -Dtools=drm-shim.
 set -euo pipefail
@@ -77,7 +77,7 @@ else
 fi
 
 options=(--launch "${variables[*]} VK_DRIVER_FILES=$(quoted "$manifest") $launch")
-if [[ $command == run || $command == fuzz || $command == reduce || $command == replay ]]; then
+if [[ $command =~ ^(run|fuzz|check|reduce|replay)$ ]]; then
   options+=(--compile-only)
   # ACO's validation can take a hundred times as long as compiling does, and ANV half a minute for a long program.
   if [[ $driver != nouveau && $* != *--timeout* ]]; then options+=(--timeout 600); fi

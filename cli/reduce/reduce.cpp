@@ -45,6 +45,8 @@ class Reducer {
     const std::string disputed = std::exchange(bundle.disputed, "");
     Attempt made = keeps_expected_ ? checker_.attempt_as_it_is(std::move(bundle)) : checker_.attempt(std::move(bundle));
     made.bundle.disputed = disputed;
+    // The refusal of a large array is disputed whatever the bundle says. Its message still says so.
+    if (made.outcome.verdict.status == Status::disputed) made.outcome.verdict.status = Status::fail;
     return made;
   }
 

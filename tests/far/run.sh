@@ -71,7 +71,7 @@ through_wine() {
   local start
   start="$(printf '%q ' "${box[@]}") $wine/wine /agent/coopcheck-agent.exe"
   # So it ignores them, as the loader of an elevated session does.
-  echo '{"ICD": {"library_path": ".\\mine.dll"}}' >"$out/mine.json"
+  echo '{"ICD": {"library_path": "./mine.dll"}}' >"$out/mine.json"
   "$coopcheck" devices --launch "VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json $start" \
     --driver-env 'VK_DRIVER_FILES=Z:\far\mine.json' >"$out/ignored.log" 2>&1 || true
   grep 'has taken .*winevulkan.dll, and no driver of' "$out/ignored.log" || die "wine: an ignored driver goes unnoticed"
