@@ -227,16 +227,21 @@ int score(CLI::App& app, const Parse& parse) {
       ->capture_default_str();
   CLI::Option* const mutants = app.add_flag("--mutants", own.mutants, "Plant the enumerated mutants instead");
   mutants->excludes("--sample", "--only");
-  app.add_option("--device", own.device, "reference[:PROFILE]")->needs(mutants);
-  app.add_option("--tier", own.tier, "quick (the default) or full")
-      ->check(CLI::IsMember({"quick", "full"}))
-      ->needs(mutants);
+  app.add_option("--modules", own.modules, "List instead the idioms of this folder's *.spv that no case holds")
+      ->check(CLI::ExistingDirectory)
+      ->excludes("--sample", "--only", "--mutants", "--out");
+  app.add_option("--device", own.device, "reference[:PROFILE]");
+  app.add_option("--tier", own.tier, "quick (the default) or full")->check(CLI::IsMember({"quick", "full"}));
   app.add_option("--conditions", own.conditions, "The most conditions that a mutant has")
       ->capture_default_str()
       ->check(CLI::Range(0, 8))
       ->needs(mutants);
   parse();
-  return (own.mutants ? mutants_command : score_command)(own);
+  if (!own.modules.empty()) return modules_command(own);
+  if (own.mutants) return mutants_command(own);
+  if (app.count("--device") + app.count("--tier") > 0)
+    throw UsageError("--device and --tier need --mutants or --modules");
+  return score_command(own);
 }
 
 int benchmark(CLI::App& app, const Parse& parse) {

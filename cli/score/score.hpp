@@ -16,7 +16,8 @@ struct ScoreOptions {
   uint32_t jobs = 1;
   double timeout_seconds = 10;
 
-  bool mutants = false;  // The options below belong to it.
+  bool mutants = false;
+  std::vector<std::string> modules;  // Folders. The options below belong to these two.
   std::string device = "reference";
   std::string tier = "quick";
   uint32_t conditions = 4;  // The most that a mutant has.
@@ -27,5 +28,8 @@ int score_command(const ScoreOptions& options);
 
 // Plants every valid mutant under the tier, and prints the rates and the survivors. Returns the exit code.
 int mutants_command(const ScoreOptions& options);
+
+// Prints the idioms of other people's modules that no case of the tier holds. Returns the exit code.
+int modules_command(const ScoreOptions& options);
 
 }  // namespace coopcheck

@@ -1,4 +1,5 @@
 #include "cli/score/scoreboard.hpp"
+#include "framework/shader/glsl.hpp"
 #include "tests/support/command.hpp"
 
 namespace coopcheck::score_test {
@@ -63,6 +64,34 @@ TEST_F(ScoreCommand, PassesOnlyIfTheCasesCatchTheFault) {
   const Finished missed = coopcheck({"score", "--only", "fragment_stage_*", "--filter", "query.entries"});
   EXPECT_EQ(missed.code, 1);
   EXPECT_THAT(missed.out, HasSubstr("no case catches fragment_stage_advertised"));
+}
+
+TEST_F(ScoreCommand, ListsTheIdiomsThatTheCasesLack) {
+  const Spirv module = compile_glsl(R"(#version 460
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+layout(binding = 0) buffer Data { float data[]; };
+void main() {
+  coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m;
+  coopMatLoad(m, data, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
+  coopMatStore(-m, data, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
+})",
+                                    {}, 6);
+  EXPECT_EQ(coopcheck({"score", "--modules", "."}).code, 2);
+  write_file_atomically(folder / "comp.spv", {reinterpret_cast<const char*>(module.data()), 4 * module.size()});
+
+  const Finished lacking = coopcheck({"score", "--modules", ".", "--filter", "khr.construct*"});
+  EXPECT_EQ(lacking.code, 0) << lacking.err;
+  EXPECT_THAT(lacking.out,
+              ContainsRegex("1  OpFNegate takes an accumulator from OpCooperativeMatrixLoadKHR: ./comp.spv"));
+  EXPECT_THAT(lacking.out, ContainsRegex("whole modules +1 +0 "));
+  EXPECT_THAT(coopcheck({"score", "--modules", ".", "--filter", "khr.arithmetic*"}).out,
+              ContainsRegex("flow idioms +2 +2 +100.0%"));
+
+  write_file_atomically(folder / "text.spv", "no module");
+  const Finished refused = coopcheck({"score", "--modules", "."});
+  EXPECT_EQ(refused.code, 2);
+  EXPECT_THAT(refused.err, HasSubstr("text.spv: it is no SPIR-V module"));
 }
 
 TEST_F(ScoreCommand, RefusesNamesThatMatchNothing) {
