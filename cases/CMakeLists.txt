@@ -1,5 +1,6 @@
 coopcheck_library(case_support support USES coopcheck_model coopcheck_reference PRIVATE fmt::fmt)
-coopcheck_library(generator generated USES coopcheck_case_support PRIVATE fmt::fmt)
+coopcheck_library(generator generated USES coopcheck_case_support coopcheck_shader PRIVATE fmt::fmt)
+coopcheck_sources(coopcheck_generator generated/flow)
 coopcheck_library(conditions conditions USES coopcheck_case_support PRIVATE fmt::fmt)
 
 # Each other folder is a group. Its families register themselves and nothing refers to them, so they are linked as
@@ -26,7 +27,7 @@ endforeach()
 coopcheck_sources(coopcheck_cases_khr khr/compiler)
 target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_generator coopcheck_shader)
 target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_conditions)
-target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_conditions)
+target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_conditions coopcheck_generator)
 # An extension's group repeats cases of the extension that it builds on.
 target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_cases_khr)
 target_link_libraries(coopcheck_cases_maintenance1 PRIVATE coopcheck_cases_nv2)

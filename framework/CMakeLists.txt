@@ -16,6 +16,7 @@ coopcheck_library(judge judge USES coopcheck_model PRIVATE fmt::fmt)
 coopcheck_library(shader shader USES coopcheck_model
   PRIVATE glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt re2::re2
     fmt::fmt)
+coopcheck_sources(coopcheck_shader shader/rewrite)
 coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
 # The manual's example has shaders of its own. The reference driver takes the others, and must get no glslang with them.
 set_property(SOURCE shader/embedded.cpp shader/user_module.cpp bundle/bundle_file.cpp

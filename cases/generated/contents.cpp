@@ -45,9 +45,35 @@ constexpr std::array<Words, 24> action_words{"",
                                              "prefetch",
                                              "staged store",
                                              ""};
-constexpr std::array<Words, 10> option_words{
-    "", "unroll",        "dont_unroll",      "do-while", "fall-through", "", "workgroup barrier",
-    "", "indexed lines", "workgroup barrier"};
+constexpr std::array<Words, 17> option_words{"",
+                                             "unroll",
+                                             "dont_unroll",
+                                             "do-while",
+                                             "fall-through",
+                                             "",
+                                             "workgroup barrier",
+                                             "",
+                                             "indexed lines",
+                                             "workgroup barrier",
+                                             "literal component index",
+                                             "matrix made of components",
+                                             "matrix made of literal components",
+                                             "components in vectors",
+                                             "components in shared memory",
+                                             "tensor",
+                                             "decoder"};
+constexpr std::array<Words, all_rewrites.size()> rewrite_words{"null constants",
+                                                               "specialized operands",
+                                                               "undefined start",
+                                                               "detours",
+                                                               "composite instructions",
+                                                               "nesting",
+                                                               "inlining",
+                                                               "SSA form",
+                                                               "SPIR-V 1.3"};
+
+// A word for each invocation of the largest workgroup.
+constexpr uint32_t spill_bytes = 4 * 1024;
 
 // Beyond so many, the number of matrices in a variable, or of multiplies, is a construct of its own.
 constexpr uint32_t few = 4;
@@ -76,6 +102,11 @@ class Walker {
       note("specialized workgroup size");
       found_.features.add(Feature::maintenance4);
     }
+    if (program_->flexible) found_.features.add(Feature::nv2_flexible_dimensions), note("flexible dimensions");
+    if (program_->scope() == Scope::workgroup)
+      found_.features.add(Feature::nv2_workgroup_scope), note("workgroup scope");
+    for (const Rewrite rewrite : program_->respelling.rewrites) note(rewrite_words.at(static_cast<size_t>(rewrite)));
+    found_.shared_bytes += static_cast<uint32_t>(spilled_.size()) * spill_bytes;
     return std::move(found_);
   }
 
@@ -166,6 +197,10 @@ class Walker {
     if (x.access.layout == Layout::column_major || x.transposes) note("column-major");
     if (program_->types[type].pointee_words != 0) note("reinterpreted array");
     if (x.action == Action::exchange) found_.exchanged_types.insert(type);
+    require(is_tensor(x.option) ? suits_tensors(program_->types[type], x.access.layout) : !x.guard);
+    if (x.guard) note("clamped tensor");
+    if (is_tensor(x.option)) found_.features.add(Feature::nv2_tensor_addressing);
+    if (x.option == Option::decoded) found_.features.add({Feature::nv2_block_loads, Feature::buffer_device_address});
   }
 
   void call(const Statement& x, const Surroundings& context) {
@@ -187,6 +222,7 @@ class Walker {
     if (has_target(x.action)) place(x.target, context);
     if (has_access(x.action)) access(x, context);
     if (has_tile(x.action)) staging(x, context);
+    if (x.option == Option::through_shared) spilled_.insert(program_->types[x.operands[0].type].matrix.component);
     for (const Expression& operand : x.operands) expression(operand, context);
     switch (x.action) {
       case Action::copy: require_same_container(x.target.variable, x.operands[0].place.variable); break;
@@ -223,11 +259,18 @@ class Walker {
 
   const Program* program_;
   Contents found_;
+  std::set<Component> spilled_;
 };
 
 }  // namespace
 
 std::string_view words_for(Source source) { return source_words.at(static_cast<size_t>(source)); }
+
+bool Contents::uses_nv2() const {
+  using enum Feature;
+  return features.without({nv2_flexible_dimensions, nv2_workgroup_scope, nv2_conversions, nv2_reductions,
+                           nv2_per_element_operations, nv2_tensor_addressing}) != features;
+}
 
 Contents contents_of(const Program& program) { return Walker(program).run(); }
 

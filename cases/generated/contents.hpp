@@ -22,6 +22,8 @@ struct Contents {
   FeatureSet features;
   // In words, whatever goes beyond plain variables and row-major moves at literal addresses.
   std::set<std::string_view> constructs;
+
+  [[nodiscard]] bool uses_nv2() const;
 };
 
 std::string_view words_for(Source source);

@@ -1,6 +1,7 @@
 #include "cases/generated/draw.hpp"
 
 #include "cases/generated/memory.hpp"
+#include "cases/support/pipelines.hpp"
 #include "cases/support/placement.hpp"
 
 namespace coopcheck::generator {
@@ -39,7 +40,12 @@ Source length_source(Random& random) {
 }
 
 Drawer::Drawer(const Program& program, const Capabilities& device, Random& random)
-    : program_(&program), features_(device.features), random_(&random), output_end_(first_output_offset) {
+    : program_(&program),
+      features_(device.features),
+      has_tensors_(is_respelled(program.recipe.kind) && device.has(Feature::nv2_tensor_addressing) &&
+                   allows_nv2_modules(device)),
+      random_(&random),
+      output_end_(first_output_offset) {
   using enum Source;
   for (const Source source : {specialization, push_constant, uniform_buffer, storage_buffer}) {
     if (random.coin()) sources_.push_back(source);
@@ -117,10 +123,24 @@ Access Drawer::access(uint32_t type, const Context& context, Layout layout) {
   return {layout, times(offset, unit), times(stride, unit)};
 }
 
+void Drawer::consider_tensor(Statement& x, uint32_t type) {
+  const Layout layout = x.access.layout;
+  if (!has_tensors_ || x.access.stride.base == 0 || !suits_tensors(program_->types[type], layout)) return;
+  // A respelled program without tensors can have an older version.
+  if (random_->below(program_->flexible ? 2 : 6) != 0) return;
+  const bool decodes = x.action == Action::load && has_arithmetic(matrix(type).component) &&
+                       features_.has_all({Feature::nv2_block_loads, Feature::buffer_device_address});
+  x.option = decodes && random_->coin() ? Option::decoded : Option::tensor;
+  if (random_->below(3) != 0) return;
+  const Scalar lines = fixed(1 + random_->below(line_count(matrix(type), layout)));
+  x.guard = {lines, fixed(4 + (4 * random_->below(line_bytes(matrix(type), layout) / 4)))};
+}
+
 Statement Drawer::load(const Place& target, const Context& context) {
   Statement x{.action = Action::load, .target = target, .access = access(type_at(target), context)};
   x.access.offset.base += input_offset(*program_, type_at(target));
   if (random_->below(16) == 0) x.access.stride = fixed(0);
+  consider_tensor(x, type_at(target));
   return x;
 }
 
@@ -136,6 +156,7 @@ void Drawer::place_in_output(Access& x, uint32_t type, const Context& context) {
 Statement Drawer::store(Expression value, const Context& context) {
   Statement x{.action = Action::store, .access = access(value.type, context)};
   place_in_output(x.access, value.type, context);
+  consider_tensor(x, value.type);
   x.operands.push_back(std::move(value));
   return x;
 }
@@ -182,10 +203,12 @@ Expression Drawer::expression(uint32_t type, const Context& context, uint32_t de
     x = mul_add(random_->below(program_->entries.size()), type, context, depth);
   } else if (op == Operator::convert) {
     x = conversion(type, context, depth);
-  } else if (op >= Operator::add && has_arithmetic(component) && (op != Operator::divide || is_integer(component))) {
+  } else if (op >= Operator::add && has_arithmetic(component) &&
+             (op != Operator::divide || is_integer(component) || is_respelled(program_->recipe.kind))) {
     x = {.op = op, .type = type, .operands = {expression(type, context, depth - 1)}};
     if (op <= Operator::multiply) x->operands.push_back(expression(type, context, random_->below(depth)));
     if (op == Operator::divide || op == Operator::scale) x->scalar = varying(context, 1, 3);
+    if (op == Operator::divide && is_float(component)) x->scalar = fixed(1);
   }
   if (x) return std::move(*x);
   const std::optional<Place> place = place_where(context, [&](const Variable& each) { return each.type == type; });
@@ -266,6 +289,11 @@ bool Drawer::complete_write(Statement& x, const Context& context) {
     }
     case Action::components:
       if (computes && random_->coin()) x.option = Option::adds;
+      if (is_respelled(program_->recipe.kind) && random_->below(4) != 0) {
+        using enum Option;
+        const std::array spellings{literal_indices, fresh, fresh_literals, in_vectors, through_shared};
+        x.option = spellings.at(random_->below(computes ? spellings.size() : 3));
+      }
       x.operands.push_back(expression(type, context, random_->below(2)));
       return true;
     case Action::per_element:

@@ -65,6 +65,8 @@ class Drawer {
   // From `low` to `high`, plus up to `step` for each subgroup and each turn.
   Scalar varying(const Context& context, uint32_t low, uint32_t high, uint32_t step = 1);
   Access access(uint32_t type, const Context& context, Layout layout);
+  // Often makes a tensor access of a load or a store.
+  void consider_tensor(Statement& x, uint32_t type);
   // Moves the access to room in the output that no other has.
   void place_in_output(Access& x, uint32_t type, const Context& context);
 
@@ -85,6 +87,7 @@ class Drawer {
 
   const Program* program_;
   FeatureSet features_;
+  bool has_tensors_;
   Random* random_;
   std::vector<Source> sources_{Source::literal};
   std::vector<Operator> operators_{Operator::read, Operator::add, Operator::mul_add, Operator::mul_add};

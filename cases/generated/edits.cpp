@@ -33,6 +33,8 @@ class Editor {
     for (const uint32_t index : used.exchanged_types) length(program.types[index].length_source);
     for (const uint32_t index : used.tiles) tile(program.tiles[index]);
     if (program.specializes_workgroup) details_.emplace_back([&] { program.specializes_workgroup = false; });
+    for (const Rewrite rewrite : program.respelling.rewrites)
+      sweeps_.emplace_back([&, rewrite] { program.respelling.rewrites.erase(rewrite); });
     sweeps();
   }
   Editor(const Editor&) = delete;

@@ -133,7 +133,10 @@ class Evaluator {
     const Placement place{x.access.layout, self.number(x.access.offset), self.number(x.access.stride)};
     const uint32_t step = granule(program_->types[type], place.layout);
     require(place.offset % step == 0 && place.stride % step == 0, "an access is misaligned");
-    require(reads_input(x.action) || place.stride >= line_bytes(matrix(type), place.layout), "stored lines overlap");
+    const bool may_overlap = reads_input(x.action) && !is_tensor(x.option);
+    require(may_overlap || place.stride >= line_bytes(matrix(type), place.layout), "lines overlap");
+    require(!is_tensor(x.option) || !x.guard || self.number(x.guard->bytes) <= place.stride,
+            "a tensor's lines overlap");
     return place;
   }
 

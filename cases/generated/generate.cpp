@@ -17,7 +17,7 @@ namespace {
 std::optional<Outcome> checked_outcome(const Program& program, const Capabilities& device) {
   const Contents found = contents_of(program);
   const bool fits = found.multiplies <= most_multiplies(program.recipe) &&
-                    found.shared_bytes <= shared_memory_for(device, Scope::subgroup);
+                    found.shared_bytes <= shared_memory_for(device, program.scope());
   if (!found.well_formed || !fits) return std::nullopt;
   try {
     return evaluate(program);
@@ -27,16 +27,28 @@ std::optional<Outcome> checked_outcome(const Program& program, const Capabilitie
 }
 
 // A second entry of the same shape gives conversions something to convert to.
-std::vector<Entry> relatives_of(const Capabilities& device, const Entry& entry) {
-  std::vector<Entry> relatives = usable_entries(device);
-  std::erase_if(relatives, [&](const Entry& other) { return other.m != entry.m; });
+std::vector<Entry> relatives_of(const Capabilities& device, const Entry& entry, Kind kind) {
+  std::vector<Entry> relatives = usable_entries(device, kind);
+  std::erase_if(relatives,
+                [&](const Entry& other) { return other.m != entry.m || other.invocations != entry.invocations; });
   return relatives;
 }
 
-Program declarations(const Capabilities& device, const Entry& entry, const std::vector<Entry>& relatives,
+// Doubles one side at most, since a software driver spells out each granule.
+void widen(Program& program, Random& random) {
+  program.flexible = true;
+  if (program.scope() == Scope::workgroup) program.subgroups = 1;
+  const uint32_t side = random.below(4);
+  for (Entry& entry : program.entries) {
+    if (side < 3) *std::array{&entry.m, &entry.n, &entry.k}.at(side) *= 2;
+  }
+}
+
+Program declarations(const Capabilities& device, const Entry& entry, const std::vector<Entry>& relatives, Kind kind,
                      Random& random) {
   Program program{.subgroups = std::min(1 + random.below(4), std::max(max_subgroups(device), 1U)), .entries = {entry}};
   if (random.below(3) != 0) add_distinct(program.entries, pick(random, relatives));
+  if (kind == Kind::wide) widen(program, random);
   for (const MatrixType& matrix : matrix_types(program.entries)) {
     program.types.push_back({matrix, pick(random, std::vector<uint32_t>{0, 0, 0, 0, 1, 2, 4})});
   }
@@ -112,6 +124,7 @@ class Grower {
     if (program.functions.size() > 1) actions_.insert(actions_.end(), {call, call});
     if (program.recipe.kind == Kind::shaped) actions_.insert(actions_.end(), {branch, branch, loop, exchange});
     if (program.recipe.kind == Kind::staged) actions_.insert(actions_.end(), {stage, drain, drain, store});
+    if (is_respelled(program.recipe.kind)) actions_.insert(actions_.end(), {components, components, loop, load, store});
     actions_.insert(actions_.end(), 2 + (actions_.size() / 3), assign);
   }
 
@@ -224,10 +237,23 @@ class Grower {
   uint32_t steps_ = 0;
 };
 
+void draw_respelling(Program& program, Random& random) {
+  program.respelling.seed = random.below(1000);
+  for (const Rewrite rewrite : all_rewrites) {
+    if (random.below(3) == 0) program.respelling.rewrites.insert(rewrite);
+  }
+  if (contents_of(program).uses_nv2()) program.respelling.rewrites.erase(Rewrite::spirv1_3);
+}
+
+bool has_tiles(Kind kind, Random& random) {
+  if (kind == Kind::shaped || kind == Kind::respelled) return random.coin();
+  return kind != Kind::plain && kind != Kind::wide;
+}
+
 // Rarely, the last stores make a program too long, or there are none.
 bool grow(Program& program, const Recipe& recipe, const Capabilities& device, Random& random) {
   program.recipe = recipe;
-  if (recipe.kind != Kind::plain && (recipe.kind != Kind::shaped || random.coin())) declare_tiles(program, random);
+  if (has_tiles(recipe.kind, random)) declare_tiles(program, random);
   if (recipe.kind == Kind::shaped) specialize(program, random);
   if (is_large(recipe.kind)) {
     write_large(program, device, random);
@@ -236,6 +262,7 @@ bool grow(Program& program, const Recipe& recipe, const Capabilities& device, Ra
     for (uint32_t count = random.below(3); count > 0; --count) declare_function(program, models, random);
     Grower(program, device, random).grow();
   }
+  if (is_respelled(recipe.kind)) draw_respelling(program, random);
   const std::optional<Outcome> outcome = checked_outcome(program, device);
   return outcome && !outcome->stores.empty();
 }
@@ -247,9 +274,9 @@ Random first_draws(const Entry& entry, uint64_t seed, const Recipe& recipe) {
 // Follows `generate` with each relative in place of the one that it draws.
 bool search_relatives(const Capabilities& device, const Entry& entry, const Recipe& recipe, Random start,
                       const std::function<bool(const Program&)>& accept, uint32_t tries_left = 4) {
-  for (const Entry& relative : relatives_of(device, entry)) {
+  for (const Entry& relative : relatives_of(device, entry, recipe.kind)) {
     Random random = start;
-    Program program = declarations(device, entry, {relative}, random);
+    Program program = declarations(device, entry, {relative}, recipe.kind, random);
     if (grow(program, recipe, device, random)
             ? accept(program)
             : tries_left > 1 && search_relatives(device, entry, recipe, random, accept, tries_left - 1)) {
@@ -262,8 +289,10 @@ bool search_relatives(const Capabilities& device, const Entry& entry, const Reci
 
 }  // namespace
 
-std::vector<Entry> usable_entries(const Capabilities& device) {
-  std::vector<Entry> entries = distinct_entries(testable_part(device));
+std::vector<Entry> usable_entries(const Capabilities& device, Kind kind) {
+  const bool is_wide = kind == Kind::wide;
+  if (is_wide && !(device.has(Feature::nv2_flexible_dimensions) && allows_nv2_modules(device))) return {};
+  std::vector<Entry> entries = (is_wide ? distinct_flexible_entries : distinct_entries)(testable_part(device));
   std::erase_if(entries, [&](const Entry& entry) {
     const auto spellable = [&](Component type) {
       return bytes_of(type) <= 4 && device.features.has_all(matrix_features(type));
@@ -272,7 +301,8 @@ std::vector<Entry> usable_entries(const Capabilities& device) {
     // With signed factors and an unsigned sum, a saturating product could underflow.
     const bool underflows = entry.saturating && !is_signed_integer(entry.result) &&
                             (is_signed_integer(entry.a) || is_signed_integer(entry.b));
-    return entry.scope != Scope::subgroup || entry.c != entry.result || !regular || underflows ||
+    const bool has_scope = entry.scope == Scope::subgroup || (is_wide && device.has(Feature::nv2_workgroup_scope));
+    return !has_scope || entry.c != entry.result || !regular || underflows ||
            !std::ranges::all_of(std::array{entry.a, entry.b, entry.c}, spellable);
   });
   return entries;
@@ -290,7 +320,7 @@ bool is_sound(Program program, const Capabilities& device) {
 Program generate(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe) {
   Random random = first_draws(entry, seed, recipe);
   while (true) {
-    Program program = declarations(device, entry, relatives_of(device, entry), random);
+    Program program = declarations(device, entry, relatives_of(device, entry, recipe.kind), recipe.kind, random);
     if (grow(program, recipe, device, random)) return program;
   }
 }
@@ -298,8 +328,10 @@ Program generate(const Capabilities& device, const Entry& entry, uint64_t seed, 
 void search_programs(const Capabilities& device, const Entry& entry, uint64_t seed, const Recipe& recipe,
                      const std::function<bool(const Program&)>& accept) {
   std::vector<FeatureSet> feature_sets{device.features};
-  for (const Feature feature :
-       {Feature::nv2_conversions, Feature::nv2_reductions, Feature::nv2_per_element_operations}) {
+  std::vector steering{Feature::nv2_conversions, Feature::nv2_reductions, Feature::nv2_per_element_operations};
+  if (is_respelled(recipe.kind))
+    steering.insert(steering.end(), {Feature::nv2_tensor_addressing, Feature::nv2_block_loads});
+  for (const Feature feature : steering) {
     for (FeatureSet other : std::vector(feature_sets)) {
       add_distinct(feature_sets, other.without({feature}));
       other.add(feature);

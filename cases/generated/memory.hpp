@@ -12,6 +12,9 @@ inline constexpr uint32_t first_output_offset = 64;
 uint32_t pointee_bytes(const Type& type);
 // What an offset and a stride must be multiples of.
 uint32_t granule(const Type& type, Layout layout);
+// Whether every offset is aligned as a tensor's must be.
+inline bool suits_tensors(const Type& type, Layout layout) { return granule(type, layout) % 16 == 0; }
+
 // Enough for one matrix at any offset and stride that the generator draws. A type has this much of the input, and
 // this much shared memory for each subgroup if it is exchanged.
 uint32_t room_for(const MatrixType& type);

@@ -6,86 +6,15 @@
 
 #include "cases/generated/contents.hpp"
 #include "cases/generated/edits.hpp"
-#include "cases/generated/evaluate.hpp"
 #include "cases/generated/generate.hpp"
-#include "cases/generated/memory.hpp"
+#include "cases/generated/program_case.hpp"
 #include "cases/generated/recipe.hpp"
-#include "cases/support/family.hpp"
 
 namespace coopcheck::generator {
 namespace {
 
 // A distance is a digit, after a z for each 35 that it has beyond that.
 constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxy";
-
-Buffer random_input(const Program& program, Random& random) {
-  Buffer buffer{.name = "in", .bytes = Bytes(input_offset(program, program.types.size()))};
-  for (size_t index = 0; index < program.types.size(); ++index) {
-    const MatrixType& type = program.types[index].matrix;
-    const uint32_t size = bytes_of(type.component);
-    const auto peak = static_cast<int64_t>(input_peak(type));
-    const size_t start = input_offset(program, index);
-    for (size_t offset = start; offset < start + room_for(type); offset += size) {
-      // Never zero, so that every term counts.
-      const auto magnitude = static_cast<double>(random.between(1, peak));
-      const double value = lowest(type.component) < 0 ? random.either_sign(magnitude) : magnitude;
-      write_bits(buffer.bytes, offset, size, encode(type.component, value));
-    }
-  }
-  return buffer;
-}
-
-std::vector<uint64_t> values_from(const Listing& listing, Source source) {
-  const auto found = listing.values.find(source);
-  if (found == listing.values.end()) return {0};
-  return {found->second.begin(), found->second.end()};
-}
-
-// What gathers and scatters lines.
-Buffer line_table(const Program& program) {
-  std::vector<uint64_t> lines;
-  for (const Type& type : program.types) {
-    while (lines.size() < std::max(type.matrix.rows, type.matrix.columns)) {
-      lines.push_back(indexed_line(static_cast<uint32_t>(lines.size())));
-    }
-  }
-  return uniform_buffer("table", lines);
-}
-
-Dispatch dispatch_of(const Program& program, Random& random) {
-  Buffer in = random_input(program, random);
-  Buffer out = canvas("out", first_output_offset);
-  expect(out, "started", exactly({Component::u32, {1, 1, 1}}), {1, 1, 0});
-  for (const Stored& stored : evaluate(program, &in.bytes).stores) {
-    const MatrixType& type = stored.value.type;
-    const std::string label = fmt::format("subgroup{}_out{}", stored.subgroup, stored.place.offset);
-    expect(out, label, expectation(corner_of(stored.value, stored.window.rows, stored.window.columns)),
-           addresses_in(type, stored.place, stored.window));
-  }
-  // Every array that the shader sees in this buffer ends with a whole element.
-  out.bytes.resize(round_up(out.bytes.size(), 16), out.bytes.back());
-  const Listing listing = print(program);
-  Dispatch dispatch{.buffers = buffers(std::move(in), std::move(out),
-                                       uniform_buffer("storage", values_from(listing, Source::storage_buffer)),
-                                       uniform_buffer("uniform", values_from(listing, Source::uniform_buffer))),
-                    .push_constants = words(values_from(listing, Source::push_constant))};
-  if (!program.tiles.empty()) dispatch.buffers.push_back(line_table(program));
-  return dispatch;
-}
-
-std::map<std::string, std::string> macros_of(const Capabilities& device, const Program& program) {
-  // If the size is specialized, this is its default.
-  const uint32_t subgroup_size = program.specializes_workgroup ? 1 : device.limits.subgroup_size;
-  std::map<std::string, std::string> macros{{"WORKGROUP_SIZE", std::to_string(program.subgroups * subgroup_size)}};
-  for (const uint32_t index : contents_of(program).types) {
-    constexpr std::array<std::string_view, 3> uses{"A", "B", "Accumulator"};
-    const MatrixType& type = program.types[index].matrix;
-    macros[name_of(type)] =
-        fmt::format("coopmat<{}, gl_ScopeSubgroup, {}, {}, gl_MatrixUse{}>", glsl_scalar(type.component), type.rows,
-                    type.columns, uses.at(static_cast<size_t>(type.use)));
-  }
-  return macros;
-}
 
 std::optional<NamedProgram> replayed(NamedProgram named, std::string_view edits) {
   size_t distance = 0;
@@ -103,7 +32,9 @@ std::optional<NamedProgram> replayed(NamedProgram named, std::string_view edits)
 }
 
 uint64_t hash_of(const Program& program, const Listing& listing) {
-  return Random(listing.text, program.subgroups).bits();
+  std::string text = listing.text;
+  for (const Rewrite rewrite : program.respelling.rewrites) text += name_of(rewrite);
+  return Random(text, program.subgroups).bits();
 }
 
 }  // namespace
@@ -124,13 +55,13 @@ std::optional<NamedProgram> program_named(const Capabilities& device, std::strin
   std::vector<std::string_view> parts;
   for (const auto part : std::views::split(name, '/')) parts.emplace_back(part.begin(), part.end());
   if (parts.size() < 4) return std::nullopt;
-  const std::vector<Entry> entries = usable_entries(device);
-  const auto entry = std::ranges::find(entries, parts[1], [](const Entry& each) { return name_of(each); });
-  if (entry == entries.end()) return std::nullopt;
   // Whatever else is wrong with the name, it will differ from the one that it gives.
   uint64_t seed = 0;
   const std::optional<Recipe> recipe = recipe_in(parts[2], seed);
-  if (!recipe || !suits(*recipe, *entry)) return std::nullopt;
+  if (!recipe) return std::nullopt;
+  const std::vector<Entry> entries = usable_entries(device, recipe->kind);
+  const auto entry = std::ranges::find(entries, parts[1], [](const Entry& each) { return name_of(each); });
+  if (entry == entries.end() || !suits(*recipe, *entry)) return std::nullopt;
   std::optional<NamedProgram> found;
   const auto is_named = [&](const Program& program) {
     found = replayed({.entry = *entry, .seed = seed, .program = program}, parts.size() > 4 ? parts[3] : "");
@@ -147,18 +78,6 @@ std::optional<NamedProgram> program_named(const Capabilities& device, std::strin
 Case case_of(const Capabilities& device, const NamedProgram& named) {
   const Program& program = named.program;
   const Listing listing = print(program);
-  const Contents found = contents_of(program);
-  Pipeline pipeline = compute_pipeline(device, "khr/generated.comp", program.subgroups);
-  pipeline.defines = macros_of(device, program);
-  pipeline.define("PROGRAM", listing.text).require(found.features);
-  for (const uint32_t type : found.types) pipeline.require(matrix_features(program.types[type].matrix.component));
-  if (listing.values.contains(Source::specialization)) {
-    uint32_t id = 0;
-    for (const uint32_t value : listing.values.at(Source::specialization)) pipeline.specialize(id++, value);
-  }
-  for (const auto& [id, value] : listing.constants) pipeline.specialize(id, value);
-  if (program.specializes_workgroup)
-    pipeline.specialize(workgroup_size_id, program.subgroups * device.limits.subgroup_size);
   Params params{{"entry", named.entry}, {"seed", numbered(prefix_of(program.recipe), named.seed)}};
   if (!named.edits.empty()) params.emplace_back("edits", named.edits);
   params.emplace_back("hash", fmt::format("{:08x}", hash_of(program, listing) >> 32U));
@@ -167,7 +86,7 @@ Case case_of(const Capabilities& device, const NamedProgram& named) {
   return {.name = std::move(name),
           .params = std::move(params),
           .family = family_named(family_name),
-          .pipeline = std::make_shared<const Pipeline>(std::move(pipeline)),
+          .pipeline = std::make_shared<const Pipeline>(pipeline_of(device, program, listing)),
           .prepare = [program](Random& random) { return dispatch_of(program, random); }};
 }
 

@@ -18,7 +18,8 @@ struct NamedProgram {
   Program program;
 };
 
-// Of its text and its number of subgroups. The subgroup size is left out, since a program means the same with any.
+// Of its text, its rewrites and its number of subgroups. The subgroup size is left out, since a program means the same
+// with any.
 uint64_t hash_of(const Program& program);
 
 NamedProgram program_from_seed(const Capabilities& device, const Entry& entry, uint64_t seed,

@@ -7,6 +7,7 @@
 
 #include "cases/generated/contents.hpp"
 #include "cases/generated/memory.hpp"
+#include "cases/generated/print_access.hpp"
 #include "cases/generated/print_staging.hpp"
 #include "cases/support/pipelines.hpp"
 
@@ -110,7 +111,11 @@ class Printer : Writer {
       case Operator::add: return format("({} + {})", in[0], in[1]);
       case Operator::subtract: return format("({} - {})", in[0], in[1]);
       case Operator::multiply: return format("({} * {})", in[0], in[1]);
-      case Operator::divide: return format("({} / {})", in[0], fill(x.type, scalar(x.scalar)));
+      case Operator::divide: {
+        const std::string number = scalar(x.scalar);
+        return format("({} / {})", in[0],
+                      fill(x.type, is_float(matrix(x.type).component) ? format("-float({})", number) : number));
+      }
       case Operator::negate: return format("(-{})", in[0]);
       case Operator::scale: return format("({} * {})", in[0], component(x.type, scalar(x.scalar)));
       case Operator::convert: return format("{}({})", converter(x.operands[0].type, x.type), in[0]);
@@ -126,7 +131,7 @@ class Printer : Writer {
     return words == 0 ? component_name(type) : glsl_vector(Component::u32, words);
   }
 
-  // The array, the element and the stride. In shared memory, each subgroup has its own room.
+  // The array, the element and, but for a tensor, the stride. In shared memory, each subgroup has its own room.
   std::string address(const Statement& x, uint32_t type, std::string_view subgroup = "gl_SubgroupID") {
     const uint32_t unit = pointee_bytes(program_->types[type]);
     const std::string offset = scalar(x.access.offset, unit, subgroup);
@@ -135,20 +140,24 @@ class Printer : Writer {
       const uint32_t room = room_for(matrix(type)) / unit;
       declare(format("shared {} stage{}[{}];", pointee(type), type,
                      length(room * program_->subgroups, program_->types[type].length_source)));
-      return format("stage{}, {}u * {} + {}, {}", type, room, subgroup, offset, stride);
+      return format("stage{}, {}u * {} + {}, {}", type, room, program_->scope() == Scope::subgroup ? subgroup : "0u",
+                    offset, stride);
     }
     const bool loads = x.action == Action::load;
     const std::string array = format("{}{}", loads ? "in" : "out", type);
     declare_buffer(loads ? input_binding : output_binding, pointee(type), array);
-    return format("{}, {}, {}", array, offset, stride);
+    return is_tensor(x.option) ? format("{}, {}", array, offset) : format("{}, {}, {}", array, offset, stride);
   }
 
   void store(const Statement& x) {
     const std::string value = expression(x.operands[0]);
-    line(format("coopMatStore({}, {}, {});", value, address(x, x.operands[0].type), layout_name(x.access.layout)));
+    const uint32_t type = x.operands[0].type;
+    if (is_tensor(x.option)) return print_tensor_access(*this, x, matrix(type), value, address(x, type));
+    line(format("coopMatStore({}, {}, {});", value, address(x, type), layout_name(x.access.layout)));
   }
 
   void load(const Statement& x, const std::string& from) {
+    if (is_tensor(x.option)) return print_tensor_access(*this, x, matrix(type_at(x.target)), place(x.target), from);
     const bool row_major = (x.access.layout == Layout::row_major) != x.transposes;
     line(format("coopMatLoad({}, {}, {});", place(x.target), from,
                 layout_name(row_major ? Layout::row_major : Layout::column_major)));
@@ -156,7 +165,7 @@ class Printer : Writer {
 
   void exchange(const Statement& x) {
     const bool from_next = x.option == Option::from_next;
-    const std::string_view barrier = barrier_of(from_next);
+    const std::string_view barrier = barrier_of(from_next || program_->scope() == Scope::workgroup);
     store(x);
     line(barrier);
     const std::string writer =
@@ -241,9 +250,10 @@ class Printer : Writer {
 
   void components(const Statement& x) {
     const std::string target = place(x.target);
-    line(format("{{ {} other = {};", type_name(type_at(x.target)), expression(x.operands[0])));
-    line(format("  for (int e = 0; e < other.length(); ++e) {}[e] {} other[e]; }}", target,
-                x.option == Option::adds ? "+=" : "="));
+    const Expression& source = x.operands[0];
+    const bool is_scalar = source.op == Operator::fill && x.option >= Option::literal_indices;
+    print_components(*this, matrix(source.type), x.option, target,
+                     is_scalar ? component(source.type, scalar(source.scalar)) : expression(source), is_scalar);
   }
 
   void statement(const Statement& x) {

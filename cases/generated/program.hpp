@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framework/model/device/shape.hpp"
+#include "framework/shader/rewrite/rewrite.hpp"
 
 // A generated program as plain data. Types, variables and functions are named by their index in the Program.
 namespace coopcheck::generator {
@@ -11,10 +12,12 @@ namespace coopcheck::generator {
 // How a program is drawn. A recipe's programs never change, so a new construct needs a new kind.
 enum class Kind : uint8_t {
   plain,
-  shaped,  // Specialization constants give lengths, the workgroup's size, loop bounds and paths.
-  staged,  // Matrices go through shared memory as they do in kernels.
-  array,   // One variable holds `size` accumulators.
-  chain,   // `size` multiplies are spelled out or unrolled.
+  shaped,     // Specialization constants give lengths, the workgroup's size, loop bounds and paths.
+  staged,     // Matrices go through shared memory as they do in kernels.
+  respelled,  // Components in each spelling and tensors, and the SPIR-V is rewritten.
+  wide,       // The same, with NV2's flexible dimensions at either scope.
+  array,      // One variable holds `size` accumulators.
+  chain,      // `size` multiplies are spelled out or unrolled.
 };
 
 struct Recipe {
@@ -22,6 +25,7 @@ struct Recipe {
   uint32_t size = 0;
 };
 
+inline bool is_respelled(Kind kind) { return kind == Kind::respelled || kind == Kind::wide; }
 inline bool is_large(Kind kind) { return kind >= Kind::array; }
 
 enum class Source : uint8_t {
@@ -76,7 +80,7 @@ enum class Operator : uint8_t {
   add,
   subtract,
   multiply,
-  divide,  // Integers, by a fill of `scalar`.
+  divide,  // Integers by a fill of `scalar`, and floats by one of minus that, which must be 1.
   negate,
   scale,    // By `scalar`.
   mul_add,  // Of the program's entry number `entry`.
@@ -156,7 +160,18 @@ enum class Option : uint8_t {
   maximum,        // reduce, which otherwise sums
   indexed,        // stage, fetch and drain: a table in a buffer gathers or scatters the lines
   workgroup,      // barrier
+  // Of components. If the operand is a fill, these write its scalar.
+  literal_indices,  // The first few have them.
+  fresh,            // They go into a new matrix, which is never written whole.
+  fresh_literals,   // Both of those.
+  in_vectors,
+  through_shared,
+  // Of load and store, which may then have a guard.
+  tensor,
+  decoded,  // A tensor load with a decode function.
 };
+
+inline bool is_tensor(Option option) { return option >= Option::tensor; }
 
 // The values are SPIR-V's.
 enum class Reduction : uint8_t { row = 1, column = 2, whole = 3, two_by_two = 4 };
@@ -201,6 +216,11 @@ struct Program {
   std::vector<Tile> tiles;
   bool specializes_workgroup = false;
   Recipe recipe;
+  bool flexible = false;  // Its shapes are multiples of granules.
+  Respelling respelling;
+
+  // At workgroup scope, `subgroups` is 1, and the workgroup does all that a subgroup would.
+  [[nodiscard]] Scope scope() const { return entries.empty() ? Scope::subgroup : entries.front().scope; }
 };
 
 inline constexpr uint32_t main_function = 0;

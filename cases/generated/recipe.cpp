@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "cases/generated/draw.hpp"
+#include "cases/generated/generate.hpp"
 #include "cases/generated/large.hpp"
 #include "framework/model/cap.hpp"
 #include "framework/model/errors.hpp"
@@ -21,9 +22,11 @@ struct Row {
   uint32_t weight;  // In a campaign. Large programs are few, since each costs as much as several others.
 };
 // In the order of the enumeration.
-constexpr std::array<Row, 5> rows{{{Kind::plain, "plain", "seed", 12},
+constexpr std::array<Row, 7> rows{{{Kind::plain, "plain", "seed", 12},
                                    {Kind::shaped, "shaped", "shaped", 9},
                                    {Kind::staged, "staged", "staged", 9},
+                                   {Kind::respelled, "respelled", "respelled", 8},
+                                   {Kind::wide, "wide", "wide", 8},
                                    {Kind::array, "array", "array", 1},
                                    {Kind::chain, "chain", "chain", 1}}};
 
@@ -38,8 +41,8 @@ const Cap size_cap{
     {longest_array, most_accumulator_bytes, longest_chain},
     "More could fairly exhaust a GPU's private memory, or a software driver's time."};
 const Cap construct_cap{"khr.generated",
-                        "Programs leave out workgroup scope, flexible dimensions, tensor addressing, 64-bit types, "
-                        "shapes that are no powers of two, and entries whose C and result differ.",
+                        "Programs leave out 64-bit types, shapes that are no powers of two, and entries whose C and "
+                        "result differ.",
                         {},
                         "Hand-written families have those, and the generator's evaluator does not model them."};
 
@@ -110,11 +113,19 @@ bool suits(const Recipe& recipe, const Entry& entry) {
 
 Recipe drawn_recipe(const Capabilities& device, const Entry& entry, uint64_t seed, const std::vector<Kind>& kinds) {
   Random random("recipe", seed);
-  std::vector<Kind> weighted;
-  for (const Row& row : rows) {
-    if (kinds.empty() || std::ranges::count(kinds, row.kind) > 0) weighted.insert(weighted.end(), row.weight, row.kind);
-  }
-  const Kind kind = pick(random, weighted);
+  const auto weighted = [&](bool takes_respelled) {
+    std::vector<Kind> all;
+    for (const Row& row : rows) {
+      if (is_respelled(row.kind) && !takes_respelled) continue;
+      if (kinds.empty() || std::ranges::count(kinds, row.kind) > 0) all.insert(all.end(), row.weight, row.kind);
+    }
+    return all;
+  };
+  // A draw of their own, so that every other seed keeps its recipe.
+  Random first("respelled", seed);
+  if (const Kind kind = pick(first, weighted(true)); is_respelled(kind))
+    return {usable_entries(device, kind).empty() ? Kind::respelled : kind};
+  const Kind kind = pick(random, weighted(false));
   Recipe recipe;
   // Each size is a quarter as likely as the one before, so that all take about the same time.
   for (const uint32_t size : sizes_for(device, kind)) {

@@ -51,8 +51,9 @@ Value combined_bounds(Operator op, const Value& x, const Value& y) {
     case Operator::subtract: return rounded_once(x.type, x.peak + y.peak, x.error + y.error);
     case Operator::negate: return bounded(x.type, x.peak, x.error);
     case Operator::divide:
-      require(is_integer(component) && y.peak > 0, "a division is undefined or inexact");
-      return {x.type, x.peak};
+      require(is_integer(component) ? y.peak > 0 : y.peak == 1, "a division is undefined, or gives fractions");
+      if (is_integer(component)) return {x.type, x.peak};
+      return bounded(x.type, x.peak, x.error + std::ldexp(2.5 * (x.peak + 1), -fraction_bits(component)));
     default: return rounded_once(x.type, x.peak * y.peak, product_error(x, y));
   }
 }
@@ -92,7 +93,8 @@ Value combined(Operator op, const Value& x, const Value& y) {
   require(has_arithmetic(x.type.component), "the type has no arithmetic");
   Value result = combined_bounds(op, x, y);
   if (!x.elements || !y.elements) return result;
-  result.elements = elementwise(arithmetic_of(op), *x.elements, *y.elements).ideal;
+  const bool negates = op == Operator::divide && is_float(x.type.component);
+  result.elements = elementwise(negates ? Arithmetic::negate : arithmetic_of(op), *x.elements, *y.elements).ideal;
   return result;
 }
 

@@ -20,11 +20,19 @@ struct Share {
   uint32_t quick;
   uint32_t full;
 };
-using Shares = std::array<Share, 4>;
-constexpr Shares hardware_shares{
-    {{Kind::shaped, 3, 90}, {Kind::staged, 4, 110}, {Kind::array, 1, 8}, {Kind::chain, 1, 6}}};
-constexpr Shares software_shares{
-    {{Kind::shaped, 1, 12}, {Kind::staged, 1, 15}, {Kind::array, 1, 3}, {Kind::chain, 0, 2}}};
+using Shares = std::array<Share, 6>;
+constexpr Shares hardware_shares{{{Kind::shaped, 3, 90},
+                                  {Kind::staged, 4, 110},
+                                  {Kind::respelled, 2, 60},
+                                  {Kind::wide, 2, 60},
+                                  {Kind::array, 1, 8},
+                                  {Kind::chain, 1, 6}}};
+constexpr Shares software_shares{{{Kind::shaped, 1, 12},
+                                  {Kind::staged, 1, 15},
+                                  {Kind::respelled, 1, 10},
+                                  {Kind::wide, 0, 4},
+                                  {Kind::array, 1, 3},
+                                  {Kind::chain, 0, 2}}};
 
 Case case_in(Tier tier, const Capabilities& device, const generator::NamedProgram& named) {
   Case test = generator::case_of(device, named);
@@ -45,11 +53,11 @@ std::vector<Case> plain_cases(const Capabilities& device, const std::vector<Entr
   return all;
 }
 
-std::vector<Case> shared_cases(const Capabilities& device, const std::vector<Entry>& entries, const Share& share) {
+std::vector<Case> shared_cases(const Capabilities& device, const Share& share) {
   std::vector<Case> all;
   for (const uint32_t size : generator::sizes_for(device, share.kind)) {
     const generator::Recipe recipe{share.kind, size};
-    std::vector<Entry> suited = entries;
+    std::vector<Entry> suited = generator::usable_entries(device, share.kind);
     std::erase_if(suited, [&](const Entry& entry) { return !suits(recipe, entry); });
     Random(prefix_of(recipe), 0).shuffle(suited);
     // Longer chains take a compiler too long for the quick tier.
@@ -76,7 +84,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   std::vector<std::future<std::vector<Case>>> parts;
   parts.push_back(std::async(std::launch::async, [&] { return plain_cases(device, entries); }));
   for (const Share& share : device.identity.is_software() ? software_shares : hardware_shares)
-    parts.push_back(std::async(std::launch::async, [&] { return shared_cases(device, entries, share); }));
+    parts.push_back(std::async(std::launch::async, [&] { return shared_cases(device, share); }));
   for (auto& part : parts) std::ranges::for_each(part.get(), add);
 }
 

@@ -56,6 +56,8 @@ Pipeline compute_pipeline(const Capabilities& device, std::string shader, uint32
   return pipeline;
 }
 
+bool allows_nv2_modules(const Capabilities& device) { return compute_pipeline(device, "").spirv_minor_version >= 6; }
+
 uint32_t max_subgroups(const Capabilities& device) {
   const Limits& limits = device.limits;
   const uint32_t invocations = std::min(limits.max_compute_workgroup_invocations, limits.max_compute_workgroup_size[0]);

@@ -13,6 +13,8 @@ std::string glsl_vector(Component type, uint32_t lanes);
 
 // A workgroup of `subgroups` full subgroups, whose size is held at the device's default.
 Pipeline compute_pipeline(const Capabilities& device, std::string shader, uint32_t subgroups = 1);
+// Whether such a pipeline has SPIR-V 1.6, which NV2's instructions need.
+bool allows_nv2_modules(const Capabilities& device);
 // The most subgroups that compute_pipeline may be asked for.
 uint32_t max_subgroups(const Capabilities& device);
 // The shared memory that a shader with matrices of `scope` may declare, in bytes.

@@ -109,7 +109,7 @@ uint32_t affordable_multiplies(const Capabilities& device) {
 }
 
 bool can_use_nv2_instructions(const Capabilities& device, const Cases& cases) {
-  if (compute_pipeline(device, "").spirv_minor_version >= 6) return true;
+  if (allows_nv2_modules(device)) return true;
   cases.lacks(
       "a way to require a subgroup size in compute shaders: NV2's instructions need SPIR-V 1.6, in which it would "
       "vary");

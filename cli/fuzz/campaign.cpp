@@ -75,9 +75,10 @@ class Explorer {
   }
 
   [[nodiscard]] NamedProgram drawn(uint64_t seed) const {
-    const Entry& entry = entries_[seed % entries_.size()];
-    const NamedProgram named =
-        program_from_seed(*device_, entry, seed, drawn_recipe(*device_, entry, seed, campaign_->kinds));
+    const Recipe recipe = drawn_recipe(*device_, entries_[seed % entries_.size()], seed, campaign_->kinds);
+    const std::vector<Entry> entries = usable_entries(*device_, recipe.kind);
+    const Entry& entry = entries[seed % entries.size()];
+    const NamedProgram named = program_from_seed(*device_, entry, seed, recipe);
     return is_sound(named.program, *device_) ? named : program_from_seed(*device_, entry, seed, {Kind::shaped});
   }
 

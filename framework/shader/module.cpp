@@ -3,6 +3,7 @@
 #include "framework/model/errors.hpp"
 #include "framework/shader/admission.hpp"
 #include "framework/shader/glsl.hpp"
+#include "framework/shader/rewrite/rewrite.hpp"
 #include "framework/shader/sources.hpp"
 
 namespace coopcheck {
@@ -12,7 +13,7 @@ Spirv translate(const Pipeline& pipeline) {
   if (!text) throw SuiteError("there is no shader shaders/" + pipeline.shader);
   require_known_switches(pipeline);
   const auto translator = pipeline.shader.ends_with(".spvasm") ? assemble : compile_glsl;
-  const Spirv module = translator(*text, pipeline.defines, pipeline.spirv_minor_version);
+  const Spirv module = rewritten(translator(*text, pipeline.defines, pipeline.spirv_minor_version), pipeline);
   return pipeline.optimize ? optimized(module) : module;
 }
 

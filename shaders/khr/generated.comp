@@ -11,7 +11,13 @@
 #extension GL_EXT_float_e5m2 : require
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_spirv_intrinsics : require
+#ifndef OLD_SPIRV
 #extension GL_NV_cooperative_matrix2 : require
+#endif
+#extension GL_EXT_buffer_reference : require
+
+// Each invocation holds at least so many components of a matrix with so many elements.
+#define HELD(elements) max((elements) / SCOPE_SIZE, 1)
 
 layout(local_size_x = WORKGROUP_SIZE) in;
 layout(binding = 1) buffer Started { uint started; };

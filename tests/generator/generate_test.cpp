@@ -38,7 +38,8 @@ TEST(Generate, ProgramsCompileValidateAndFitTheDevice) {
   for (const NamedProgram& named : programs(device, 12)) expect_admitted(device, named);
 }
 
-const std::vector<Recipe> newer_recipes{{Kind::shaped}, {Kind::staged}, {Kind::array, 64}, {Kind::chain, 16}};
+const std::vector<Recipe> newer_recipes{
+    {Kind::shaped}, {Kind::staged}, {Kind::respelled}, {Kind::array, 64}, {Kind::chain, 16}};
 
 TEST(Recipes, ProgramsAndTheirEditsCompileAndKeepTheirNames) {
   const Capabilities device = varied_device();
@@ -78,6 +79,32 @@ TEST(Recipes, EachHoldsItsClass) {
               IsSupersetOf({"many multiplies", "unroll", "negate", "conversion", "component access", "staged load"}));
 }
 
+TEST(Recipes, WideProgramsHoldWhatNv2AddsAndKeepTheirNames) {
+  using enum Component;
+  Capabilities device = varied_device();
+  device.flexible_entries = {half_entry, {32, 16, 16, f16, f16, f32, f32, false, Scope::workgroup, 128}};
+  std::set<std::string_view> constructs;
+  for (uint64_t seed = 0; seed < 24; ++seed) {
+    const NamedProgram named = program_from_seed(device, device.flexible_entries[seed % 2], seed, {Kind::wide});
+    expect_admitted(device, named);
+    EXPECT_TRUE(program_named(device, case_of(device, named).name)) << seed;
+    constructs.merge(contents_of(named.program).constructs);
+  }
+  EXPECT_THAT(constructs,
+              testing::IsSupersetOf({"workgroup scope", "flexible dimensions", "tensor", "decoder", "clamped tensor",
+                                     "literal component index", "matrix made of components", "nesting"}));
+}
+
+TEST(Recipes, AFailureShrinksToTheRewriteThatItNeeds) {
+  const Capabilities device = varied_device();
+  NamedProgram named = program_from_seed(device, half_entry, 0, {Kind::respelled});
+  named.program.respelling.rewrites = {Rewrite::null, Rewrite::nested, Rewrite::ssa};
+  const Shrunk shrunk = shrink(device, named, [](const NamedProgram& candidate) {
+    return candidate.program.respelling.rewrites.contains(Rewrite::nested);
+  });
+  EXPECT_THAT(shrunk.named.program.respelling.rewrites, testing::ElementsAre(Rewrite::nested));
+}
+
 TEST(Recipes, TheSizeInANameIsTheProgramsSize) {
   const Capabilities device = varied_device();
   for (const NamedProgram& named : programs(device, 1, {Kind::array, 1024})) {
@@ -109,7 +136,7 @@ TEST(Recipes, ACampaignMixesAllAndFewAreLarge) {
   std::map<Kind, size_t> counts;
   const Capabilities device = varied_device();
   for (uint64_t seed = 0; seed < 1000; ++seed) ++counts[drawn_recipe(device, half_entry, seed, {}).kind];
-  EXPECT_EQ(counts.size(), 5);
+  EXPECT_EQ(counts.size(), 6);
   EXPECT_LT(counts[Kind::array] + counts[Kind::chain], 100);
 }
 
