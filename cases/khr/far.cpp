@@ -45,45 +45,89 @@ Dispatch far_dispatch(const Transfer& transfer, const Distance& distance, Random
   return dispatch;
 }
 
-const Cap room_cap{"khr.far",
+const Cap room_cap{"*.far*",
                    "A buffer takes at most a quarter of the device's memory, and a matrix lies within 2 MiB.",
                    {},
                    "Others may be using the device, and only that part of the buffer is filled and judged."};
 
-bool has_room(const Capabilities& device, Memory memory, const Distance& distance) {
+// How the shader gets there.
+struct Reach {
+  bool by_tensor = false;
+  bool has_wide_indices = false;  // Then it needs no step.
+};
+
+bool has_room(const Capabilities& device, Memory memory, const Distance& distance, Reach reach) {
   const uint32_t end = distance.lead_mebibytes + 1 + (distance.before == 0 ? 0 : 1);
   // The other buffers and the guards share the allocation.
   if (end + 8 > device.buffer_mebibytes) return false;
+  if (reach.has_wide_indices) return distance.stepped_mebibytes != 0;
+  if (reach.by_tensor && distance.stepped_mebibytes != 0) return false;
   return memory == Memory::address ||
          (distance.stepped_mebibytes == 0 && end * mebibyte <= device.limits.max_storage_buffer_range);
 }
 
-void enumerate(const Capabilities& device, Cases& cases) {
+void add_distances(const Capabilities& device, const Cases& cases, const Transfer& transfer, Reach reach) {
+  Pipeline pipeline = matrix_pipeline(device, "khr/far.comp", transfer.type)
+                          .define("LAYOUT", static_cast<uint32_t>(transfer.layout))
+                          .define("POINTEE", glsl_scalar(transfer.pointee.scalar));
+  if (transfer.memory == Memory::address)
+    pipeline.define("ADDRESS_ALIGNMENT", 1U << static_cast<unsigned>(std::countr_zero(transfer.step())))
+        .require({Feature::buffer_device_address});
+  if (reach.by_tensor) pipeline.define("TENSOR").require({Feature::nv2_tensor_addressing});
+  if (reach.has_wide_indices) pipeline.define("WIDE_INDICES");
+  for (Distance distance : distances) {
+    if (!has_room(device, transfer.memory, distance, reach)) continue;
+    if (reach.has_wide_indices) distance.stepped_mebibytes = 0;
+    cases.add({{"type", transfer.type}, {"distance", distance.name}}, pipeline,
+              [=](Random& random) { return far_dispatch(transfer, distance, random); });
+  }
+}
+
+void add_far(const Capabilities& device, const Cases& cases, Reach reach) {
+  std::vector<MatrixType> types = matrix_types(device);
+  // A tensor starts at a multiple of 16 bytes, and here its stride counts the array's elements.
+  std::erase_if(types, [&](const MatrixType& type) {
+    return reach.by_tensor && (bytes_of(type.component) == 1 || line_bytes(type, Layout::row_major) % 16 != 0 ||
+                               !allows_nv2_modules(device));
+  });
   for (const Memory memory : {Memory::buffer, Memory::address}) {
     for (const Layout layout : layouts) {
+      if (reach.by_tensor && layout != Layout::row_major) continue;
       const Cases placed = cases.with({{"memory", memory}, {"layout", layout}});
-      for (const MatrixType& type :
-           some_of(placed, std::string(name_of(memory)).append(name_of(layout)), matrix_types(device))) {
-        // A signed index does not count 2 GiB of bytes.
-        const Transfer transfer{
-            Direction::load, type, layout, memory, {bytes_of(type.component) == 1 ? Component::u32 : type.component}};
-        Pipeline pipeline = matrix_pipeline(device, "khr/far.comp", type)
-                                .define("LAYOUT", static_cast<uint32_t>(layout))
-                                .define("POINTEE", glsl_scalar(transfer.pointee.scalar));
-        if (memory == Memory::address)
-          pipeline.define("ADDRESS_ALIGNMENT", 1U << static_cast<unsigned>(std::countr_zero(transfer.step())))
-              .require({Feature::buffer_device_address});
-        for (const Distance& distance : distances) {
-          if (!has_room(device, memory, distance)) continue;
-          placed.add({{"type", type}, {"distance", distance.name}}, pipeline,
-                     [=](Random& random) { return far_dispatch(transfer, distance, random); });
-        }
+      for (const MatrixType& type : some_of(placed, std::string(name_of(memory)).append(name_of(layout)), types)) {
+        // An index is signed, so it counts neither 2 GiB of bytes nor 4 GiB of halves.
+        const bool is_narrow = bytes_of(type.component) < (reach.has_wide_indices && !reach.by_tensor ? 4 : 2);
+        add_distances(device, placed,
+                      {Direction::load, type, layout, memory, {is_narrow ? Component::u32 : type.component}}, reach);
       }
     }
   }
-  cases.lacks("room for a buffer of over 2 GiB");
+  cases.lacks(reach.has_wide_indices ? "room for a buffer of over 4 GiB" : "room for a buffer of over 2 GiB");
 }
 
+void enumerate(const Capabilities& device, Cases& cases) { add_far(device, cases, {}); }
+void enumerate_tensors(const Capabilities& device, Cases& cases) { add_far(device, cases, {.by_tensor = true}); }
+
+void enumerate_wide(const Capabilities& device, Cases& cases) {
+  add_far(device, cases.with({{"access", "plain"}}), {.has_wide_indices = true});
+  add_far(device, cases.with({{"access", "tensor"}}), {.by_tensor = true, .has_wide_indices = true});
+}
+
+const Family tensors{"nv2.far",
+                     {.rule = "nv2.tensor.beyond_2gib",
+                      .needs = {Feature::cooperative_matrix, Feature::nv2_tensor_addressing},
+                      .quick = Coverage::values,
+                      .quick_only = "memory=address,distance=beyond_2gib",
+                      .stalls = true},
+                     enumerate_tensors};
+const Family wide{"khr.far_indices",
+                  {.rule = "indexing64.offsets",
+                   .needs = {Feature::cooperative_matrix, Feature::shader_64bit_indexing},
+                   .quick = Coverage::values,
+                   .quick_ignores = "type",
+                   .quick_only = "memory=buffer,layout=row,distance=beyond_4gib",
+                   .stalls = true},
+                  enumerate_wide};
 const Family family{"khr.far",
                     {.rule = "khr.address.beyond_2gib[distance=*_2gib|below_4gib] "
                              "khr.address.beyond_4gib[distance=across_4gib|beyond_4gib|beyond_6gib]",

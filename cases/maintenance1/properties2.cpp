@@ -71,6 +71,25 @@ void enumerate_shapes(const Capabilities& device, Cases& cases) {
   }
 }
 
+// With flexible dimensions, those shapes are granules. Each side is doubled in turn.
+void enumerate_multiples(const Capabilities& device, Cases& cases) {
+  constexpr std::array sides{std::pair{"x2x1x1", &Entry::m}, std::pair{"x1x2x1", &Entry::n},
+                             std::pair{"x1x1x2", &Entry::k}};
+  for (const Properties2Query& query : device.properties2) {
+    for (const Entry& granule : std::set(query.entries.begin(), query.entries.end())) {
+      const Params params{{"entry", granule}, {"subgroup_size", size_name(query)}};
+      for (const auto& [name, side] : one_of(cases, params, "side", sides)) {
+        Entry entry = granule;
+        entry.*side *= 2;
+        const auto pipeline = pipeline_for(device, query, entry);
+        if (pipeline && entry.*side <= device.limits.flexible_dimensions_max_dimension)
+          add_multiplies(cases.with(params).with({{"multiple", name}}).requiring({Feature::nv2_flexible_dimensions}),
+                         *pipeline, entry);
+      }
+    }
+  }
+}
+
 constexpr FeatureSet needs{Feature::cooperative_matrix, Feature::maintenance1_properties2};
 const Family answers{"maintenance1.entries",
                      {.rule = "maintenance1.query.entries", .needs = needs, .role = Role::query},
@@ -81,6 +100,13 @@ const Family shapes{"maintenance1.mul_add",
                      .quick = Coverage::values,
                      .role = Role::multiply},
                     enumerate_shapes};
+const Family multiples{
+    "maintenance1.multiples",
+    {.rule = "maintenance1.multiples khr.mul_add.float_bounds[entry!=s*|u*]",
+     .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2, Feature::nv2_flexible_dimensions},
+     .quick = Coverage::values,
+     .quick_ignores = "entry"},
+    enumerate_multiples};
 
 }  // namespace
 }  // namespace coopcheck::maintenance1_properties2

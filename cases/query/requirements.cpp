@@ -51,6 +51,8 @@ constexpr std::array features{
                 [](const Capabilities& device) { return device.has(F::qcom_conversion); }},
     Requirement{"VK_EXT_cooperative_matrix_maintenance1", "maintenance1", "cooperativeMatrixProperties2 is supported",
                 [](const Capabilities& device) { return device.has(F::maintenance1_properties2); }},
+    Requirement{"VK_ARM_cooperative_matrix_layouts", "arm", "cooperativeMatrixArmLayouts is supported",
+                [](const Capabilities& device) { return device.has(F::arm_layouts); }},
     Requirement{"VK_EXT_shader_object", "shader_object", "shaderObject is supported",
                 [](const Capabilities& device) { return device.has(F::shader_object); }},
     Requirement{
@@ -221,7 +223,8 @@ const Family required_features{
              "khr.query.other_features[requirement=vulkan1_3|shader_object|long_vector] "
              "nv2.query.feature[requirement=nv2] bfloat16.feature[requirement=bfloat16] "
              "float8.feature[requirement=float8] decode_vector.feature[requirement=decode_vector] "
-             "qcom.feature[requirement=qcom] maintenance1.query.feature[requirement=maintenance1]",
+             "arm.feature[requirement=arm] qcom.feature[requirement=qcom]  "
+             "maintenance1.query.feature[requirement=maintenance1]",
      .needs = {},
      .role = Role::query},
     enumerate_features};

@@ -21,6 +21,11 @@ size_t line_bytes(const MatrixType& type, Layout layout);
 // (VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986).
 size_t required_alignment(const MatrixType& type, Layout layout);
 
+// Why a case is disputed if it loads from a shared array of scalars that is not the only one.
+inline constexpr const char* shared_packing_readings =
+    "a shader cannot place its shared arrays, so the driver may have to align one that a matrix is loaded from; but "
+    "Vulkan lets it pack them, each aligned only as its element is, and then this shader's pointers are misaligned";
+
 // At offset 0, with the least legal stride.
 Placement least_placement(const MatrixType& type, Layout layout);
 // The plain form, in which shaders move the matrices that are not under test: row-major with the least legal stride.

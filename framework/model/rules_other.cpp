@@ -9,7 +9,8 @@ using F = Feature;
 
 constexpr std::string_view requirements = "Vulkan, Feature Requirements";
 constexpr std::string_view properties2 = "Vulkan, vkGetPhysicalDeviceCooperativeMatrixProperties2EXT";
-constexpr std::string_view constructors = "GL_EXT_cooperative_matrix_maintenance1, constructors";
+constexpr std::string_view conversions = "SPV_EXT_cooperative_matrix_maintenance1, Conversion Instructions";
+constexpr std::string_view coordinate = "SPV_EXT_cooperative_matrix_maintenance1, OpCooperativeMatrixGetCoordinateEXT";
 constexpr std::string_view arm_layout = "SPV_ARM_cooperative_matrix_layouts, Cooperative Matrix Layout";
 
 // clang-format off
@@ -23,23 +24,28 @@ constexpr std::array maintenance1{
     Rule{"maintenance1.mul_add", "Vulkan, VkCooperativeMatrixProperties2EXT",
          "Each entry multiplies, at the subgroup and workgroup size that it was returned for.",
          {F::maintenance1_properties2}},
-    Rule{"maintenance1.reduce", "GL_EXT_cooperative_matrix_maintenance1, coopMatReduceEXT",
+    Rule{"maintenance1.multiples", "Vulkan, VUID-RuntimeSpirv-cooperativeMatrixProperties2-13382 and 13383",
+         "With flexible dimensions, each multiple of such an entry multiplies too.",
+         {F::maintenance1_properties2, F::nv2_flexible_dimensions}},
+    Rule{"maintenance1.reduce", "SPV_EXT_cooperative_matrix_maintenance1, OpCooperativeMatrixReduceEXT",
          "Float and integer accumulators are reduced by rows, by columns, as a whole, and in blocks of 2 by 2.",
          {F::maintenance1_reductions}},
-    Rule{"maintenance1.per_element", "GL_EXT_cooperative_matrix_maintenance1, coopMatPerElementEXT",
+    Rule{"maintenance1.per_element", "SPV_EXT_cooperative_matrix_maintenance1, OpCooperativeMatrixPerElementOpEXT",
          "The function gets each element, its row and column, and the extra arguments, and replaces the element.",
          {F::maintenance1_per_element_operations}},
-    Rule{"maintenance1.convert.use", constructors,
+    Rule{"maintenance1.convert.use", conversions,
          "An accumulator becomes an A or a B, and either of those an accumulator, with or without a change of type.",
          {F::maintenance1_conversions}},
-    Rule{"maintenance1.convert.signedness", constructors, "Use and signedness can change in one conversion.",
+    Rule{"maintenance1.convert.signedness", conversions, "Use and signedness can change in one conversion.",
          {F::maintenance1_conversions}, Multiplies::integers},
-    Rule{"maintenance1.transpose", "GL_EXT_cooperative_matrix_maintenance1, coopMatTransposeEXT",
+    Rule{"maintenance1.transpose", conversions,
          "An accumulator becomes an A or a B with rows and columns swapped, with or without a change of type.",
          {F::maintenance1_conversions}},
-    Rule{"maintenance1.coordinates", "GL_EXT_cooperative_matrix_maintenance1, coopMatGetCoordinateEXT",
+    Rule{"maintenance1.coordinates", coordinate,
          "Each component is the element at the row and column that the driver reports for it.",
          {F::maintenance1_get_coordinate}},
+    Rule{"maintenance1.coordinates.real", coordinate,
+         "Every index below the length has a row and a column within the matrix.", {F::maintenance1_get_coordinate}},
 };
 
 constexpr std::array qcom{
@@ -104,14 +110,24 @@ constexpr std::array pipeline_robustness{
 };
 
 constexpr std::array arm_layouts{
+    Rule{"arm.feature", requirements, "A device with the extension has cooperativeMatrixArmLayouts."},
     Rule{"arm.row_blocked", arm_layout,
-         "RowBlockedInterleavedARM has blocks of 4 rows by 16 bytes in row-major order, interleaved by words."},
-    Rule{"arm.column_blocked", arm_layout, "ColumnBlockedInterleavedARM has the same blocks in column-major order."},
+         "RowBlockedInterleavedARM has blocks of 4 rows by 16 bytes in row-major order, interleaved by words.",
+         {F::cooperative_matrix, F::arm_layouts}},
+    Rule{"arm.column_blocked", arm_layout, "ColumnBlockedInterleavedARM has the same blocks in column-major order.",
+         {F::cooperative_matrix, F::arm_layouts}},
 };
 
 constexpr std::array wide_indexing{
-    untested({"indexing64.offsets", "Vulkan, 64-Bit Indexing", "With 64-bit indexing, one offset can exceed 4 GiB."},
-             "coopcheck does not enable the extension."),
+    Rule{"indexing64.offsets", "Vulkan, 64-Bit Indexing",
+         "With 64-bit indexing, the offset of a matrix or of a tensor's element can exceed 4 GiB.",
+         {F::shader_64bit_indexing}},
+};
+
+constexpr std::array split_barrier{
+    Rule{"split_barrier.order", "SPV_EXT_split_barrier, Instructions",
+         "What all did before they arrived is ordered before what follows the wait, also with matrices in between.",
+         {F::split_barrier}},
 };
 
 constexpr std::array float_controls2{
@@ -149,7 +165,8 @@ std::vector<RuleTable> other_rules() {
           {"VK_KHR_workgroup_memory_explicit_layout", matrices, explicit_layout},
           {"VK_EXT_shader_replicated_composites", matrices, replicated},
           {"VK_EXT_pipeline_robustness", matrices, pipeline_robustness},
-          {"VK_ARM_cooperative_matrix_layouts", {F::cooperative_matrix, F::arm_layouts}, arm_layouts},
+          {"VK_ARM_cooperative_matrix_layouts", {}, arm_layouts},
+          {"VK_EXT_shader_split_barrier", matrices, split_barrier},
           {"VK_EXT_shader_64bit_indexing", matrices, wide_indexing},
           {"VK_KHR_shader_float_controls2", matrices, float_controls2},
           {"VK_EXT_shader_ocp_microscaling_types", matrices, microscaling},

@@ -71,13 +71,13 @@ std::vector<Offer> offers_for(const Pipeline& pipeline, uint32_t invocations, co
     }
   };
   offer(device.entries, false);
-  if (pipeline.features.has(Feature::nv2_flexible_dimensions)) {
-    offer(device.flexible_entries, true);
-  } else if (pipeline.features.has(Feature::maintenance1_properties2)) {
+  const bool is_flexible = pipeline.features.has(Feature::nv2_flexible_dimensions);
+  if (is_flexible) offer(device.flexible_entries, true);
+  if (pipeline.features.has(Feature::maintenance1_properties2)) {
     const bool is_default = pipeline.required_subgroup_size == 0 && !subgroup_size_may_vary(pipeline);
     const uint32_t size = is_default ? device.limits.subgroup_size : pipeline.required_subgroup_size;
     for (const Properties2Query& query : device.properties2) {
-      if (query.subgroup_size == size) offer(query.entries, false);
+      if (query.subgroup_size == size) offer(query.entries, is_flexible);
     }
   }
   return offers;

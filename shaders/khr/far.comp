@@ -1,8 +1,15 @@
 #version 460
 // A load and a store in LAYOUT, gibibytes into an array of POINTEE. With ADDRESS_ALIGNMENT the array is behind a buffer
-// address, to which the shader adds `step` bytes.
+// address, to which the shader adds `step` bytes. With TENSOR, a slice goes most of the way.
+#ifdef WIDE_INDICES
+#extension GL_EXT_shader_64bit_indexing : require
+#pragma shader_64bit_indexing
+#endif
 #include "support/common.glsl"
 #extension GL_EXT_buffer_reference_uvec2 : require
+#ifdef TENSOR
+#extension GL_NV_cooperative_matrix2 : require
+#endif
 
 #ifdef ADDRESS_ALIGNMENT
 layout(buffer_reference, buffer_reference_align = ADDRESS_ALIGNMENT) buffer Far { POINTEE data[]; };
@@ -28,8 +35,19 @@ void main() {
   Far far = Far(uvec2(low, address.y + step.y + carry));
 #endif
   M_MATRIX m;
+  #ifdef TENSOR
+  tensorLayoutNV<2> tensor = createTensorLayoutNV(2);
+  tensor = setTensorLayoutDimensionNV(tensor, stored / stride + M_ROWS, stride);
+#define PLACE(at) at % stride, sliceTensorLayoutNV(tensor, at / stride, M_ROWS, 0, M_COLS)
+  coopMatLoadTensorNV(m, ARRAY, PLACE(loaded));
+#else
   coopMatLoad(m, ARRAY, loaded, stride, LAYOUT);
-  STORE_PLAIN(M, m, result, 0);
-  LOAD_PLAIN(M, m, source, 0);
+#endif
+  STORE_PLAIN(M, m, result, 0u);
+  LOAD_PLAIN(M, m, source, 0u);
+#ifdef TENSOR
+  coopMatStoreTensorNV(m, ARRAY, PLACE(stored));
+#else
   coopMatStore(m, ARRAY, stored, stride, LAYOUT);
+#endif
 }

@@ -11,7 +11,7 @@ void main() {
   LOAD_PLAIN(M, m, source, 1);
   for (int i = 0; i < m.length(); ++i) {
     const uvec2 at = coopMatGetCoordinateEXT(m, i);
-    // A component that is only padding may lie anywhere.
+    // real_coordinates.comp looks for those that lie outside.
     if (at.x < M_ROWS && at.y < M_COLS) m[i] = source[at.x * M_STRIDE + at.y];
   }
   STORE_PLAIN(M, m, result, 0);

@@ -6,10 +6,6 @@
 namespace coopcheck::khr_shared_neighbors {
 namespace {
 
-constexpr const char* packing_readings =
-    "a shader cannot place its shared arrays, so the driver may have to align one that a matrix is loaded from; but "
-    "Vulkan lets it pack them, each aligned only as its element is, and then this shader's pointers are misaligned";
-
 struct Neighbor {
   Component scalar{};
   uint32_t lanes = 1;
@@ -81,9 +77,9 @@ void add_form(const Capabilities& device, const Cases& cases, const std::string&
             .define("LAST_LANE", neighbor.lanes == 1 ? "" : fmt::format("[{}]", neighbor.lanes - 1))
             .define("COUNT", neighbor.count)
             .require(scalar_features(neighbor.scalar));
-    cases.disputed(arrangement.in_vectors ? "" : packing_readings).add({{"type", type}}, pipeline, [=](Random& random) {
-      return neighbors_dispatch(type, neighbor.count, random);
-    });
+    cases.disputed(arrangement.in_vectors ? "" : shared_packing_readings)
+        .add({{"type", type}}, pipeline,
+             [=](Random& random) { return neighbors_dispatch(type, neighbor.count, random); });
   }
 }
 

@@ -89,7 +89,8 @@ Descriptor describe_buffer(VkDevice device, VkDescriptorType type, const VkDescr
   } else {
     buffer.require_usage(VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, "VUID-VkWriteDescriptorSet-descriptorType-00331");
     require_aligned(device, type, info.offset, "VUID-VkWriteDescriptorSet-descriptorType-00328");
-    require(range.size() <= device->profile().limits.max_storage_buffer_range,
+    require(range.size() <= device->profile().limits.max_storage_buffer_range ||
+                device->enabled.has(Feature::shader_64bit_indexing),
             "VUID-VkWriteDescriptorSet-descriptorType-00333", "a descriptor's range exceeds maxStorageBufferRange");
   }
   return {buffer, range};

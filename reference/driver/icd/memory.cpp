@@ -79,9 +79,9 @@ void predict_requirements(VkDevice device, const VkDeviceBufferMemoryRequirement
 }
 
 VkResult bind(VkDevice /*device*/, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
-  require(offset % memory_alignment == 0, "VUID-vkBindBufferMemory-memoryOffset-01036",
+  require(offset % memory_alignment == 0, "VUID-vkBindBufferMemory-None-10739",
           "a buffer is bound at an offset that is not a multiple of its alignment");
-  require(offset <= memory->size && buffer->size <= memory->size - offset, "VUID-vkBindBufferMemory-size-01037",
+  require(offset <= memory->size && buffer->size <= memory->size - offset, "VUID-vkBindBufferMemory-None-10741",
           "a buffer does not fit into its memory");
   buffer->start = {memory->start, memory->start.get() + offset};
   return VK_SUCCESS;

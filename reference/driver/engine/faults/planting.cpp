@@ -32,7 +32,7 @@ const std::vector<const Fault*>& engine_faults() {
     std::vector<const Fault*> found;
     for (const auto table :
          {condition_faults(), addressing_faults(), environment_faults(), value_faults(), compiler_faults(),
-          number_faults(), operation_faults(), tensor_faults(), kernel_faults()}) {
+          number_faults(), operation_faults(), tensor_faults(), kernel_faults(), idiom_faults()}) {
       for (const Fault& fault : table) found.push_back(&fault);
     }
     return found;

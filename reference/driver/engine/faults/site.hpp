@@ -98,6 +98,7 @@ std::span<const Fault> number_faults();
 std::span<const Fault> operation_faults();
 std::span<const Fault> tensor_faults();
 std::span<const Fault> kernel_faults();
+std::span<const Fault> idiom_faults();
 
 inline bool is_chain(spv::Op op) { return op >= spv::Op::OpAccessChain && op <= spv::Op::OpPtrAccessChain; }
 

@@ -36,9 +36,11 @@ void run_subgroup_barrier(Subgroup& s, const Instruction& /*unused*/) {
 
 void workgroup_barrier(Team team, const Instruction& /*unused*/) { team[0].machine->watch.order.workgroup_barrier(); }
 
+// The first half of a split barrier only releases. So the second orders nothing that happens between the two.
 void decode_control_barrier(Decoder& d, const Source& source) {
   d.note_tangled();
   d.emit({.run = run_fence, .semantics = read_semantics(d, source[1], source[2])});
+  if (source.op == Op::OpControlBarrierArriveEXT) return;
   if (static_cast<spv::Scope>(d.constant32(source[0])) == spv::Scope::Workgroup) {
     d.emit({.run = meet_in_workgroup, .together = workgroup_barrier});
   } else {
@@ -152,7 +154,8 @@ Reach reach_of(const Decoder& decoder, uint32_t scope_id) {
 
 bool decode_synchronization(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
-  if (source.op == Op::OpControlBarrier) {
+  if (source.op == Op::OpControlBarrier || source.op == Op::OpControlBarrierArriveEXT ||
+      source.op == Op::OpControlBarrierWaitEXT) {
     decode_control_barrier(d, source);
   } else if (source.op == Op::OpMemoryBarrier) {
     d.emit({.run = run_fence, .semantics = read_semantics(d, source[0], source[1])});
