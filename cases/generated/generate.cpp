@@ -7,6 +7,7 @@
 #include "cases/generated/draw.hpp"
 #include "cases/generated/evaluate.hpp"
 #include "cases/generated/large.hpp"
+#include "cases/generated/print.hpp"
 #include "cases/generated/recipe.hpp"
 #include "cases/support/pipelines.hpp"
 #include "framework/model/testable.hpp"
@@ -242,7 +243,9 @@ void draw_respelling(Program& program, Random& random) {
   for (const Rewrite rewrite : all_rewrites) {
     if (random.below(3) == 0) program.respelling.rewrites.insert(rewrite);
   }
-  if (contents_of(program).uses_nv2()) program.respelling.rewrites.erase(Rewrite::spirv1_3);
+  // Before SPIR-V 1.4, a specialization constant cannot be narrowed as glslang does it.
+  if (contents_of(program).uses_nv2() || print(program).values.contains(Source::specialization))
+    program.respelling.rewrites.erase(Rewrite::spirv1_3);
 }
 
 bool has_tiles(Kind kind, Random& random) {

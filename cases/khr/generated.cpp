@@ -23,8 +23,8 @@ struct Share {
 using Shares = std::array<Share, 6>;
 constexpr Shares hardware_shares{{{Kind::shaped, 3, 90},
                                   {Kind::staged, 4, 110},
-                                  {Kind::respelled, 2, 60},
-                                  {Kind::wide, 2, 60},
+                                  {Kind::respelled, 1, 40},
+                                  {Kind::wide, 1, 40},
                                   {Kind::array, 1, 8},
                                   {Kind::chain, 1, 6}}};
 constexpr Shares software_shares{{{Kind::shaped, 1, 12},

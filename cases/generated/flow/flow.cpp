@@ -14,13 +14,16 @@
 namespace coopcheck::generator {
 namespace {
 
-constexpr uint32_t software_pairs = 2;
+// The pairs of entries in the sample. Those of NV2 are its floats at either scope: with integers, its matrices are
+// large.
+constexpr uint32_t most_pairs = 5;
+constexpr uint32_t fewest_pairs = 2;
 constexpr uint32_t software_period = 7;
-const Cap software_cap{
-    "*.flow",
-    "A software device's full tier has {} pairs of entries, and its quick tier one case in {} of the first.",
-    {software_pairs, software_period},
-    "It takes seconds to compile each."};
+const Cap pair_cap{"khr.flow|nv2.flow",
+                   "The full tier has {} pairs of entries, but {} for NV2 and on a software device, whose quick tier "
+                   "has one case in {} of the first pair.",
+                   {most_pairs, fewest_pairs, software_period},
+                   "A case holds dozens of operations, and is slow to compile."};
 
 struct FlowSpelling {
   std::string_view name;
@@ -87,6 +90,7 @@ struct Subject {
   std::string name;
   std::vector<Operation> makers;
   std::vector<Operation> takers;
+  bool is_common = false;
 };
 
 template <class Test>
@@ -126,22 +130,26 @@ void add_flows(const Capabilities& device, const Cases& cases, const std::vector
   uint32_t turn = 0;
   bool has_integers = false;
   for (const EntryPair& pair : entry_pairs(usable_entries(device, kind), changes_use)) {
-    if (!sampled(cases, pair.in_sample && (!is_software || turn < software_pairs))) continue;
+    if (!sampled(cases, pair.in_sample && turn < (is_software || changes_use ? fewest_pairs : most_pairs))) continue;
     const bool is_first_of_integers = is_integer(pair.entry.c) && !std::exchange(has_integers, true);
     for (uint32_t i = 0; i < subjects.size(); ++i) {
       // A compiler folds filled matrices into their users, by other rules for integers than for floats.
-      const bool folds = subjects[i].makers[0].op == Operator::fill && is_first_of_integers && !is_software;
-      const bool is_usual = turn == 0 && (!is_software || i % software_period == 0);
-      const Tier tier = is_usual || folds ? Tier::quick : Tier::full;
+      const bool folds = subjects[i].makers[0].op == Operator::fill && is_first_of_integers;
+      const bool is_quick =
+          is_software ? turn == 0 && i % software_period == 0 : subjects[i].is_common && (turn == 0 || folds);
+      const Tier tier = is_quick ? Tier::quick : Tier::full;
       for (size_t k = 0; k < flow_spellings().size(); ++k) {
         const FlowSpelling& spelling = flow_spellings()[k];
         const size_t spellings = flow_spellings().size() - (turn == 0 ? 1 : 0);
+        // Detours double the time of NV2's programs, so its quick tier has none.
+        const size_t drawn = (i + turn) % spellings;
+        const bool is_costly = changes_use && turn == 0 && flow_spellings()[drawn].rewrites.contains(Rewrite::detours);
         const Cases named = cases.with({{"entry", pair.entry},
                                         {"partner", pair.partner},
                                         {"operation", subjects[i].name},
                                         {"spelling", spelling.name}},
                                        tier);
-        if (!subjects[i].takers.empty() && sampled(cases, (i + turn) % spellings == k) && named.wanted())
+        if (!subjects[i].takers.empty() && sampled(cases, k == (is_costly ? 0 : drawn)) && named.wanted())
           add_flow(device, named, pair, kind == Kind::wide, subjects[i], {spelling.rewrites, i});
       }
     }
@@ -155,7 +163,7 @@ void add_khr_flows(const Capabilities& device, const Cases& cases) {
   const std::vector takers = operations_where([](const Operation& x) { return x.needs == FeatureSet{} && x.takes(); });
   std::vector<Subject> subjects;
   for (const Operation& x : all_operations()) {
-    if (x.needs == FeatureSet{} && x.makes()) subjects.push_back({std::string(x.name), {x}, takers});
+    if (x.needs == FeatureSet{} && x.makes()) subjects.push_back({std::string(x.name), {x}, takers, x.is_common});
   }
   add_flows(device, cases, subjects, Kind::plain, false);
 }
@@ -168,10 +176,11 @@ void add_nv2_flows(const Capabilities& device, const Cases& cases) {
   const std::vector own = operations_where([](const Operation& x) { return x.needs != FeatureSet{}; });
   const std::vector<Operation> none;
   for (const Operation& x : own) {
-    if (x.makes()) subjects.push_back({"from_" + std::string(x.name), {x}, is_there(x) ? takers : none});
+    if (x.makes()) subjects.push_back({"from_" + std::string(x.name), {x}, is_there(x) ? takers : none, x.is_common});
   }
   for (const Operation& x : own) {
-    if (x.takes()) subjects.push_back({"to_" + std::string(x.name), makers, is_there(x) ? std::vector{x} : none});
+    if (x.takes())
+      subjects.push_back({"to_" + std::string(x.name), makers, is_there(x) ? std::vector{x} : none, x.is_common});
   }
   add_flows(device, cases, subjects, usable_entries(device, Kind::wide).empty() ? Kind::plain : Kind::wide, true);
 }

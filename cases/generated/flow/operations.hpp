@@ -18,6 +18,7 @@ struct Operation {
   bool (*joins)(const MatrixType&, const MatrixType&) = nullptr;
   FeatureSet needs;
   std::optional<Rewrite> rewrite;  // Gives its result the opcode that it is named for.
+  bool is_common = false;          // In kernels. The quick tier has a case for each such row.
 
   [[nodiscard]] bool makes() const { return action != Action::store; }
   [[nodiscard]] bool takes() const { return op != Operator::fill && (action != Action::load || is_tensor(option)); }

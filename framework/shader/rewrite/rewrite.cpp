@@ -39,7 +39,9 @@ Spirv rewritten(Spirv module, const Pipeline& pipeline) {
   if (pipeline.defines.contains(macro_for(Rewrite::inlined)))
     module = after_passes(module, {"--eliminate-dead-branches", "--merge-return", "--inline-entry-points-exhaustive"});
   if (!pipeline.defines.contains(macro_for(Rewrite::ssa))) return module;
-  return after_passes(module, {"--ssa-rewrite", "--eliminate-dead-code-aggressive"});
+  // An access chain keeps its variable, even if nothing uses the chain.
+  return after_passes(module,
+                      {"--eliminate-dead-code-aggressive", "--ssa-rewrite", "--eliminate-dead-code-aggressive"});
 }
 
 }  // namespace coopcheck
