@@ -44,6 +44,7 @@ void print_device(const Target& target) {
   }
   for (const Entry& entry : device.entries) fmt::print("  entry: {}\n", name_of(entry));
   for (const Entry& entry : device.flexible_entries) fmt::print("  multiples of: {}\n", name_of(entry));
+  for (const Entry& entry : device.nv_entries) fmt::print("  entry of VK_NV_cooperative_matrix: {}\n", name_of(entry));
   for (const std::string& entry : device.unknown_entries) fmt::print("  unknown entry, not tested: {}\n", entry);
 }
 

@@ -226,6 +226,17 @@ void read_entries(const DeviceHandle& device, protocol::Description& description
                 each, each.scope, found.flexible_entries, found.unknown_entries);
     }
   }
+  if (found.has(Feature::nv_cooperative_matrix)) {
+    constexpr const char* name = "vkGetPhysicalDeviceCooperativeMatrixPropertiesNV";
+    const auto query = query_of<PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesNV>(device, name);
+    for (const auto& each :
+         answer(name, query, VkCooperativeMatrixPropertiesNV{VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_NV})) {
+      const VkCooperativeMatrixPropertiesKHR types{
+          .AType = each.AType, .BType = each.BType, .CType = each.CType, .ResultType = each.DType};
+      add_entry({.m = each.MSize, .n = each.NSize, .k = each.KSize}, types, each.scope, found.nv_entries,
+                found.unknown_entries);
+    }
+  }
   if (found.has(Feature::maintenance1_properties2)) found.properties2 = properties2_questions(found);
   for (Properties2Query& query : found.properties2) {
     for (const auto& each : answer(properties2_name, properties2_query(device, query), properties2_blank)) {

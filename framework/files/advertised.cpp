@@ -225,6 +225,7 @@ Json json_of(const Capabilities& capabilities) {
   }
   json["entries"] = json_of(capabilities.entries, sizes);
   json["flexible_entries"] = json_of(capabilities.flexible_entries, granularities);
+  if (!capabilities.nv_entries.empty()) json["nv_entries"] = json_of(capabilities.nv_entries, sizes);
   json["properties2"] = Json::array();
   for (const Properties2Query& query : capabilities.properties2) json["properties2"].push_back(json_of(query));
   json["unknown_entries"] = capabilities.unknown_entries;
@@ -247,7 +248,8 @@ Capabilities capabilities_from(const JsonValue& json, const Capabilities& defaul
       .unknown_entries = json["unknown_entries"].texts(),
       .float_controls = float_controls_from(json["float_controls"], defaults),
       .compute_queue_families = json["compute_queue_families"].uint32(defaults.compute_queue_families),
-      .buffer_mebibytes = json["buffer_mebibytes"].uint32(defaults.buffer_mebibytes)};
+      .buffer_mebibytes = json["buffer_mebibytes"].uint32(defaults.buffer_mebibytes),
+      .nv_entries = entries_from(json["nv_entries"], sizes)};
   std::ranges::sort(capabilities.extensions);
   // A short profile has this one limit beside its entries.
   capabilities.limits.subgroup_size = json["subgroupSize"].uint32(capabilities.limits.subgroup_size);

@@ -70,6 +70,7 @@ FeatureSet implied_features(const Capabilities& stated) {
   };
   add(stated.entries, {});
   add(stated.flexible_entries, {nv2_flexible_dimensions});
+  add(stated.nv_entries, {nv_cooperative_matrix});
   for (const Properties2Query& query : stated.properties2) add(query.entries, {maintenance1_properties2});
   return features;
 }
@@ -152,6 +153,7 @@ void check_numbers(const Capabilities& profile, const JsonValue& json) {
   };
   check_list(profile.entries);
   check_list(profile.flexible_entries);
+  check_list(profile.nv_entries);
   within("the number of properties2 questions", profile.properties2.size(), 0, most_items);
   for (const Properties2Query& query : profile.properties2) check_list(query.entries);
 }

@@ -143,8 +143,11 @@ constexpr std::array microscaling{
 };
 
 constexpr std::array legacy{
-    untested({"nv.matrix", "SPV_NV_cooperative_matrix", "The older NV matrices load, store and multiply."},
-             "The KHR extension replaces them."),
+    Rule{"nv.mul_add", "SPV_NV_cooperative_matrix, OpCooperativeMatrixMulAddNV",
+         "Each entry of the older extension is loaded in both layouts, multiplied and stored.", {F::nv_cooperative_matrix}},
+    Rule{"nv.matrix", "SPV_NV_cooperative_matrix, Instructions",
+         "Its matrices are filled, converted, calculated with, and read and written by components.",
+         {F::nv_cooperative_matrix}},
 };
 
 constexpr std::array vectors{

@@ -78,6 +78,7 @@ Capabilities testable_part(Capabilities device) {
   const bool is_broken = !broken_limit(limits).empty();
   const auto is_left_out = [&](const Entry& entry) { return is_broken || !obstacle_to(entry).why.empty(); };
   std::erase_if(device.entries, is_left_out);
+  std::erase_if(device.nv_entries, is_left_out);
   for (Properties2Query& query : device.properties2) std::erase_if(query.entries, is_left_out);
   std::erase_if(device.flexible_entries,
                 [&](const Entry& entry) { return is_broken || !obstacle_to_flexible(entry, limits).why.empty(); });

@@ -10,7 +10,7 @@
 // here, so any change to these structures, or to those that they hold, needs a new version.
 namespace coopcheck::protocol {
 
-inline constexpr uint32_t version = 6;
+inline constexpr uint32_t version = 7;
 
 // An agent that a driver brings down prints this on standard error, since a launch command may hide how it ended.
 inline constexpr std::string_view last_words = "coopcheck-agent: ended by ";

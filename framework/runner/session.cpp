@@ -89,6 +89,7 @@ Outcome outcome_of_changes(const Dispatch& dispatch, const std::vector<Patch>& c
 Capabilities in_order(Capabilities device) {
   std::ranges::sort(device.entries);
   std::ranges::sort(device.flexible_entries);
+  std::ranges::sort(device.nv_entries);
   std::ranges::sort(device.unknown_entries);
   for (Properties2Query& query : device.properties2) std::ranges::sort(query.entries);
   return device;

@@ -192,6 +192,16 @@ void check_against_device(const ModuleInfo& module, const Pipeline& pipeline, co
   };
   std::ranges::for_each(module.matrix_types, require_offered);
   std::ranges::for_each(module.multiplies, require_offered);
+
+  std::vector<MatrixType> nv_types = matrix_types(device.nv_entries);
+  for (MatrixType& type : nv_types) type.use = Use::accumulator;
+  const auto require_listed = [](const auto& wanted, const auto& list) {
+    for (const auto& x : wanted)
+      require(std::ranges::count(list, x) > 0,
+              fmt::format("VK_NV_cooperative_matrix does not advertise {}", name_of(x)));
+  };
+  require_listed(module.nv_types, nv_types);
+  require_listed(module.nv_multiplies, device.nv_entries);
 }
 
 }  // namespace coopcheck

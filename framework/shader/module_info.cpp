@@ -61,6 +61,7 @@ class Inspector {
       case Op::OpVariable: read_variable(operands, pointees_[operands[0]]); break;
       case Op::OpUntypedVariableKHR: read_variable(operands, operands.size() > 3 ? operands[3] : 0); break;
       case Op::OpCooperativeMatrixMulAddKHR: read_multiply(operands); break;
+      case Op::OpCooperativeMatrixMulAddNV: read_nv_multiply(operands); break;
       default: break;
     }
   }
@@ -90,7 +91,10 @@ class Inspector {
     switch (opcode) {
       case Op::OpTypeBool: add_scalar(operands[0], Component::u32); break;
       case Op::OpTypeForwardPointer: extents_[operands[0]] = {8, 8}; break;
-      case Op::OpTypeInt: add_scalar(operands[0], integer_component(operands[1] / 8, false)); break;
+      case Op::OpTypeInt:
+        add_scalar(operands[0], integer_component(operands[1] / 8, false));
+        if (operands[2] != 0) signed_types_.insert(operands[0]);
+        break;
       case Op::OpTypeFloat: add_scalar(operands[0], float_type(operands)); break;
       case Op::OpTypeVector: {
         const uint64_t lane = extents_[operands[1]].size;
@@ -104,6 +108,14 @@ class Inspector {
         pointees_[operands[0]] = operands[2];
         extents_[operands[0]] = {8, 8};
         break;
+      case Op::OpTypeCooperativeMatrixNV: {
+        const Component type = scalars_.at(operands[1]);
+        info_.nv_types.push_back({signed_types_.contains(operands[1]) ? integer_component(bytes_of(type), true) : type,
+                                  Use::accumulator, constants_[operands[3]], constants_[operands[4]],
+                                  static_cast<Scope>(constants_[operands[2]])});
+        matrices_[operands[0]] = info_.nv_types.back();
+        break;
+      }
       case Op::OpTypeCooperativeMatrixKHR:
         info_.matrix_types.push_back({scalars_.at(operands[1]), static_cast<Use>(constants_[operands[5]]),
                                       constants_[operands[3]], constants_[operands[4]],
@@ -169,7 +181,16 @@ class Inspector {
                                 (flags & 0x10U) != 0, a.scope});
   }
 
+  void read_nv_multiply(Operands operands) {
+    const MatrixType a = matrices_.at(operands[2]);
+    const MatrixType b = matrices_.at(operands[3]);
+    info_.nv_multiplies.push_back({a.rows, b.columns, a.columns, a.component, b.component,
+                                   matrices_.at(operands[4]).component, matrices_.at(operands[0]).component, false,
+                                   a.scope});
+  }
+
   ModuleInfo info_;
+  std::unordered_set<uint32_t> signed_types_;
   std::unordered_map<uint32_t, uint32_t> constants_;
   std::unordered_map<uint32_t, uint32_t> bindings_;
   std::unordered_map<uint32_t, uint32_t> pointees_;

@@ -28,6 +28,9 @@ struct ModuleInfo {
   std::vector<MatrixType> matrix_types;
   // Here, an integer is signed if the instruction's flag says so.
   std::vector<Entry> multiplies;
+  // Those of SPV_NV_cooperative_matrix, whose signs are their types'. Each type is given as an accumulator.
+  std::vector<MatrixType> nv_types;
+  std::vector<Entry> nv_multiplies;
   std::map<uint32_t, bool> binding_is_uniform;
   bool has_specialization_constants = false;
 

@@ -15,6 +15,7 @@
 #extension GL_NV_cooperative_matrix2 : require
 #endif
 #extension GL_EXT_buffer_reference : require
+#include "support/nv_dialect.glsl"
 
 // Each invocation holds at least so many components of a matrix with so many elements.
 #define HELD(elements) max((elements) / SCOPE_SIZE, 1)

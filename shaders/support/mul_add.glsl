@@ -1,5 +1,8 @@
 // R_MATRIX mul_add(A_MATRIX a, B_MATRIX b, C_MATRIX c): the multiply of the entry that the pipeline defines.
-#ifdef C_IS_R
+#include "support/nv_dialect.glsl"
+#if defined(NV_MATRICES)
+#define mul_add coopMatMulAdd
+#elif defined(C_IS_R)
 // The signedness flags follow from the types; 16 is the one for saturation.
 #define mul_add(a, b, c) coopMatMulAdd(a, b, c, MUL_ADD_FLAGS & 16)
 #else

@@ -87,7 +87,7 @@ TEST(Rules, OneAppliesByExtensionFeaturesAndEntries) {
   Capabilities device = device_with({f16_entry});
   const auto applies = [&](std::string_view id) { return applies_to(*rule_named(id), device); };
   EXPECT_TRUE(applies("khr.arithmetic.float") && applies("nv2.reduce.lines"));
-  EXPECT_FALSE(applies("khr.mul_add.wrap") || applies("nv.matrix"));
+  EXPECT_FALSE(applies("khr.mul_add.wrap") || applies("nv.vector"));
   device.entries = {{8, 8, 8, Component::s8, Component::s8, Component::s32, Component::s32}};
   device.features = device.features.without({Feature::nv2_reductions});
   EXPECT_TRUE(applies("khr.mul_add.wrap"));

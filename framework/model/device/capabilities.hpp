@@ -83,6 +83,7 @@ struct Capabilities {
   uint32_t compute_queue_families = 0;
   // The largest buffer that a case may ask for: within the device's limits, a quarter of its memory and 8 GiB.
   uint32_t buffer_mebibytes = 0;
+  std::vector<Entry> nv_entries;  // Of VK_NV_cooperative_matrix, whose matrices have no use.
 
   [[nodiscard]] bool has(Feature feature) const { return features.has(feature); }
   [[nodiscard]] bool has(FloatControl control, uint32_t bits) const {

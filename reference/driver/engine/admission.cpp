@@ -195,6 +195,15 @@ void check_matrix_type(const Decoder& d, const MatrixType& type) {
   }
 }
 
+void check_nv_type(const Decoder& d, const MatrixType& type) {
+  const auto matches = [&](MatrixType offered) {
+    offered.use = type.use;
+    return offered == type;
+  };
+  if (std::ranges::none_of(matrix_types(d.request.profile.nv_entries), matches))
+    complain("VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06316", "the device does not advertise {}", name_of(type));
+}
+
 void check_shared_memory(const Decoder& d, bool has_workgroup_matrices) {
   const Limits& limits = d.request.profile.limits;
   uint64_t bytes = 0;
@@ -266,8 +275,9 @@ Geometry choose_geometry(Decoder& decoder) {
 void check_declarations(Decoder& decoder) {
   bool has_workgroup_matrices = false;
   for (const Source& source : decoder.module.sources) {
-    if (source.op != Op::OpTypeCooperativeMatrixKHR) continue;
     decoder.current = &source;
+    if (source.op == Op::OpTypeCooperativeMatrixNV) check_nv_type(decoder, decoder.type_of(source.id).matrix);
+    if (source.op != Op::OpTypeCooperativeMatrixKHR) continue;
     const MatrixType& type = decoder.type_of(source.id).matrix;
     check_matrix_type(decoder, type);
     has_workgroup_matrices = has_workgroup_matrices || type.scope == Scope::workgroup;
@@ -277,6 +287,11 @@ void check_declarations(Decoder& decoder) {
 }
 
 void check_multiply(const Decoder& decoder, const Entry& multiply) {
+  if (decoder.current->op == Op::OpCooperativeMatrixMulAddNV) {
+    if (std::ranges::count(decoder.request.profile.nv_entries, multiply) > 0) return;
+    return complain("VUID-RuntimeSpirv-OpTypeCooperativeMatrixMulAddNV-10059", "the device does not advertise {}",
+                    name_of(multiply));
+  }
   const auto matches = [&](const Offer& offer) {
     const Entry& entry = offer.entry;
     return entry.a == multiply.a && entry.b == multiply.b && entry.c == multiply.c && entry.result == multiply.result &&

@@ -107,8 +107,11 @@ Type matrix_type(Decoder& d, const Source& source) {
   }
   const Type& component = d.type_of(source[0]);
   const Geometry& geometry = d.program.geometry;
-  MatrixType matrix{component.component, static_cast<Use>(d.constant32(source[4])), d.constant32(source[2]),
-                    d.constant32(source[3]), static_cast<Scope>(scope)};
+  // The older extension has no uses.
+  const Use use =
+      source.op == Op::OpTypeCooperativeMatrixNV ? Use::accumulator : static_cast<Use>(d.constant32(source[4]));
+  MatrixType matrix{component.component, use, d.constant32(source[2]), d.constant32(source[3]),
+                    static_cast<Scope>(scope)};
   if (matrix.scope == Scope::workgroup) matrix.invocations = geometry.invocations();
   constexpr uint32_t most_elements = 1U << 24U;
   if (matrix.use > Use::accumulator || matrix.elements() == 0 ||
@@ -150,6 +153,7 @@ std::optional<Type> read_type(Decoder& d, const Source& source) {
     case Op::OpTypePointer: return pointer_type(source[0], &d.type_of(source[1]), stride.value_or(0));
     case Op::OpTypeUntypedPointerKHR: return untyped_pointer_type(source[0], stride.value_or(0));
     case Op::OpTypeForwardPointer: return forward_pointer_type(d, source);
+    case Op::OpTypeCooperativeMatrixNV:
     case Op::OpTypeCooperativeMatrixKHR: return matrix_type(d, source);
     case Op::OpTypeTensorLayoutNV:
     case Op::OpTypeTensorViewNV: return tensor_type(d, source);
@@ -190,7 +194,8 @@ void fold(Decoder& d, Source source, Op op, size_t skipped_operands = 0) {
   d.current = &source;
   try {
     // The others need a running dispatch.
-    const bool decoded = op == Op::OpCooperativeMatrixLengthKHR ? decode_matrix(d, source)
+    const bool decoded = op == Op::OpCooperativeMatrixLengthKHR || op == Op::OpCooperativeMatrixLengthNV
+                             ? decode_matrix(d, source)
                          : op == Op::OpExtInst ? decode_extended(d, source) && d.program.code.empty()
                                                : decode_composite(d, source) || decode_arithmetic(d, source);
     if (!decoded) violate(rule::invalid_module, "{} cannot make a constant", name_of(op));

@@ -1,4 +1,4 @@
-// The three cooperative-matrix queries, and the faults that can be planted in them.
+// The cooperative-matrix queries, and the faults that can be planted in them.
 
 #include <bit>
 #include <csignal>
@@ -98,9 +98,17 @@ VkResult list_properties2(VkPhysicalDevice device, const VkPhysicalDeviceCoopera
   return answer({}, count, array);
 }
 
-// A recorded device may name these older extensions, but a capability file holds none of their entries.
-template <class Properties>
-VkResult list_none(VkPhysicalDevice /*device*/, uint32_t* count, Properties* /*array*/) {
+VkResult list_nv(VkPhysicalDevice device, uint32_t* count, VkCooperativeMatrixPropertiesNV* array) {
+  return enumerate(
+      device->profile.nv_entries, count, array, [](const Entry& entry, VkCooperativeMatrixPropertiesNV& out) {
+        VkCooperativeMatrixPropertiesKHR x{};
+        write_entry(entry, x);
+        out = {out.sType, out.pNext, x.MSize, x.NSize, x.KSize, x.AType, x.BType, x.CType, x.ResultType, x.scope};
+      });
+}
+
+// A recorded device may name the extension, but a capability file holds none of its entries.
+VkResult list_no_vectors(VkPhysicalDevice /*device*/, uint32_t* count, VkCooperativeVectorPropertiesNV* /*array*/) {
   *count = 0;
   return VK_SUCCESS;
 }
@@ -112,8 +120,8 @@ Commands matrix_query_commands() {
       COOPCHECK_COMMAND(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR, list_khr),
       COOPCHECK_COMMAND(vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV, list_flexible),
       COOPCHECK_COMMAND(vkGetPhysicalDeviceCooperativeMatrixProperties2EXT, list_properties2),
-      COOPCHECK_COMMAND(vkGetPhysicalDeviceCooperativeMatrixPropertiesNV, list_none<VkCooperativeMatrixPropertiesNV>),
-      COOPCHECK_COMMAND(vkGetPhysicalDeviceCooperativeVectorPropertiesNV, list_none<VkCooperativeVectorPropertiesNV>),
+      COOPCHECK_COMMAND(vkGetPhysicalDeviceCooperativeMatrixPropertiesNV, list_nv),
+      COOPCHECK_COMMAND(vkGetPhysicalDeviceCooperativeVectorPropertiesNV, list_no_vectors),
   };
 }
 

@@ -71,9 +71,11 @@ constexpr auto idiom_table = std::to_array<Fault>({
     {{"deep_negation_loses_row", "khr", "In three loops, a negation of floats loses the last row"},
      [](S s) { return s.gives(Op::OpFNegate) && s.decoder.loop_depth >= 3; },
      lose_last_row},
-    {{"literal_component_write_lost", "khr", "A write of the component at the literal index 3 writes zero"},
-     writes_literal_component,
-     [](Site& s) { s.last().result = s.decoder.literal(0); }},
+    {{"literal_component_write_lost", "khr", "A write of the component at the literal index 3 is lost"},
+     [](S s) { return writes_literal_component(s) && !writes_matrix_never_whole(s); },
+     [](Site& s) {
+       for (Instruction& instruction : s.code()) instruction.run = [](Subgroup&, const Instruction&) {};
+     }},
     {{"matrix_of_components_crashes", "khr", "The compiler crashes on a matrix that is never written whole"},
      writes_matrix_never_whole,
      [](Site&) { static_cast<void>(std::raise(SIGSEGV)); }},
@@ -105,6 +107,9 @@ constexpr auto idiom_table = std::to_array<Fault>({
               s.follows([](const Source& other) { return other.op == Op::OpControlBarrierArriveEXT; });
      },
      in_a<lose_last_row>},
+    {{"older_load_loses_row", "nv", "A column-major OpCooperativeMatrixLoadNV loses the last row"},
+     [](S s) { return s.is(Op::OpCooperativeMatrixLoadNV) && s.has(Layout::column_major); },
+     lose_last_row},
     {{"wide_index_cut", "khr", "With 64-bit indexing, a load keeps 32 bits of its offset"},
      [](S s) { return s.loads() && declares(s, spv::Capability::Shader64BitIndexingEXT); },
      [](Transfer& t) { t.memory.offset &= UINT32_MAX; }},

@@ -290,6 +290,7 @@ void decode_matrix_conversion(Decoder& decoder, const Source& source, Handler ha
 bool decode_matrix(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
   switch (source.op) {
+    case Op::OpCooperativeMatrixLengthNV:
     case Op::OpCooperativeMatrixLengthKHR: d.emit_fill(d.define(), d.type_of(source[0]).length, 1); break;
     case Op::OpCooperativeMatrixGetCoordinateEXT:
       d.require_whole_scope(d.type_of(source[0]));

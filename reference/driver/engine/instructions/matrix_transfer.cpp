@@ -7,6 +7,8 @@ namespace {
 
 constexpr uint32_t largest_alignment = 16;
 
+bool is_matrix_store(Op op) { return op == Op::OpCooperativeMatrixStoreKHR || op == Op::OpCooperativeMatrixStoreNV; }
+
 // b is the stride, `count` the layout, and operand_types[0] the pointee.
 Transfer plan_transfer(Team team, const Instruction& i) {
   const MatrixType& type = i.type->matrix;
@@ -14,11 +16,11 @@ Transfer plan_transfer(Team team, const Instruction& i) {
   Transfer plan{MatrixMemory(team, i, true),           by_columns,       by_columns ? type.columns : type.rows,
                 by_columns ? type.rows : type.columns, i.type->bits / 8, i.operand_types[0]->bytes,
                 uniform(team, i.b, "the stride")};
-  if (plan.stride > INT32_MAX || (plan.stride == 0 && i.op == Op::OpCooperativeMatrixStoreKHR)) {
+  if (plan.stride > INT32_MAX || (plan.stride == 0 && is_matrix_store(i.op))) {
     violate(rule::matrix_operands, "its stride is {}", static_cast<int32_t>(plan.stride));
   }
   const uint32_t line_bytes = plan.line_length * plan.component_bytes;
-  if (i.op == Op::OpCooperativeMatrixStoreKHR && plan.lines > 1 && plan.stride * plan.unit_bytes < line_bytes) {
+  if (is_matrix_store(i.op) && plan.lines > 1 && plan.stride * plan.unit_bytes < line_bytes) {
     complain(rule::data_race, "its lines of {} bytes overlap, at a stride of {}", line_bytes,
              plan.stride * plan.unit_bytes);
   }
@@ -123,17 +125,21 @@ void describe_pointer(Decoder& decoder, uint32_t pointer, MemoryOperands operand
 
 bool decode_matrix_transfer(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
-  const bool stores = source.op == Op::OpCooperativeMatrixStoreKHR;
-  if (!stores && source.op != Op::OpCooperativeMatrixLoadKHR) return false;
+  const bool stores = is_matrix_store(source.op);
+  const bool is_nv = source.op == Op::OpCooperativeMatrixLoadNV || source.op == Op::OpCooperativeMatrixStoreNV;
+  if (!stores && !is_nv && source.op != Op::OpCooperativeMatrixLoadKHR) return false;
   const Type& type = stores ? d.type_of(source[1]) : d.result_type();
   size_t at = stores ? 2 : 1;
   Instruction access{.result = stores ? 0 : d.define(), .c = stores ? d.slot(source[1]) : 0, .type = &type};
   access.together = stores ? store : load;
-  access.count = d.constant32(source[at++]);
+  // The older extension has the stride first, and a Boolean for the layout.
+  const uint32_t stride = source[is_nv ? at : at + 1];
+  access.count = d.constant32(source[is_nv ? at + 1 : at]);
+  at += 2;
   if (access.count > static_cast<uint32_t>(Layout::column_major)) {
-    access.together = blocked_transfer(d, access.count, type, source[at], stores);
+    access.together = blocked_transfer(d, access.count, type, stride, stores);
   }
-  access.b = d.slot(source[at++]);
+  access.b = d.slot(stride);
   describe_pointer(d, source[0], read_memory_operands(d, source, at), access);
   d.emit_together(type, std::move(access));
   return true;

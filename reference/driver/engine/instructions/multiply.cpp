@@ -256,7 +256,8 @@ std::vector<Cell> multiply_add(const Entry& entry, const Summation& summation,
 
 bool decode_multiply(Decoder& decoder, const Source& source) {
   Decoder& d = decoder;
-  if (source.op != Op::OpCooperativeMatrixMulAddKHR) return false;
+  const bool is_nv = source.op == Op::OpCooperativeMatrixMulAddNV;
+  if (!is_nv && source.op != Op::OpCooperativeMatrixMulAddKHR) return false;
   Instruction instruction{.result = d.define(),
                           .a = d.slot(source[0]),
                           .b = d.slot(source[1]),
@@ -265,11 +266,17 @@ bool decode_multiply(Decoder& decoder, const Source& source) {
                           .type = &d.result_type(),
                           .operand_types = {&d.type_of(source[0]), &d.type_of(source[1]), &d.type_of(source[2])},
                           .together = run_multiply};
+  // The older extension takes the signs from the types. The flags are in this order.
+  const std::array types{instruction.operand_types[0], instruction.operand_types[1], instruction.operand_types[2],
+                         instruction.type};
+  for (size_t k = 0; is_nv && k < types.size(); ++k)
+    instruction.literal |= is_signed_integer(types.at(k)->component) ? 1U << k : 0;
   const Entry entry = entry_of(instruction);
   const std::array expected{entry.a_type(), entry.b_type(), entry.c_type()};
   for (size_t k = 0; k < expected.size(); ++k) {
     MatrixType given = instruction.operand_types[k]->matrix;
     given.component = expected[k].component;
+    if (is_nv) given.use = expected[k].use;
     if (given != expected[k]) violate(rule::matrix_operands, "operand {} must be {}", k, name_of(expected[k]));
   }
   check_multiply(d, entry);
