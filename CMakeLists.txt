@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(coopcheck VERSION 0.2.0 DESCRIPTION "A conformance suite for Vulkan cooperative-matrix drivers" LANGUAGES CXX)
+project(coopcheck VERSION 0.3.0 DESCRIPTION "A conformance suite for Vulkan cooperative-matrix drivers" LANGUAGES CXX)
 
 option(COOPCHECK_SELF_TESTS "Build the tests of coopcheck itself" ON)
 option(COOPCHECK_FUZZERS "Build the libFuzzer targets, and everything with sanitizers; needs Clang" OFF)
@@ -21,6 +21,8 @@ if(COOPCHECK_FUZZERS)
 endif()
 
 add_subdirectory(framework)
+get_target_property(COOPCHECK_LAYER_HEADERS nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
+add_subdirectory(layer)
 add_subdirectory(reference)
 add_subdirectory(reports)
 add_subdirectory(cases)
@@ -28,7 +30,7 @@ add_subdirectory(cli)
 
 add_executable(coopcheck $<TARGET_OBJECTS:coopcheck_cli>)
 target_link_libraries(coopcheck PRIVATE coopcheck_cli ${case_targets})
-add_dependencies(coopcheck coopcheck-agent coopcheck_reference_icd)
+add_dependencies(coopcheck coopcheck-agent coopcheck_reference_icd coopcheck_layer)
 include(cmake/Package.cmake)
 
 if(COOPCHECK_SELF_TESTS)

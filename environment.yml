@@ -18,6 +18,7 @@ dependencies:
   - cli11=2.7.2
   - fmt=12.2.0
   - nlohmann_json=3.12.0
+  - xxhash=0.8.3
   - pugixml=1.15
   - inja=3.5.0
   - re2=2025.11.05

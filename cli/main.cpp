@@ -6,6 +6,7 @@
 #include "cli/flags.hpp"
 #include "cli/fuzz/fuzz.hpp"
 #include "cli/inspect/commands.hpp"
+#include "cli/record/commands.hpp"
 #include "cli/reduce/reduce.hpp"
 #include "cli/run/commands.hpp"
 #include "cli/run/setup.hpp"
@@ -153,15 +154,32 @@ int check(CLI::App& app, const Parse& parse) {
   app.add_option("--entry", own.entry, "The entry point, if there are several");
   add_list(app, "--spec", own.constants, "ID=VALUE: a specialization constant");
   add_list(app, "--push", own.push_constants, "TYPE:V,V,... or address:NAME,...: the next push constants");
-  add_list(app, "--buffer", own.buffers,
-           "[SET.]BINDING=TYPE:DATA, with V,V,..., zero:COUNT, random:COUNT or @FILE; or NAME=TYPE:DATA; or "
-           "BINDING=address:NAME,...");
+  add_list(
+      app, "--buffer", own.buffers,
+      "[SET.]BINDING=TYPE:DATA, with V,V,..., zero:COUNT, random:COUNT or @FILE (raw or .npy); or NAME=TYPE:DATA; or "
+      "BINDING=address:NAME,...");
   app.add_option("--groups", own.groups, "X,Y,Z: the number of workgroups");
   app.add_option("--subgroup-size", own.subgroup_size, "Require this size")
       ->check(CLI::IsMember({1, 2, 4, 8, 16, 32, 64, 128}));
   add_tolerance(app, own.tolerance);
   parse();
-  return check_command(completed(options), own);
+  const bool is_recording = std::filesystem::is_directory(own.path) && !is_bundle(own.path);
+  return is_recording ? check_recording_command(completed(options), own) : check_command(completed(options), own);
+}
+
+int record(CLI::App& app, const Parse& parse) {
+  RunOptions options;
+  RecordOptions own;
+  app.add_option("PROGRAM", own.program, "The application and its arguments, after --")->required();
+  app.add_option("--out", options.out, "A new folder for the recording")->required()->check(not_empty());
+  add_list(app, "--device", options.devices,
+           "bundled, reference or reference:PROFILE; by default, the system's drivers");
+  app.add_option("--each", own.each,
+                 "The dispatches to record of each pipeline and size: a count, or all; 2 by default")
+      ->check(CLI::Range(1U, UINT32_MAX) | CLI::IsMember({"all"}));
+  app.add_option("--only", own.only, "Only the pipelines whose name holds this, or whose hash starts with it");
+  parse();
+  return record_command(completed(options), own);
 }
 
 int show(CLI::App& app, const Parse& parse) {
@@ -272,6 +290,7 @@ constexpr auto commands = std::to_array<Command>({
     {"diff", diff, "Show what changed between two runs"},
     {"replay", replay, "Run a failure's bundle again, on any device"},
     {"check", check, "Say whether your shader or the driver is at fault"},
+    {"record", record, "Record an application's dispatches on its real driver, for check"},
     {"show", show, "Print a case's parameters, rules and whole shader"},
     {"reduce", reduce, "Shrink a failing case or bundle"},
     {"remake", remake, "Compile an edited bundle, and make its expected values again"},
@@ -318,8 +337,9 @@ int run_named_command(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace coopcheck;
-  const bool gtest =
-      std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word.starts_with("--gtest_"); });
+  // What follows "--" is a recorded program's.
+  char** const end = std::find(argv + 1, argv + argc, std::string_view("--"));
+  const bool gtest = std::any_of(argv + 1, end, [](std::string_view word) { return word.starts_with("--gtest_"); });
   try {
     os::report_crashes();
     const int code = (gtest ? command_line::run_gtest : command_line::run_named_command)(argc, argv);

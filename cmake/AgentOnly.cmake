@@ -12,3 +12,9 @@ target_link_options(agent PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}
 if(COOPCHECK_AGENT_FOLDER)
   set_target_properties(agent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${COOPCHECK_AGENT_FOLDER})
 endif()
+
+# The recording layer also needs the headers of nlohmann/json, fmt and xxHash.
+find_path(COOPCHECK_LAYER_HEADERS xxhash.h HINTS ${COOPCHECK_VULKAN_HEADERS} NO_CMAKE_FIND_ROOT_PATH)
+if(EXISTS ${COOPCHECK_LAYER_HEADERS}/nlohmann/json.hpp AND EXISTS ${COOPCHECK_LAYER_HEADERS}/fmt/format.h)
+  add_subdirectory(layer)
+endif()

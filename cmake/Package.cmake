@@ -4,7 +4,8 @@
 find_program(COOPCHECK_PATCHELF patchelf DOC "patchelf, which `cmake --install` needs")
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/coopcheck/agents DESTINATION lib/coopcheck USE_SOURCE_PERMISSIONS OPTIONAL)
-install(FILES ${PROJECT_BINARY_DIR}/lib/coopcheck_reference_icd.json DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/lib/coopcheck_reference_icd.json ${PROJECT_BINARY_DIR}/lib/coopcheck_layer.json
+  DESTINATION lib)
 install(DIRECTORY docs reports/baselines reports/devices DESTINATION share/coopcheck)
 install(FILES README.md DESTINATION share/coopcheck)
 
@@ -21,6 +22,7 @@ install(CODE "
   set(built_program [[$<TARGET_FILE:coopcheck>]])
   set(built_agent [[$<TARGET_FILE:coopcheck-agent>]])
   set(built_driver [[$<TARGET_FILE:coopcheck_reference_icd>]])
+  set(built_layer [[$<TARGET_FILE:coopcheck_layer>]])
   set(loader [[${bundled_loader}]])
   set(patchelf [[${COOPCHECK_PATCHELF}]])
   set(strip [[${CMAKE_STRIP}]])

@@ -18,9 +18,8 @@ coopcheck_library(shader shader USES coopcheck_model
     fmt::fmt)
 coopcheck_sources(coopcheck_shader shader/rewrite)
 coopcheck_embed(coopcheck_shader ${PROJECT_SOURCE_DIR}/shaders * shaders.inc)
-# The manual's example has shaders of its own. The reference driver takes the others, and must get no glslang with them.
-set_property(SOURCE shader/embedded.cpp shader/user_module.cpp bundle/bundle_file.cpp
-  PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+# The manual's example has shaders of its own.
+set_property(SOURCE shader/embedded.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 coopcheck_library(select select USES coopcheck_model PRIVATE coopcheck_files coopcheck_os re2::re2 fmt::fmt)
 coopcheck_library(bundle bundle

@@ -60,6 +60,28 @@ target_compile_definitions(cli_tests PRIVATE COOPCHECK_TROUBLED_PROGRAM="$<TARGE
   COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}" COOPCHECK_GLSLANG="${COOPCHECK_GLSLANG}"
   COOPCHECK_VULKAN_HEADERS="$<TARGET_PROPERTY:Vulkan::Headers,INTERFACE_INCLUDE_DIRECTORIES>")
 
+add_library(swapping_layer MODULE layers/swapping_layer.cpp)
+target_link_libraries(swapping_layer PRIVATE Vulkan::Headers)
+set(swapping_manifest ${CMAKE_CURRENT_BINARY_DIR}/layers/swapping_layer.json)
+set_target_properties(swapping_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/layers)
+configure_file(layers/swapping_layer.json ${swapping_manifest} COPYONLY)
+
+coopcheck_tests(check)
+add_dependencies(check_tests coopcheck swapping_layer)
+target_compile_definitions(check_tests PRIVATE COOPCHECK_GLSLANG="${COOPCHECK_GLSLANG}"
+  COOPCHECK_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/check/kernels" COOPCHECK_SWAPPING_LAYER="${swapping_manifest}")
+
+add_executable(recorded_application record/application/main.cpp)
+target_link_libraries(recorded_application PRIVATE Volk::Volk)
+target_link_options(recorded_application PRIVATE LINKER:-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/coopcheck)
+coopcheck_tests(record)
+add_dependencies(record_tests coopcheck swapping_layer recorded_application)
+target_compile_definitions(record_tests PRIVATE COOPCHECK_GLSLANG="${COOPCHECK_GLSLANG}"
+  COOPCHECK_APPLICATION="$<TARGET_FILE:recorded_application>" COOPCHECK_SWAPPING_LAYER="${swapping_manifest}"
+  COOPCHECK_BUNDLED_MANIFEST="${COOPCHECK_BUNDLED_MANIFEST}"
+  COOPCHECK_LAYER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/coopcheck_layer.json"
+  COOPCHECK_VALIDATION_LAYERS="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/layers")
+
 coopcheck_tests(released)
 add_dependencies(released_tests coopcheck)
 target_compile_definitions(released_tests PRIVATE COOPCHECK_RELEASED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/released/data"

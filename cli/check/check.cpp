@@ -18,12 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void print_indented(const std::string& lines) {
-  const std::string text = printable(lines);
-  for (const std::string_view line : split(text, '\n')) fmt::print("  {}\n", line);
-  std::fflush(stdout);
-}
-
 // Words what a driver does with a bundle, and leaves a bundle of each failure.
 class Reporter {
  public:
@@ -52,14 +46,14 @@ class Reporter {
   }
 
   // Up to the first dispatch that the driver gets wrong.
-  Finding check_recording(const std::vector<fs::path>& folders) {
+  Finding check(const Series& series) {
     std::map<int, size_t> counts;
     int code = exit_code::nothing_ran;
-    for (const fs::path& folder : folders) {
-      const Bundle bundle = read_bundle(folder);
-      const Finding finding = check(bundle, false);
+    for (const auto& step : series.steps) {
+      auto [label, bundle] = step();
+      const Finding finding = check(std::move(bundle), false);
       if (os::interruption() != 0) break;
-      const std::string text = fmt::format("{}, {}:\n{}", folder.string(), bundle.message, finding.text);
+      const std::string text = fmt::format("{}:\n{}", label, finding.text);
       if (finding.code == exit_code::unexpected) return {finding.code, text};
       if (finding.code != exit_code::success) print_indented(text);
       code = worse_exit_code(code, finding.code);
@@ -69,7 +63,7 @@ class Reporter {
       return {exit_code::unexpected, "THE DRIVER IS AT FAULT: " + loss->message};
     return {code, fmt::format("The driver agrees on {} of {} dispatches. The shader is at fault in {}, {} have no "
                               "verdict, and {} are unsupported.",
-                              counts[exit_code::success], folders.size(), counts[exit_code::faulty_shader],
+                              counts[exit_code::success], series.steps.size(), counts[exit_code::faulty_shader],
                               counts[exit_code::broken], counts[exit_code::nothing_ran])};
   }
 
@@ -92,22 +86,9 @@ class Reporter {
     if (verdict.status != Status::fail || verdict.kind == FailureKind::out_of_memory) {
       return {exit_code::broken, "NO VERDICT: " + verdict.message};
     }
-    return {exit_code::unexpected, fmt::format("THE DRIVER IS AT FAULT: {}\n{}\n{}", name_of(verdict.kind),
-                                               verdict.message, leave_bundle(bundle, outcome))};
-  }
-
-  // In a folder of its own, so that `run` and `check` can share an --out. Says where, or why there is none.
-  [[nodiscard]] std::string leave_bundle(const Bundle& bundle, const Outcome& outcome) const {
-    try {
-      for (fs::path place = fs::path(options_->out) / bundle_path(target_->slug, bundle.name);; place += "_") {
-        if (const std::unique_ptr<OutputFolder> out = emptied_folder(place, "check", inputs_)) {
-          BundleWriter(*target_, *options_).write(*out, "", bundle, outcome);
-          return "bundle: " + place.string();
-        }
-      }
-    } catch (const std::runtime_error& problem) {
-      return fmt::format("no bundle: {}", problem.what());
-    }
+    return {exit_code::unexpected,
+            fmt::format("THE DRIVER IS AT FAULT: {}\n{}\n{}", name_of(verdict.kind), verdict.message,
+                        leave_bundle(*target_, *options_, inputs_, bundle, outcome))};
   }
 
   const Target* target_;
@@ -117,7 +98,47 @@ class Reporter {
   Checker checker_;
 };
 
-// A VUID may be given by its number.
+int on_each_device(RunOptions options, const CheckOptions& check, std::vector<std::string> allowed,
+                   const std::function<Finding(Reporter&, const Capabilities&)>& work) {
+  os::catch_interruptions();
+  options.jobs = 1;
+  const Terms terms{.timeout_seconds = options.timeout_seconds,
+                    .tolerance = tolerance_from(check.tolerance),
+                    .jobs = os::usable_cores()};
+  for (const std::string& rule : rules_named(check.allowed)) add_distinct(allowed, rule);
+  allow_on_reference_driver(options, allowed);
+  Paths inputs = inputs_of(options);
+  inputs.emplace_back(check.path);
+  for (const std::string& data : check.buffers) inputs.emplace_back(data.substr(data.find('@') + 1));
+  const auto check_on = [&](const Target& target) -> Finding {
+    if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
+      return {exit_code::unexpected, "THE DRIVER IS AT FAULT: " + failed->message};
+    }
+    if (target.capabilities.identity.api_version < vulkan_1_3) {
+      return {exit_code::nothing_ran, "UNSUPPORTED: the device lacks Vulkan 1.3"};
+    }
+    Reporter reporter(target, options, terms, allowed, inputs);
+    return work(reporter, target.capabilities);
+  };
+  int code = exit_code::nothing_ran;
+  for (const Target& target : chosen_targets(options)) {
+    fmt::print("{} on {} ({}):\n", printable_line(check.path), target.slug, target.capabilities.identity.nature());
+    const Finding finding = check_on(target);
+    if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
+    print_indented(finding.text);
+    code = worse_exit_code(code, finding.code);
+  }
+  return code;
+}
+
+}  // namespace
+
+void print_indented(const std::string& lines) {
+  const std::string text = printable(lines);
+  for (const std::string_view line : split(text, '\n')) fmt::print("  {}\n", line);
+  std::fflush(stdout);
+}
+
 std::vector<std::string> rules_named(const std::vector<std::string>& names) {
   std::vector<std::string> rules;
   for (const std::string& name : names) {
@@ -134,69 +155,47 @@ std::vector<std::string> rules_named(const std::vector<std::string>& names) {
   return rules;
 }
 
-// In the order of their dispatches.
-std::vector<fs::path> recorded_bundles(const fs::path& recording) {
-  std::vector<fs::path> folders;
-  for (const fs::directory_entry& entry : fs::directory_iterator(recording)) {
-    if (entry.is_directory() && is_bundle(entry.path())) folders.push_back(entry.path());
+std::string leave_bundle(const Target& target, const RunOptions& options, const Paths& inputs, const Bundle& bundle,
+                         const Outcome& outcome) {
+  try {
+    for (fs::path place = fs::path(options.out) / bundle_path(target.slug, bundle.name);; place += "_") {
+      if (const std::unique_ptr<OutputFolder> out = emptied_folder(place, "check", inputs)) {
+        BundleWriter(target, options).write(*out, "", bundle, outcome);
+        return "bundle: " + place.string();
+      }
+    }
+  } catch (const std::runtime_error& problem) {
+    return fmt::format("no bundle: {}", problem.what());
   }
-  std::ranges::sort(folders);
-  if (const fs::path left_out = recording / left_out_file; fs::exists(left_out)) {
-    fmt::print("The recording is not whole: {} says what it lacks.\n", printable_line(left_out.string()));
-  }
-  if (folders.empty()) throw UsageError(recording.string() + " is no bundle, and holds no recorded dispatch");
-  return folders;
 }
 
-}  // namespace
+void require_no_data(const CheckOptions& check) {
+  if (check != CheckOptions{.path = check.path, .tolerance = check.tolerance, .allowed = check.allowed})
+    throw UsageError("a bundle or a recording has its own pipelines and data, so it takes no options for them");
+}
+
+int check_series(RunOptions options, const CheckOptions& check, const Series& series) {
+  play_own_device(options, series.device_folder);
+  return on_each_device(options, check, {},
+                        [&](Reporter& reporter, const Capabilities&) { return reporter.check(series); });
+}
 
 int check_command(RunOptions options, const CheckOptions& check) {
-  os::catch_interruptions();
-  options.jobs = 1;
-  const Terms terms{.timeout_seconds = options.timeout_seconds,
-                    .tolerance = tolerance_from(check.tolerance),
-                    .jobs = os::usable_cores()};
-  const std::vector<std::string> allowed = rules_named(check.allowed);
   const bool is_folder = fs::is_directory(check.path);
-  if (is_folder && check != CheckOptions{.path = check.path, .tolerance = check.tolerance, .allowed = check.allowed}) {
-    throw UsageError("a bundle has its own pipeline and data, so it takes no options for them");
-  }
-  const bool is_recording = is_folder && !is_bundle(check.path);
-  const std::vector<fs::path> recording = is_recording ? recorded_bundles(check.path) : std::vector<fs::path>{};
+  if (is_folder) require_no_data(check);
   Bundle bundle;
   try {
-    if (!is_recording)
-      bundle = is_folder ? read_bundle(check.path) : user_bundle(check, options.seed, !options.compile_only);
+    bundle = is_folder ? read_bundle(check.path) : user_bundle(check, options.seed, !options.compile_only);
   } catch (const SuiteError& problem) {
     fmt::print("THE SHADER IS AT FAULT: {}\n", printable(problem.what()));
     return exit_code::faulty_shader;
   }
-  if (is_folder && !is_recording && take_edits(bundle, check.path))
+  if (is_folder && take_edits(bundle, check.path))
     fmt::print("The bundle's shader was edited, and is checked as it now stands.\n");
-  if (is_folder) play_own_device(options, is_recording ? recording.front() : fs::path(check.path));
-  Paths inputs = inputs_of(options);
-  inputs.emplace_back(check.path);
-  for (const std::string& data : check.buffers) inputs.emplace_back(data.substr(data.find('@') + 1));
-  const auto check_on = [&](const Target& target) -> Finding {
-    if (const auto& failed = target.listing_crash ? target.listing_crash : target.listing_failure) {
-      return {exit_code::unexpected, "THE DRIVER IS AT FAULT: " + failed->message};
-    }
-    if (target.capabilities.identity.api_version < vulkan_1_3) {
-      return {exit_code::nothing_ran, "UNSUPPORTED: the device lacks Vulkan 1.3"};
-    }
-    Reporter reporter(target, options, terms, allowed, inputs);
-    if (is_recording) return reporter.check_recording(recording);
-    return reporter.check(is_folder ? bundle : fitted(bundle, target.capabilities), true);
-  };
-  int code = exit_code::nothing_ran;
-  for (const Target& target : chosen_targets(options)) {
-    fmt::print("{} on {} ({}):\n", printable_line(check.path), target.slug, target.capabilities.identity.nature());
-    const Finding finding = check_on(target);
-    if (os::interruption() != 0) return exit_code::signal_base + os::interruption();
-    print_indented(finding.text);
-    code = worse_exit_code(code, finding.code);
-  }
-  return code;
+  if (is_folder) play_own_device(options, check.path);
+  return on_each_device(options, check, bundle.allowed, [&](Reporter& reporter, const Capabilities& device) {
+    return reporter.check(is_folder ? bundle : fitted(bundle, device), true);
+  });
 }
 
 }  // namespace coopcheck

@@ -1,6 +1,7 @@
 #include "cli/check/checker.hpp"
 
 #include "framework/bundle/replay.hpp"
+#include "framework/judge/judge.hpp"
 
 namespace coopcheck {
 
@@ -21,7 +22,8 @@ Attempt Checker::attempt(Bundle bundle) {
   if (attempt.objection.code == exit_code::success) {
     attempt.outcome = driver_.run({examination.bundle(), device});
     const bool differs = attempt.outcome.verdict.kind == FailureKind::mismatch && !attempt.outcome.frames.empty();
-    if (differs && examination.excuse(attempt.outcome.frames)) {
+    if (differs && examination.excuse(
+                       [&](const Dispatch& x) { return judge(x, attempt.outcome.frames).status == Status::pass; })) {
       attempt = {.objection = examination.objection(), .is_sound_throughout = attempt.is_sound_throughout};
     } else if (differs && examination.has_harmful_race()) {
       attempt.objection = {exit_code::broken,

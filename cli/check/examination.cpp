@@ -32,15 +32,8 @@ Finding diagnosis_of(const Interpreted& run, const Way& way, const Spirv& module
                                                 place.empty() ? "" : place + ": ", diagnosis.what())};
 }
 
-Verdict verdict_on(const Contents& contents, const Dispatch& expected) {
-  std::vector<Bytes> frames = framed_buffers(expected);
-  for (size_t i = 0; i < frames.size(); ++i)
-    std::ranges::copy(contents[i], &frames[i][expected.buffers[i].range_in_frame()]);
-  return judge(expected, frames);
-}
-
 bool meets(const Contents& contents, const Dispatch& expected) {
-  return verdict_on(contents, expected).status == Status::pass;
+  return judge_ranges(expected, contents).status == Status::pass;
 }
 
 }  // namespace
@@ -57,7 +50,7 @@ Examination::Examination(Bundle bundle, const Capabilities& device, Terms terms)
     : bundle_(std::move(bundle)),
       device_(&device),
       terms_(std::move(terms)),
-      interpreter_(bundle_, device, terms_.fingerprint, terms_.timeout_seconds) {
+      interpreter_(bundle_, device, terms_.fingerprint, terms_.timeout_seconds, terms_.locations) {
   bundle_.rule = agreement_rule;
   bundle_.inspected = bundle_.recorded = false;
   bundle_.dispatch.inspect = nullptr;
@@ -65,23 +58,34 @@ Examination::Examination(Bundle bundle, const Capabilities& device, Terms terms)
 }
 
 Finding Examination::examine() {
-  const Way usual{.watches_buffers = terms_.watches_buffers};
-  Interpreted first = interpreter_.start(usual, terms_.most_work);
+  const Way usual{.watches_buffers = terms_.watches_buffers,
+                  .tracking = terms_.accepts ? tracking_ : driver::Tracking::none,
+                  .keeps_halves = true};
+  Interpreted first = interpreter_.start(usual, terms_.most_work, terms_.least_sample);
   if (!first.has_ended()) return diagnosis_of(first, usual, bundle_.spirv);
   allowed_ = first.allowed;
   has_atomics_ = first.observed.has_atomics;
   has_harmful_race_ = first.observed.has_harmful_race;
   plain_ = std::move(first.contents);
 
-  Interpreted tracked = interpreter_.run({.tracking = tracking_});
+  Interpreted tracked =
+      terms_.accepts ? std::move(first) : interpreter_.run({.tracking = tracking_, .keeps_halves = true});
   if (!tracked.has_ended()) return no_verdict("the bounds of the results cannot be found within --timeout");
+  // A run that lost track of its bounds may have stopped short of faults and stores.
+  if (terms_.accepts && tracked.observed.lost_track != driver::Open::no) {
+    Interpreted plain = interpreter_.run({.watches_buffers = terms_.watches_buffers});
+    if (!plain.has_ended()) return diagnosis_of(plain, usual, bundle_.spirv);
+    plain_ = std::move(plain.contents);
+  }
   take(std::move(tracked));
+  if (terms_.accepts && !terms_.tolerance && terms_.accepts(bundle_.dispatch)) return objection_to_coverage();
   std::vector<Departure> departures;
   if (Finding finding = find_departures(departures); finding.code != exit_code::success) return finding;
   // Only now is it known that the order of atomics matters.
   if (!departures.empty() && has_atomics_) {
     tracking_ = driver::Tracking::atomics_open;
-    if (tracked = interpreter_.run({.tracking = tracking_}); tracked.has_ended()) take(std::move(tracked));
+    if (tracked = interpreter_.run({.tracking = tracking_, .keeps_halves = true}); tracked.has_ended())
+      take(std::move(tracked));
   }
   // Another layout or subgroup size may give a sum another order.
   std::erase_if(departures, [&](Departure& each) {
@@ -129,14 +133,15 @@ Finding Examination::blame(const std::vector<Departure>& departures) {
       part.tracking = driver::Tracking::none;
       const Interpreted alone = interpreter_.run(part);
       if (!alone.has_ended() || meets(alone.contents, bundle_.dispatch)) continue;
-      if (example.empty()) example = verdict_on(alone.contents, bundle_.dispatch).message;
+      if (example.empty()) example = judge_ranges(bundle_.dispatch, alone.contents).message;
       culprits.push_back(part);
     }
     if (culprits.size() == before) culprits.push_back(each.way);
-    if (example.empty()) example = verdict_on(each.contents, bundle_.dispatch).message;
+    if (example.empty()) example = judge_ranges(bundle_.dispatch, each.contents).message;
   }
   if (has_atomics_ && std::ranges::all_of(culprits, only_reorders))
     return no_verdict("the order of atomics leaves the result open");
+  depends_on_layout_ = true;
   std::string names;
   for (const Way& way : culprits) names += "\n  " + way.in_words();
   // Its guesses at a driver's mistake do not apply here.
@@ -159,18 +164,26 @@ std::optional<Interpreted> Examination::bounded(Way way) const {
 
 void Examination::take(Interpreted run) {
   elements_ = std::move(run.elements);
-  ignores_the_rest_ = interpreter_.sample_size() != 0 || run.observed.lost_track != driver::Open::no;
+  ignores_the_rest_ = !sample().empty() || run.observed.lost_track != driver::Open::no;
+  // Vulkan need not keep an infinity. But a driver that has kept all of them, as in a mask, agrees there.
+  if (std::optional<Elements> stricter = terms_.accepts ? with_infinities(elements_) : std::nullopt) {
+    expect(*stricter, ignores_the_rest_, bundle_.dispatch);
+    if (terms_.accepts(bundle_.dispatch)) elements_ = std::move(*stricter);
+  }
   expect(elements_, ignores_the_rest_, bundle_.dispatch);
   coverage_ = coverage_of(elements_, bundle_.dispatch, plain_, run.observed.lost_track);
 }
 
 Finding Examination::objection_to_coverage() const {
-  if (coverage_.empty()) return no_verdict("with this data, the shader writes nothing");
+  // An application has its reasons to write zeros, or nothing.
+  if (coverage_.empty() && !(terms_.accepts && sample().empty()))
+    return no_verdict(sample().empty() ? "with this data, the shader writes nothing"
+                                       : "the sampled workgroups write nothing");
   for (const Judged& each : coverage_) {
-    if (2 * each.judged < each.written) return no_verdict("too little of a buffer can be judged\n" + each.in_words());
+    if (each.is_too_little()) return no_verdict("too little of a buffer can be judged\n" + each.in_words());
   }
   try {
-    require_sound(bundle_.dispatch);
+    if (!terms_.accepts) require_sound(bundle_.dispatch);
   } catch (const SuiteError&) {
     return no_verdict("with this data, a driver that wrote nothing, or only zeros, would pass");
   }
@@ -181,7 +194,7 @@ std::string Examination::account() const {
   std::vector<std::string> lines;
   lines.reserve(allowed_.size());
   for (const auto& [rule, message] : allowed_) lines.push_back(fmt::format("Allowed: {}: {}", rule, message));
-  if (const size_t size = interpreter_.sample_size()) {
+  if (const size_t size = sample().size()) {
     lines.push_back(
         fmt::format("{} of {} workgroups were sampled. Faults, races and stray writes were sought only in those.", size,
                     interpreter_.workgroups()));
@@ -193,18 +206,40 @@ std::string Examination::account() const {
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-bool Examination::excuse(const std::vector<Bytes>& frames) {
+// Where flushing would change most of the results, a driver that has most of them right has not flushed.
+bool Examination::has_kept_halves(const Accepts& accepts) {
+  const std::optional<Interpreted> flushed = bounded({{"flush_subnormals"}});
+  if (!flushed || std::ranges::none_of(coverage_of(flushed->elements, bundle_.dispatch, plain_, driver::Open::no),
+                                       &Judged::is_too_little))
+    return false;
+  constexpr ptrdiff_t parts = 16;
+  ptrdiff_t right = 0;
+  for (ptrdiff_t part = 0; part < parts; ++part) {
+    Elements some;
+    for (const std::vector<Element>& all : elements_)
+      some.emplace_back(all.begin() + std::ssize(all) * part / parts,
+                        all.begin() + (std::ssize(all) * (part + 1) + parts - 1) / parts);
+    expect(some, true, bundle_.dispatch);
+    right += accepts(bundle_.dispatch) ? 1 : 0;
+  }
+  return right >= parts * 3 / 4;
+}
+
+bool Examination::excuse(const Accepts& accepts) {
   if (terms_.tolerance) return false;
+  const bool keeps_halves = has_kept_halves(accepts);
   const Elements own = elements_;
   const bool ignored_the_rest = ignores_the_rest_;
   Elements widest = own;
   const auto passes = [&](const Elements& elements, bool ignores_the_rest) {
     expect(elements, ignores_the_rest, bundle_.dispatch);
-    return judge(bundle_.dispatch, frames).status == Status::pass;
+    return accepts(bundle_.dispatch);
   };
   std::vector<Way> ways = ways_that_round(bundle_);
   std::ranges::copy(ways_that_move_data(bundle_, *device_, false), back_inserter(ways));
-  for (const Way& way : ways) {
+  for (Way& way : ways) {
+    way.keeps_halves = keeps_halves;
+    if (keeps_halves && way.variations == std::vector<std::string_view>{"flush_subnormals"}) continue;
     std::optional<Interpreted> run = bounded(way);
     if (!run) continue;
     widen(widest, run->elements);
@@ -235,7 +270,7 @@ Finding Examination::objection_to_own_values(const Bundle& bundle, const Dispatc
   std::ranges::copy(ways_that_move_data(bundle, device, terms.watches_buffers), back_inserter(ways));
   ways.insert(ways.begin(), {.watches_buffers = terms.watches_buffers});
   for (const Way& way : ways) {
-    const Interpreted run = &way == ways.data() ? interpreter.start(way, UINT64_MAX) : interpreter.run(way);
+    const Interpreted run = &way == ways.data() ? interpreter.start(way, UINT64_MAX, 0) : interpreter.run(way);
     if (!run.has_ended()) return diagnosis_of(run, way, bundle.spirv);
     if (!meets(run.contents, own))
       return {exit_code::faulty_shader, "THE SHADER IS AT FAULT: it misses its expected values with " + way.in_words()};

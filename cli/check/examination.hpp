@@ -10,13 +10,20 @@ struct Finding {
   std::string text;
 };
 
+// Whether what a driver wrote meets these expected values.
+using Accepts = std::function<bool(const Dispatch&)>;
+
 struct Terms {
   double timeout_seconds = 60;
   std::optional<Tolerance> tolerance;
   bool watches_buffers = true;
   uint64_t most_work = 300'000'000;  // Of one run, beyond which workgroups are sampled. It takes about a second.
+  uint32_t least_sample = 8;
   uint32_t jobs = 1;
   Fingerprint fingerprint;
+  // These two are for a dispatch that a driver has already run. If it agrees with the first way, no other is tried.
+  std::vector<Location> locations;
+  Accepts accepts;
 };
 
 // What the interpreter says of a bundle's shader: whether it is sound with this data, and what a driver must then give.
@@ -35,15 +42,20 @@ class Examination {
   [[nodiscard]] const std::vector<Judged>& coverage() const { return coverage_; }
   // What was sought, allowed and judged, a line each.
   [[nodiscard]] std::string account() const;
-  [[nodiscard]] bool is_sound_throughout() const { return allowed_.empty() && interpreter_.sample_size() == 0; }
+  [[nodiscard]] bool is_sound_throughout() const { return allowed_.empty() && sample().empty(); }
+  [[nodiscard]] const std::map<std::string, std::string>& allowed() const { return allowed_; }
+  [[nodiscard]] uint64_t workgroups() const { return interpreter_.workgroups(); }
+  [[nodiscard]] const std::vector<std::array<uint32_t, 3>>& sample() const { return interpreter_.sample(); }
+  [[nodiscard]] bool workgroups_communicate() const { return interpreter_.has_buffer_atomics(); }
+  [[nodiscard]] bool depends_on_layout() const { return depends_on_layout_; }
   [[nodiscard]] bool may_be_compiled() const {
     return interpreter_.has_compiled() || objection_.code == exit_code::broken;
   }
   [[nodiscard]] bool has_harmful_race() const { return has_harmful_race_; }
 
-  // For a driver's frames that miss the expected values: takes those of another legal way that they meet, if there is
-  // one. Otherwise, the expected values become as wide as still rejects the frames.
-  bool excuse(const std::vector<Bytes>& frames);
+  // For a driver that misses the expected values: takes those of another legal way that it meets, if there is one.
+  // Otherwise, the expected values become as wide as still rejects it.
+  bool excuse(const Accepts& accepts);
   // For a bundle that any device must pass: covers the usual orders of summation.
   void cover_all_sums();
 
@@ -61,6 +73,7 @@ class Examination {
   Finding find_departures(std::vector<Departure>& departures);
   Finding blame(const std::vector<Departure>& departures);
   [[nodiscard]] std::optional<Interpreted> bounded(Way way) const;
+  bool has_kept_halves(const Accepts& accepts);
   void take(Interpreted run);
   [[nodiscard]] Finding objection_to_coverage() const;
 
@@ -71,6 +84,7 @@ class Examination {
   driver::Tracking tracking_ = driver::Tracking::atomics_as_run;
   bool has_atomics_ = false;
   bool has_harmful_race_ = false;
+  bool depends_on_layout_ = false;
   std::map<std::string, std::string> allowed_;
   std::vector<std::string> notes_;
   Contents plain_;

@@ -56,7 +56,7 @@ double root_mean_square(const std::vector<Element>& elements) {
   double sum = 0;
   double count = 0;
   for (const Element& x : elements) {
-    if (x.open != Open::no) continue;
+    if (x.open != Open::no || std::isinf(decode(x.type, x.bits))) continue;
     sum += std::pow(decode(x.type, x.bits), 2);
     ++count;
   }
@@ -111,6 +111,18 @@ void widen(Elements& elements, const Elements& other) {
   }
 }
 
+std::optional<Elements> with_infinities(Elements elements) {
+  bool has_any = false;
+  for (std::vector<Element>& of_buffer : elements) {
+    for (Element& x : of_buffer) {
+      if (x.open != Open::unbounded || !std::isinf(decode(x.type, x.bits))) continue;
+      x.open = Open::no;
+      has_any = x.is_exact = true;
+    }
+  }
+  return has_any ? std::optional(std::move(elements)) : std::nullopt;
+}
+
 bool overlap(const Elements& one, const Elements& other) {
   if (one.size() != other.size()) return false;
   for (size_t i = 0; i < one.size(); ++i) {
@@ -142,7 +154,7 @@ void expect(const Elements& elements, bool ignores_the_rest, Dispatch& dispatch)
 }
 
 std::vector<Judged> coverage_of(const Elements& elements, const Dispatch& dispatch, const Contents& plain,
-                                  Open lost_track) {
+                                Open lost_track) {
   std::vector<Judged> all;
   for (size_t i = 0; i < elements.size(); ++i) {
     Judged coverage{dispatch.buffers[i].name, {}, elements[i].size()};
@@ -159,7 +171,7 @@ std::vector<Judged> coverage_of(const Elements& elements, const Dispatch& dispat
         bounds.push_back(bound);
       }
     }
-    if (lost_track != Open::no) {
+    if (lost_track != Open::no && !plain[i].empty()) {
       const size_t size = elements[i].empty() ? 4 : bytes_of(elements[i].front().type);
       const size_t unseen = (changed_bytes_outside(elements[i], dispatch.buffers[i].bytes, plain[i]) + size - 1) / size;
       coverage.written += unseen;

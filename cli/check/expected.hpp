@@ -22,6 +22,7 @@ struct Judged {
   std::map<std::string_view, size_t> left_out;  // By the reason, in words.
   double median_bound = 0;                      // Half its width, over the root mean square of the judged elements.
 
+  [[nodiscard]] bool is_too_little() const { return 2 * judged < written; }
   [[nodiscard]] std::string in_words() const;
 };
 
@@ -29,6 +30,8 @@ struct Judged {
 void apply(const Tolerance& tolerance, Elements& elements);
 // Makes `elements` allow what `other` does too.
 void widen(Elements& elements, const Elements& other);
+// With each infinity as an exact value, if there is one.
+std::optional<Elements> with_infinities(Elements elements);
 // Whether some result lies within both.
 bool overlap(const Elements& one, const Elements& other);
 
@@ -36,6 +39,6 @@ bool overlap(const Elements& one, const Elements& other);
 void expect(const Elements& elements, bool ignores_the_rest, Dispatch& dispatch);
 // `plain` is what an ordinary run leaves. It shows the stores that the bounds lost track of.
 std::vector<Judged> coverage_of(const Elements& elements, const Dispatch& dispatch, const Contents& plain,
-                                  driver::Open lost_track);
+                                driver::Open lost_track);
 
 }  // namespace coopcheck

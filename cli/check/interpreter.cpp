@@ -17,34 +17,64 @@ namespace {
 
 using Triple = std::array<uint32_t, 3>;
 
-// A buffer as a device aligns it. Zeros that are never touched take no room.
-class Allocation {
- public:
-  Allocation(const Buffer& buffer, size_t lead) : size_(buffer.bytes.size()) {
-    constexpr size_t alignment = 256;
-    const size_t total = buffer.descriptor_offset + lead + size_;
-    memory_.reset(static_cast<std::byte*>(std::calloc(total + alignment, 1)));
-    if (!memory_) throw std::bad_alloc();
-    const auto address = std::bit_cast<size_t>(memory_.get());
-    whole = {memory_.get() + (round_up(address, alignment) - address), total};
-    range = whole.subspan(buffer.descriptor_offset);
-    std::memcpy(bytes().data(), buffer.bytes.data(), size_);
-  }
+// A buffer in the interpreter's memory.
+struct Allocation {
+  std::shared_ptr<void> owner;
+  std::span<std::byte> whole;
+  std::span<std::byte> range;
+  size_t size = 0;  // Of the end of the range that has data.
 
-  [[nodiscard]] std::span<uint8_t> bytes() const {
-    return {reinterpret_cast<uint8_t*>(range.last(size_).data()), size_};
-  }
+  [[nodiscard]] std::span<uint8_t> bytes() const { return {reinterpret_cast<uint8_t*>(range.last(size).data()), size}; }
   [[nodiscard]] bool holds(uint64_t address) const {
     return address - std::bit_cast<uint64_t>(whole.data()) < whole.size();
   }
-
-  std::span<std::byte> whole;
-  std::span<std::byte> range;
-
- private:
-  size_t size_;
-  std::unique_ptr<std::byte, decltype([](std::byte* memory) { std::free(memory); })> memory_;
 };
+
+constexpr size_t device_alignment = 256;
+
+// Zeros that are never touched take no room.
+Allocation allocate(size_t bytes) {
+  const std::shared_ptr<void> owner(std::calloc(bytes + device_alignment, 1), std::free);
+  if (!owner) throw std::bad_alloc();
+  const auto address = std::bit_cast<size_t>(owner.get());
+  return {owner, {static_cast<std::byte*>(owner.get()) + (round_up(address, device_alignment) - address), bytes}};
+}
+
+// The stretch of its memory that a buffer shares with all that overlap it, in any number of steps.
+std::pair<uint64_t, uint64_t> stretch_of(size_t own, const Dispatch& dispatch, std::span<const Location> locations) {
+  const auto end_of = [&](size_t i) { return locations[i].at + dispatch.buffers[i].bytes.size(); };
+  std::pair stretch(locations[own].at, end_of(own));
+  for (size_t step = 0; step < locations.size(); ++step) {
+    for (size_t i = 0; i < locations.size(); ++i) {
+      if (locations[i].memory == locations[own].memory && locations[i].at < stretch.second && end_of(i) > stretch.first)
+        stretch = {std::min(stretch.first, locations[i].at), std::max(stretch.second, end_of(i))};
+    }
+  }
+  return stretch;
+}
+
+std::vector<Allocation> memory_for(const Dispatch& dispatch, std::span<const Location> locations) {
+  std::vector<Allocation> memory;
+  std::map<std::pair<uint64_t, uint64_t>, Allocation> stretches;
+  for (size_t i = 0; i < dispatch.buffers.size(); ++i) {
+    const Buffer& buffer = dispatch.buffers[i];
+    const size_t size = buffer.bytes.size();
+    Allocation& own = memory.emplace_back();
+    if (locations.empty() || locations[i].memory == 0) {
+      own = allocate(buffer.descriptor_offset + (i == 0 ? size_t{dispatch.lead_mebibytes} << 20U : 0) + size);
+      own.range = own.whole.subspan(buffer.descriptor_offset);
+    } else {
+      const auto [start, end] = stretch_of(i, dispatch, locations);
+      const uint64_t base = start - start % device_alignment;
+      Allocation& shared = stretches[{locations[i].memory, start}];
+      own = shared.owner ? shared : shared = allocate(end - base);
+      own.range = own.whole.subspan(locations[i].at - base, size);
+    }
+    own.size = size;
+    std::memcpy(own.bytes().data(), buffer.bytes.data(), size);
+  }
+  return memory;
+}
 
 driver::Robustness robustness_of(FeatureSet features) {
   if (features.has(Feature::robust_buffer_access2)) return driver::Robustness::buffer_access2;
@@ -72,7 +102,8 @@ Elements elements_in(std::span<const Allocation> memory, std::span<const driver:
 // The corners first, since edge tiles lie there.
 std::vector<Triple> sample_of(const Triple& counts, uint64_t wanted) {
   std::set<Triple> chosen;
-  for (uint32_t corner = 0; corner < 8; ++corner) {
+  for (const uint32_t corner : {0, 7, 1, 2, 3, 4, 5, 6}) {
+    if (chosen.size() >= wanted) break;
     const auto end = [&](uint32_t axis) { return (corner >> axis & 1U) * (counts[axis] - 1); };
     chosen.insert({end(0), end(1), end(2)});
   }
@@ -95,8 +126,12 @@ std::string Way::in_words() const {
 }
 
 Interpreter::Interpreter(const Bundle& bundle, const Capabilities& device, Fingerprint fingerprint,
-                         double timeout_seconds)
-    : bundle_(&bundle), device_(&device), fingerprint_(std::move(fingerprint)), timeout_seconds_(timeout_seconds) {}
+                         double timeout_seconds, std::vector<Location> locations)
+    : bundle_(&bundle),
+      device_(&device),
+      fingerprint_(std::move(fingerprint)),
+      timeout_seconds_(timeout_seconds),
+      locations_(std::move(locations)) {}
 
 uint64_t Interpreter::workgroups() const {
   const auto [x, y, z] = bundle_->dispatch.workgroups;
@@ -114,7 +149,11 @@ std::shared_ptr<const driver::Program> Interpreter::compiled(const Way& way, Fea
       .allowed = bundle_->allowed,
       .watches_buffers = way.watches_buffers,
       .tracking = way.tracking,
-      .restyle = [&](driver::Style& style) { style.summations = sums_otherwise ? Fingerprint{} : fingerprint_; }};
+      .restyle =
+          [&](driver::Style& style) {
+            style.summations = sums_otherwise ? Fingerprint{} : fingerprint_;
+            style.bounds_keep_halves = way.keeps_halves;
+          }};
   driver::Specialization constants;
   for (const auto& [id, value] : pipeline.specialization) {
     const std::span<const std::byte> bytes = std::as_bytes(std::span(&value, 1));
@@ -129,18 +168,15 @@ Interpreted Interpreter::run(const Way& way, const Stop& stop) const {
   const Dispatch& dispatch = bundle_->dispatch;
   const FeatureSet features = enabled_features(bundle_->pipeline, device_->features);
   Interpreted run;
-  std::vector<Allocation> memory;
+  const std::vector<Allocation> memory = memory_for(dispatch, locations_);
   Bytes pushed = dispatch.push_constants;
   pushed.resize(most_push_constant_bytes);
   driver::Bindings bindings{.push_constants = std::as_bytes(std::span(pushed)),
                             .robustness = robustness_of(features),
                             .only_workgroups = sample_,
                             .observations = &run.observed};
-  for (uint32_t i = 0; i < dispatch.buffers.size(); ++i) {
-    const Allocation& added =
-        memory.emplace_back(dispatch.buffers[i], i == 0 ? size_t{dispatch.lead_mebibytes} << 20U : 0);
-    bindings.buffers.push_back({0, i, 0, added.range, added.whole, true});
-  }
+  for (uint32_t i = 0; i < memory.size(); ++i)
+    bindings.buffers.push_back({0, i, 0, memory[i].range, memory[i].whole, true});
   for (const auto& [offset, buffer, holder] : dispatch.addresses) {
     write_bits(holder == AddressPatch::pushed ? pushed : memory[holder].bytes(), offset, 8,
                std::bit_cast<uint64_t>(memory[buffer].range.data()));
@@ -161,10 +197,14 @@ Interpreted Interpreter::run(const Way& way, const Stop& stop) const {
   }
   if (!run.has_ended()) return run;
   run.elements = elements_in(memory, std::exchange(run.observed.stores, {}));
-  for (const Allocation& each : memory) run.contents.emplace_back(each.bytes().begin(), each.bytes().end());
   for (const auto& [offset, buffer, holder] : dispatch.addresses) {
     if (holder != AddressPatch::pushed)
-      write_bits(run.contents[holder], offset, 8, read_bits(dispatch.buffers[holder].bytes, offset, 8));
+      write_bits(memory[holder].bytes(), offset, 8, read_bits(dispatch.buffers[holder].bytes, offset, 8));
+  }
+  for (size_t i = 0; i < memory.size(); ++i) {
+    const std::span<const uint8_t> now = memory[i].bytes();
+    const bool is_unchanged = std::memcmp(now.data(), dispatch.buffers[i].bytes.data(), now.size()) == 0;
+    run.contents.push_back(is_unchanged ? Bytes{} : Bytes(now.begin(), now.end()));
   }
   return run;
 }
@@ -174,7 +214,11 @@ Interpreted Interpreter::run(const Way& way) const {
   return run(way, [&](const driver::Observations& so_far) { return so_far.work > 100 * first_work_ + slack; });
 }
 
-Interpreted Interpreter::start(const Way& way, uint64_t most_work) {
+Interpreted Interpreter::run_to_end(const Way& way) const {
+  return run(way, [](const driver::Observations& /*so_far*/) { return false; });
+}
+
+Interpreted Interpreter::start(const Way& way, uint64_t most_work, uint32_t least_sample) {
   const FeatureSet features = enabled_features(bundle_->pipeline, device_->features);
   Interpreted first;
   const auto diagnosis_with = [&](FeatureSet enabled) -> std::optional<driver::Diagnosis> {
@@ -194,17 +238,16 @@ Interpreted Interpreter::start(const Way& way, uint64_t most_work) {
   }
   has_compiled_ = true;
   // Workgroups that can hear of each other run all, or not at all.
-  uint64_t wanted = 0;
-  first = run(way, [&](const driver::Observations& so_far) {
-    if (has_buffer_atomics_ || so_far.workgroups == 0 || so_far.work < most_work / 20) return false;
-    const uint64_t affordable = most_work / (so_far.work / so_far.workgroups + 1);
-    if (workgroups() > std::max<uint64_t>(affordable, 8)) wanted = affordable / 3 + 1;
-    return wanted != 0;
-  });
-  if (wanted != 0) {
-    sample_ = sample_of(bundle_->dispatch.workgroups, wanted);
-    first = run(way, [](const driver::Observations& /*so_far*/) { return false; });
+  if (!has_buffer_atomics_ && most_work != UINT64_MAX && workgroups() > least_sample) {
+    sample_ = sample_of(bundle_->dispatch.workgroups, 2);
+    first = run_to_end(way);
+    const uint64_t affordable = most_work / (first.observed.work / 2 + 1);
+    const uint64_t wanted = std::max<uint64_t>(affordable / 3, least_sample);
+    first_work_ = first.observed.work;
+    if (!first.has_ended() || (workgroups() > affordable && wanted <= 2)) return first;
+    sample_ = workgroups() > affordable ? sample_of(bundle_->dispatch.workgroups, wanted) : std::vector<Triple>{};
   }
+  first = run_to_end(way);
   first_work_ = first.observed.work;
   return first;
 }

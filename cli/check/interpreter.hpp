@@ -6,8 +6,14 @@
 
 namespace coopcheck {
 
-using Contents = std::vector<Bytes>;  // Of each buffer, after a dispatch.
+using Contents = std::vector<Bytes>;  // Of each buffer after a dispatch, or empty if it is unchanged.
 using Fingerprint = std::map<Entry, driver::Summation>;
+
+// Where a buffer lay in an application. Those in one memory may overlap. Memory 0 is none.
+struct Location {
+  uint64_t memory = 0;
+  uint64_t at = 0;
+};
 
 // One of the ways in which a correct driver may run a shader.
 struct Way {
@@ -15,6 +21,8 @@ struct Way {
   uint32_t subgroup_size = 0;  // 0 is the device's usual one.
   bool watches_buffers = false;
   driver::Tracking tracking = driver::Tracking::none;
+  // Most devices keep subnormal f16, and quantized weights have such scales. Bounds that allow for both tell nothing.
+  bool keeps_halves = false;
 
   [[nodiscard]] std::string in_words() const;
 };
@@ -46,14 +54,19 @@ struct Interpreted {
 // Runs a bundle on the reference driver's interpreter, in this process, as `device` would. Both must outlive it.
 class Interpreter {
  public:
-  Interpreter(const Bundle& bundle, const Capabilities& device, Fingerprint fingerprint, double timeout_seconds);
+  Interpreter(const Bundle& bundle, const Capabilities& device, Fingerprint fingerprint, double timeout_seconds,
+              std::vector<Location> locations = {});
 
   // The first run. If the dispatch is too large, it chooses a sample of the workgroups, which all runs then take.
-  Interpreted start(const Way& way, uint64_t most_work);
+  Interpreted start(const Way& way, uint64_t most_work, uint32_t least_sample);
+  void take_only(std::vector<std::array<uint32_t, 3>> workgroups) { sample_ = std::move(workgroups); }
   // From any thread. A run that does far more work than the first one is stopped.
   [[nodiscard]] Interpreted run(const Way& way) const;
 
-  [[nodiscard]] size_t sample_size() const { return sample_.size(); }  // 0 if all workgroups run.
+  [[nodiscard]] Interpreted run_to_end(const Way& way) const;
+
+  // Empty if all workgroups run.
+  [[nodiscard]] const std::vector<std::array<uint32_t, 3>>& sample() const { return sample_; }
   [[nodiscard]] uint64_t workgroups() const;
   [[nodiscard]] bool has_compiled() const { return has_compiled_; }
   [[nodiscard]] bool has_buffer_atomics() const { return has_buffer_atomics_; }
@@ -69,6 +82,7 @@ class Interpreter {
   const Capabilities* device_;
   Fingerprint fingerprint_;
   double timeout_seconds_;
+  std::vector<Location> locations_;
   std::vector<std::array<uint32_t, 3>> sample_;
   uint64_t first_work_ = 0;
   bool has_compiled_ = false;

@@ -46,7 +46,7 @@ std::vector<Way> ways_that_move_data(const Bundle& bundle, const Capabilities& d
 }
 
 std::vector<Way> ways_that_round(const Bundle& bundle) {
-  std::vector<Way> ways;
+  std::vector<Way> ways{{{"flush_subnormals"}}};
   const std::vector<Entry> multiplies =
       has_matrices(bundle.spirv) ? inspect_module(bundle.spirv).multiplies : std::vector<Entry>{};
   if (std::ranges::any_of(multiplies, is_float, &Entry::result)) {

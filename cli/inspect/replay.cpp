@@ -12,18 +12,15 @@
 namespace coopcheck {
 namespace {
 
-void print_indented(std::string_view text) {
-  if (text.empty()) return;
-  for (const std::string_view line : split(text, '\n')) fmt::print("  {}\n", printable(line));
-}
-
 void print_result(const Target& target, const Result& result, const Bundle& bundle) {
   const Verdict& verdict = result.verdict;
   const Identity& identity = target.capabilities.identity;
   fmt::print("{} on {} ({}), driver {}: {}{}\n", result.name, target.slug, identity.nature(),
              printable_line(driver_of(identity)), name_of(verdict.status),
              verdict.status == Status::fail ? fmt::format(", {}", name_of(verdict.kind)) : "");
-  for (const std::string* text : {&verdict.message, &verdict.warning, &verdict.picture}) print_indented(*text);
+  for (const std::string* text : {&verdict.message, &verdict.warning, &verdict.picture}) {
+    if (!text->empty()) print_indented(*text);
+  }
   if (verdict.status == Status::fail) print_indented("rule: " + bundle.rule);
 }
 
@@ -36,6 +33,7 @@ int replay_command(RunOptions options, const std::string& folder) {
   options.strict = bundle.strict;
   require_bounds(bundle);
   play_own_device(options, folder);
+  allow_on_reference_driver(options, bundle.allowed);
   if (bundle.kind != FailureKind::none) {
     fmt::print("{} was a {} on {}, driver {}\n", bundle.name, name_of(bundle.kind), printable_line(bundle.device),
                printable_line(bundle.driver));

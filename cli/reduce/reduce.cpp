@@ -111,6 +111,7 @@ int reduce_command(RunOptions options, const std::string& subject, double second
     if (take_edits(*given, subject))
       fmt::print(stderr, "coopcheck: the bundle's shader was edited, and is reduced as it now stands\n");
     play_own_device(options, subject);
+    allow_on_reference_driver(options, given->allowed);
   }
   std::optional<int> code;
   for (const Target& target : chosen_targets(options)) {

@@ -1,6 +1,6 @@
 #include "cli/run/setup.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "framework/bundle/bundle_file.hpp"
 #include "framework/files/profile_file.hpp"
@@ -59,6 +59,10 @@ void play_own_device(RunOptions& options, const std::filesystem::path& bundle) {
   const std::filesystem::path profile = bundle / bundle_device_file;
   if (os::environment("COOPCHECK_PROFILE") || !is_regular_file(symlink_status(profile))) return;
   std::ranges::replace(options.devices, "reference", "reference:" + profile.string());
+}
+
+void allow_on_reference_driver(RunOptions& options, const std::vector<std::string>& rules) {
+  if (!rules.empty()) options.agent.environment.push_back(fmt::format("COOPCHECK_ALLOW={}", fmt::join(rules, ",")));
 }
 
 int worse_exit_code(int one, int other) {

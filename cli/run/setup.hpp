@@ -20,6 +20,9 @@ Paths inputs_of(const RunOptions& options);
 // Unless the user names a profile, the reference driver plays the device that the bundle was made for.
 void play_own_device(RunOptions& options, const std::filesystem::path& bundle);
 
+// Has the reference driver, as the driver under test, run a shader that breaks these rules.
+void allow_on_reference_driver(RunOptions& options, const std::vector<std::string>& rules);
+
 // Any verdict counts for more than a device that can run nothing, and a fault for more than a pass.
 int worse_exit_code(int one, int other);
 

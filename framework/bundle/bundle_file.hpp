@@ -40,9 +40,6 @@ inline constexpr const char* bundle_device_file = "device.json";
 inline constexpr const char* bundle_glsl_file = "shader.comp";
 inline constexpr const char* bundle_assembly_file = "shader.spvasm";
 
-// Beside the bundles of a recording: a line for each dispatch that it lacks.
-inline constexpr const char* left_out_file = "left-out.txt";
-
 // What a shader is held to that has no oracle.
 inline constexpr std::string_view agreement_rule =
     "coopcheck's policy: a sound shader's results agree with the reference driver's";

@@ -45,8 +45,6 @@ CapabilityFile read_capability_file(const std::filesystem::path& path) {
   return file;
 }
 
-bool is_safe_slug(std::string_view slug) { return !slug.empty() && printable_line(slug, "/\\:") == slug; }
-
 std::string driver_of(const Identity& identity) {
   // Each vendor packs driverVersion in its own way, so driverInfo is the better source.
   const std::string version =

@@ -74,6 +74,8 @@ struct JsonValue::Review {
   std::map<std::string, std::pair<const nlohmann::json*, std::set<std::string>>> asked;  // The keys, by place.
 };
 
+bool is_safe_slug(std::string_view slug) { return !slug.empty() && printable_line(slug, "/\\:") == slug; }
+
 Json new_document() {
   Json json;
   json["format_version"] = format_version;

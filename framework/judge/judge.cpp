@@ -82,7 +82,38 @@ Verdict inspected(const Dispatch& dispatch, const std::vector<Bytes>& frames) {
   return dispatch.inspect(ranges);
 }
 
+Bytes framed_with(const Buffer& buffer, const Bytes& range) {
+  Bytes frame = framed(buffer);
+  std::ranges::copy(range, &frame[buffer.range_in_frame()]);
+  return frame;
+}
+
+Verdict mismatch_of(const Findings& findings) {
+  Verdict verdict = mismatch(first_few(findings.faults));
+  verdict.picture = findings.picture;
+  verdict.pictured = findings.pictured;
+  return verdict;
+}
+
 }  // namespace
+
+std::vector<Bytes> frames_with(const Dispatch& dispatch, const std::vector<Bytes>& ranges) {
+  std::vector<Bytes> frames;
+  frames.reserve(ranges.size());
+  for (size_t i = 0; i < ranges.size(); ++i) frames.push_back(framed_with(dispatch.buffers[i], ranges[i]));
+  return frames;
+}
+
+Verdict judge_ranges(const Dispatch& dispatch, const std::vector<Bytes>& ranges) {
+  if (dispatch.inspect) return judge(dispatch, frames_with(dispatch, ranges));
+  Findings findings;
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    const Buffer& buffer = dispatch.buffers[i];
+    if (!ranges[i].empty() || !buffer.checks.empty())
+      judge_buffer(dispatch, buffer, framed_with(buffer, ranges[i]), findings);
+  }
+  return findings.faults.empty() ? Verdict{} : mismatch_of(findings);
+}
 
 std::vector<Bytes> framed_buffers(const Dispatch& dispatch) {
   std::vector<Bytes> frames;
@@ -94,12 +125,7 @@ std::vector<Bytes> framed_buffers(const Dispatch& dispatch) {
 Verdict judge(const Dispatch& dispatch, const std::vector<Bytes>& frames) {
   Findings findings;
   for (size_t i = 0; i < frames.size(); ++i) judge_buffer(dispatch, dispatch.buffers[i], frames[i], findings);
-  if (!findings.faults.empty()) {
-    Verdict verdict = mismatch(first_few(findings.faults));
-    verdict.picture = findings.picture;
-    verdict.pictured = findings.pictured;
-    return verdict;
-  }
+  if (!findings.faults.empty()) return mismatch_of(findings);
   Verdict verdict = dispatch.inspect ? inspected(dispatch, frames) : Verdict{};
   if (verdict.status == Status::pass && verdict.warning.empty()) verdict.warning = first_few(findings.doubts);
   return verdict;

@@ -130,6 +130,28 @@ void Child::kill() const {
   if (process_ != 0 && !status_) ::kill(-process_, SIGKILL);
 }
 
+int run_in_foreground(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
+  sigset_t ignored_here;
+  sigemptyset(&ignored_here);
+  for (const int signal : {SIGPIPE, SIGXFSZ}) sigaddset(&ignored_here, signal);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  pid_t process = 0;
+  const int error = posix_spawnp(&process, command.front().c_str(), nullptr, &attributes, pointers_to(command).data(),
+                                 pointers_to(environment_with(environment)).data());
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) throw UsageError(fmt::format("cannot start {}: {}", command.front(), std::strerror(error)));
+  int status = 0;
+  for (bool was_told = false; waitpid(process, &status, WNOHANG) == 0; poll(nullptr, 0, moment_milliseconds)) {
+    // The terminal sends it SIGINT by itself.
+    if (interruption() != 0 && interruption() != SIGINT && !std::exchange(was_told, true))
+      ::kill(process, interruption());
+  }
+  return WIFSIGNALED(status) ? exit_code::signal_base + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
 Finished run_to_end(const std::vector<std::string>& command, double timeout_seconds, std::string_view input) {
   Child child(command, {});
   Finished finished;

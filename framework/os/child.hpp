@@ -49,6 +49,9 @@ struct Finished {
   std::string errors;
 };
 
+// Runs a program on our own terminal and streams, and returns its status. `environment` adds NAME=VALUE.
+int run_in_foreground(const std::vector<std::string>& command, const std::vector<std::string>& environment);
+
 // Runs a program to its end. It is killed after the timeout, or if a signal is caught.
 Finished run_to_end(const std::vector<std::string>& command, double timeout_seconds, std::string_view input = "");
 

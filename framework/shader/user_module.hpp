@@ -32,13 +32,16 @@ struct UserModule {
 inline constexpr size_t most_users_buffers = 16;
 inline constexpr size_t most_users_bytes = size_t{256} << 20U;  // In all buffers.
 
-// These take a valid module, and use no library, so that the reference driver can too.
+// These take a valid module.
 
 // With no entry point but `wanted`, which becomes "main". It may be empty if there is only one. Throws UsageError.
 Spirv with_one_entry(const Spirv& module, const std::string& wanted);
 
 // Of a module with one entry point. Throws UsageError for what no dispatch can supply.
 UserModule user_module_of(const Spirv& module);
+
+// Of a module with one entry point: one in which every other workgroup does nothing.
+Spirv for_one_workgroup(const Spirv& module, const std::array<uint32_t, 3>& id);
 
 size_t count_entry_points(const Spirv& module);
 bool has_matrices(const Spirv& module);

@@ -1,7 +1,7 @@
 add_subdirectory(engine)
 
 coopcheck_library(driver_icd icd OBJECT
-  PRIVATE coopcheck_driver_engine coopcheck_bundle coopcheck_shader coopcheck_files coopcheck_model Vulkan::Headers fmt::fmt)
+  PRIVATE coopcheck_driver_engine coopcheck_files coopcheck_model Vulkan::Headers fmt::fmt)
 target_compile_definitions(coopcheck_driver_icd PRIVATE VK_NO_PROTOTYPES COOPCHECK_VERSION="${PROJECT_VERSION}")
 coopcheck_embed(coopcheck_driver_icd ${CMAKE_CURRENT_SOURCE_DIR}/profiles *.json profiles.inc)
 coopcheck_embed(coopcheck_driver_icd ${PROJECT_SOURCE_DIR}/reports/devices *.json recorded.inc)

@@ -93,7 +93,7 @@ TEST_F(Bundles, EverySizeAndOffsetIsChecked) {
   refuses("larger than its tables", [&](Bundle& x) { addresses(x).rows = UINT32_MAX; });
   refuses("push_offset must be", [](Bundle& x) { x.dispatch.addresses = {{249, 0}}; });
   refuses("buffer must be", [](Bundle& x) { x.dispatch.addresses = {{0, 2}}; });
-  refuses("more than 128 bytes", [](Bundle& x) { x.dispatch.push_constants.resize(129); });
+  refuses("more than 256 bytes", [](Bundle& x) { x.dispatch.push_constants.resize(257); });
   refuses("workgroups[0] must be", [](Bundle& x) { x.dispatch.workgroups[0] = 65536; });
   refuses("descriptor_offset must be", [](Bundle& x) { x.dispatch.buffers[0].descriptor_offset = 1U << 31U; });
   refuses("no buffer for binding 1", [](Bundle& x) { x.dispatch.buffers.pop_back(); });
@@ -103,8 +103,8 @@ TEST_F(Bundles, EverySizeAndOffsetIsChecked) {
 
 TEST_F(Bundles, OnlyPlainFilesOfAKnownVersionAndSizeAreRead) {
   const fs::path input = folder / "bundle/buffer0.input.bin";
-  fs::resize_file(input, 257 * mebibyte);
-  expect_ending(replay(), 2, "limit of 256 MiB");
+  fs::resize_file(input, 513 * mebibyte);
+  expect_ending(replay(), 2, "limit of 512 MiB");
   fs::remove(input);
   fs::create_symlink(file_with("outside"), input);
   expect_ending(replay(), 2, "no links");

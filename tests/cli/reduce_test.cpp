@@ -23,7 +23,8 @@ class Reduce : public Command {
 };
 
 TEST_F(Reduce, AMismatchKeepsOnlyWhatItNeeds) {
-  const std::string shader = reduced(multiply, {{"COOPCHECK_FAULT", "f32_sum_keeps_14_bits"}});
+  const std::string shader =
+      reduced("khr.mul_add/u8_u8_u32_u32_8x8x8/row_col/extremes", {{"COOPCHECK_FAULT", "bytes_permuted"}});
   EXPECT_THAT(shader, HasSubstr("coopMatMulAdd"));
   EXPECT_THAT(shader, Not(HasSubstr("GL_EXT_bfloat16")));
 }

@@ -52,7 +52,12 @@ TEST(Diagnosis, RacesInBuffersAreSoughtOnRequest) {
     expect_clean({body});
     expect_diagnosis({.body = body, .watches_buffers = true}, "data-race");
   }
-  expect_clean({.body = "words[lane] += words[99]; barrier(); words[15 - lane] = 1;", .watches_buffers = true});
+  ShaderRun run{.body = "own[lane] += own[99]; barrier(); own[15 - lane] = 1;",
+                .declarations = "layout(binding = 0) workgroupcoherent buffer Own { uint own[]; };",
+                .watches_buffers = true};
+  expect_diagnosis(run, "data-race");
+  run.body = "own[lane] += own[99]; memoryBarrierBuffer(); barrier(); own[15 - lane] = 1;";
+  expect_clean(run);
 }
 
 TEST(Diagnosis, MatricesNeedBothRobustnessSwitches) {

@@ -57,7 +57,8 @@ TEST(Variation, ArithmeticRoundsAndFlushes) {
 
 TEST(Variation, SubgroupsAreFormedAndScheduledOtherwise) {
   expect_distinct(
-      {"for (uint i = 0; i < 4; ++i) words[1 + atomicAdd(words[0], 1)] = lane + 100 * gl_SubgroupSize;", "", 32},
+      {"for (uint i = 0; i < 9; ++i) words[1 + lane] += words[0]++ + 100 * gl_SubgroupSize + gl_SubgroupInvocationID;",
+       "", 32},
       {"smallest_subgroups", "largest_subgroups", "schedule_backwards", "schedule_interleaved",
        "invocations_reversed"});
   const ShaderRun pinned{.body = "words[0] = gl_SubgroupSize;", .variation = "smallest_subgroups", .options = {16}};

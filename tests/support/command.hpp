@@ -21,6 +21,11 @@ using Variables = std::map<std::string, std::string>;
 Finished run_program(const std::vector<std::string>& command, const std::filesystem::path& folder,
                      const Variables& variables = {});
 
+inline void expect_ending(const Finished& finished, int code, const std::string& words) {
+  EXPECT_EQ(finished.code, code) << finished.out << finished.err;
+  EXPECT_THAT(finished.out + finished.err, testing::HasSubstr(words));
+}
+
 // A test that drives a real binary, in a folder of its own.
 class Command : public InFolder {
  protected:

@@ -19,9 +19,4 @@ class Troubled : public Command {
   [[nodiscard]] bool exists(const std::string& path) const { return std::filesystem::exists(folder / path); }
 };
 
-inline void expect_ending(const Finished& finished, int code, const std::string& words) {
-  EXPECT_EQ(finished.code, code) << finished.out << finished.err;
-  EXPECT_THAT(finished.out + finished.err, testing::HasSubstr(words));
-}
-
 }  // namespace coopcheck

@@ -115,8 +115,6 @@ struct Bindings {
   Robustness robustness = Robustness::none;
   std::array<uint32_t, 3> base_group{};  // As in vkCmdDispatchBase.
   uint64_t* nanoseconds = nullptr;       // If it is set, a dispatch adds its simulated time.
-  // If it is set, it hears of each scalar that is stored to memory.
-  std::function<void(const std::byte* to, Component type)> on_store;
   // A mutable program asks this each time that one of its mutable sites runs. See mutants.hpp.
   std::function<bool(size_t site)> goes_wrong;
   std::span<const std::array<uint32_t, 3>> only_workgroups;  // If there are any, these run, in this order.

@@ -72,9 +72,6 @@ struct Machine {
   }
   // Throws Stopped if the caller wants that.
   void report_progress();
-  void note_store(const std::byte* to, Component type) const {
-    if (bindings.on_store) bindings.on_store(to, type);
-  }
 
   const Program& program;
   const Bindings& bindings;

@@ -34,12 +34,17 @@ void Ordering::workgroup_barrier() {
   for (size_t memory = 0; memory < states_.size(); ++memory) {
     uint32_t acquired = 0;
     uint32_t behind = now_;
+    uint32_t latest = 0;
+    bool all_released = true;
     for (State& state : states_[memory]) {
       if (state.released[1] > state.for_workgroup) acquired = joined(acquired, state.acquired);
+      all_released = all_released && state.released[1] > state.for_workgroup;
+      latest = std::max(latest, state.released[1]);
       state.for_subgroup = state.released[0];
       state.for_workgroup = state.released[1];
       behind = std::min(behind, state.for_workgroup);
     }
+    if (all_released) behind_several_[memory] = latest;
     behind_all_[memory] = std::max(behind_all_[memory], behind);
     for (State& state : states_[memory]) state.acquired = joined(state.acquired, acquired);
   }
@@ -108,6 +113,7 @@ bool Ordering::happens_before(Memory memory, Access earlier, Agent agent) {
   const uint32_t other = earlier.agent.subgroup;
   if (is_of_this_workgroup(earlier.time)) {
     if (earlier.time < behind_all_[static_cast<size_t>(memory)]) return true;
+    if (other == Agent::anyone && earlier.time < behind_several_[static_cast<size_t>(memory)]) return true;
     if (other != Agent::anyone &&
         earlier.time < (other == agent.subgroup ? states[other].for_subgroup : states[other].for_workgroup))
       return true;

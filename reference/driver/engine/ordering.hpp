@@ -74,6 +74,8 @@ class Ordering {
   uint32_t now_ = 0;
   std::vector<uint32_t> starts_{0};
   std::array<uint32_t, 2> behind_all_{};
+  // A record of several subgroups has the time of the last, which is later than the releases of the others.
+  std::array<uint32_t, 2> behind_several_{};
   std::array<std::vector<State>, 2> states_;
   std::vector<Release> releases_{1};
   std::map<const void*, std::array<uint32_t, 2>> atomics_;

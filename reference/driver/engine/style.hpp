@@ -42,7 +42,8 @@ struct Style {
   std::map<Entry, Summation>
       summations;  // For these multiplies, which name no workgroup size, in place of the one above.
   FloatMode floats;
-  bool approximate = false;  // Division and exponentials use some of the error that they are allowed.
+  bool bounds_keep_halves = false;  // Bounds leave no room for flushing a subnormal f16.
+  bool approximate = false;         // Division and exponentials use some of the error that they are allowed.
 
   bool slow_integer_multiplies = false;
 

@@ -4,7 +4,7 @@
 
 #include "reference/driver/engine/mutants.hpp"
 #include "reference/driver/icd/objects.hpp"
-#include "reference/driver/icd/recorder.hpp"
+#include "reference/driver/icd/stage.hpp"
 
 namespace coopcheck::driver {
 namespace {
@@ -134,10 +134,7 @@ void run_dispatch(const ComputeState& state, Groups base, Groups counts) {
     std::byte& marks = bindings.buffers.back().range[site] |= std::byte{site_was_reached};
     return (marks & std::byte{site_goes_wrong}) != std::byte{};
   };
-  std::optional<Diagnosis> cause;
-  run_recorded(state.device, state.shader->stage, bindings, counts,
-               [&] { cause = execute(*state.shader->program, bindings, counts); });
-  if (cause) {
+  if (const std::optional<Diagnosis> cause = execute(*state.shader->program, bindings, counts)) {
     report(state.device->instance,
            {std::string(abandoned_rule), std::string("the dispatch was abandoned at ") + cause->what()},
            VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT);

@@ -61,12 +61,15 @@ VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAl
     instance->behaviour = Behaviour::parse(setting("COOPCHECK_FAULT"), setting("COOPCHECK_VARIATION"));
     instance->behaviour.survey = !setting("COOPCHECK_SURVEY").empty();
     instance->is_mutable = is_switched_on("COOPCHECK_MUTABLE");
-    instance->record_folder = setting("COOPCHECK_RECORD");
     instance->behaviour.watches_buffers = is_switched_on("COOPCHECK_BUFFER_RACES");
     if (is_switched_on("COOPCHECK_KEEP_GOING")) {
       instance->behaviour.keep_going = [self = instance.get()](const std::string& rule, const std::string& message) {
         report(self, {rule, message});
       };
+    } else if (const std::string_view rules = setting("COOPCHECK_ALLOW"); !rules.empty()) {
+      const std::vector<std::string_view> names = split(rules, ',');
+      instance->behaviour.allowed.emplace(names.begin(), names.end());
+      instance->behaviour.keep_going = [](const std::string& /*rule*/, const std::string& /*message*/) {};
     }
     const std::string_view profile = setting("COOPCHECK_PROFILE");
     instance->physical.profile = load_profile(profile.empty() ? "all" : profile);

@@ -88,8 +88,7 @@ struct VkDebugUtilsMessengerEXT_T : VkDebugUtilsMessengerCreateInfoEXT {};
 struct VkInstance_T : coopcheck::driver::Dispatchable {
   coopcheck::driver::Behaviour behaviour;
   VkPhysicalDevice_T physical;
-  bool is_mutable = false;    // See mutants.hpp.
-  std::string record_folder;  // Or empty.
+  bool is_mutable = false;  // See mutants.hpp.
   std::mutex mutex;
   std::list<VkDebugUtilsMessengerEXT_T> messengers;
   std::set<std::string> reported;  // While it keeps going.

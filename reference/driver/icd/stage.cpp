@@ -89,7 +89,7 @@ std::shared_ptr<const Compiled> compile(VkDevice device, Stage stage) {
     try {
       step();
     } catch (const Diagnosis& diagnosis) {
-      if (!behaviour.keep_going) throw;
+      if (!behaviour.keep_going || behaviour.allowed) throw;
       report(device->instance, diagnosis);
     }
   };

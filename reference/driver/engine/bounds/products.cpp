@@ -17,12 +17,13 @@ struct Factor {
   bool is_inexact = false;
 };
 
-Factor factor_of(const Packings& packings, const Dense& matrix, bool by_rows) {
+Factor factor_of(const Packings& packings, const Dense& matrix, bool by_rows, bool keeps_halves) {
   const size_t count = matrix.cells.size();
   Factor factor{std::vector<double>(count), std::vector<double>(count),
                 std::vector<Open>(by_rows ? matrix.rows : matrix.columns)};
   const Component type = matrix.component;
-  const double least = is_float(type) ? power_of_two(Precision(type, {}).least_exponent) : 0;
+  const bool flushes = is_float(type) && !(keeps_halves && type == Component::f16);
+  const double least = flushes ? power_of_two(Precision(type, {}).least_exponent) : 0;
   for (size_t at = 0; at < count; ++at) {
     const Cell cell = matrix.cells[at];
     const Doubt doubt = is_float(type) ? matrix.doubt(at) : packings.unpacked({type, cell, matrix.doubt(at)});
@@ -96,11 +97,12 @@ class Rounder {
 }  // namespace
 
 void bound_product(const Machine& machine, const Product& product, Dense& result) {
+  const bool keeps_halves = machine.program.style.bounds_keep_halves && !product.summation.flush;
   const bool has_floats = is_float(product.result);
   if (!has_floats && product.a.doubts.empty() && product.b.doubts.empty() && product.c.doubts.empty()) return;
   const Packings& packings = machine.tracker->packings;
-  const Factor a = factor_of(packings, product.a, true);
-  const Factor b = factor_of(packings, product.b, false);
+  const Factor a = factor_of(packings, product.a, true, keeps_halves);
+  const Factor b = factor_of(packings, product.b, false, keeps_halves);
   const std::vector<double> sizes = product_of(a.sizes, b.sizes, result.columns);
   const std::vector<double> most = a.is_inexact || b.is_inexact ? product_of(a.most, b.most, result.columns) : sizes;
   const Rounder rounder(product);

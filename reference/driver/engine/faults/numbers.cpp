@@ -34,6 +34,11 @@ void lose_odd_tile(Product& product) {
   if (!std::has_single_bit(product.a.columns)) lose_last_column(product.a);
 }
 
+void drop_a_step_now_and_then(Product& product) {
+  thread_local uint32_t steps = 0;
+  if (++steps % 128 == 0) std::ranges::fill(product.a.cells, 0);
+}
+
 // The instruction that converts the components.
 Instruction& conversion(Site& s) { return s.code()[1]; }
 
@@ -62,6 +67,9 @@ constexpr auto number_table = std::to_array<Fault>({
     {{"bf16_last_product_dropped", "khr", "A multiply-add into bf16 leaves out the last product"},
      [](S s) { return s.multiplies() && s.has(bf16); },
      in_a<lose_last_column>},
+    {{"long_sum_drops_a_step", "khr", "In a shader with a loop, every 128th multiply-add into f16 adds nothing"},
+     [](S s) { return s.multiplies() && s.has(f16) && s.module_has(Op::OpLoopMerge); },
+     drop_a_step_now_and_then},
     {{"f32_inputs_cut_to_tf32", "khr", "A multiply of f32 keeps 10 fraction bits of A", true},
      [](S s) { return multiplies(s, f32); },
      in_a<clear_low_bits<13>>},

@@ -92,7 +92,6 @@ struct MatrixMemory {
     store_cell(to, bytes, matrix.cells[element]);
     if (machine.tracker != nullptr)
       note_doubt(*machine.running, 0, to, matrix.component, matrix.doubt(element), matrix.is_undefined(element));
-    machine.note_store(to, matrix.component);
   }
   [[nodiscard]] bool is_shared() const { return region.storage == Storage::Workgroup; }
 

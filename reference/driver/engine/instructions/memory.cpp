@@ -116,7 +116,6 @@ void run_store(Subgroup& s, const Instruction& i) {
       machine.note_write(*region, to, bytes, s.agent(lane, i.semantics.reach), values[lane],
                          !has_lane(undefined, lane));
       store_cell(to, bytes, values[lane]);
-      machine.note_store(to, type);
     });
   }
 }

@@ -93,7 +93,6 @@ void run_atomic(Subgroup& s, const Instruction& i) {
       const Cell value = updated(i, old, s.at(i.b)[lane], s.at(i.c)[lane]);
       machine.note_write(*place.region, at, bytes, agent, value, defined || replaces);
       store_cell(at, bytes, value);
-      machine.note_store(at, i.type->component);
       machine.watch.order.atomic_write(at, s.index, i.semantics, i.op != Op::OpAtomicStore);
     }
     if (machine.tracker != nullptr) bound_atomic(s, i, lane, place, at);

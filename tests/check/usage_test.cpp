@@ -1,62 +1,30 @@
 // `coopcheck check` on shaders as users write them, through the real binary.
 
-#include "tests/support/troubled.hpp"
+#include "own_shader.hpp"
 
-namespace coopcheck::check_test {
+namespace coopcheck::usage_test {
 namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
 
-// The body is on line 14.
-const std::string head = R"(#version 460
-#extension GL_KHR_cooperative_matrix : require
-#extension GL_KHR_memory_scope_semantics : require
-#extension GL_KHR_shader_subgroup_basic : require
-#extension GL_EXT_shader_explicit_arithmetic_types : require
-#define MATRIX(T, use) coopmat<T, gl_ScopeSubgroup, SIDE, SIDE, gl_MatrixUse##use>
-layout(local_size_x = 64) in;
-layout(set = 1, binding = 7) readonly buffer Source { float16_t source[]; };
-layout(binding = 40) buffer Result { float result[]; };
-shared float passed[64];
-void main() {
-  uint lane = gl_LocalInvocationIndex;
-  MATRIX(float16_t, A) a; MATRIX(float16_t, B) b; MATRIX(float, Accumulator) c = MATRIX(float, Accumulator)(0);
-)";
-const std::string product =
-    "coopMatLoad(a, source, 0, SIDE, 0); coopMatLoad(b, source, 256, SIDE, 1); c = coopMatMulAdd(a, b, c);";
-const std::string multiply = product + "if (gl_SubgroupID == 0) coopMatStore(c, result, 0, SIDE, 0);";
-
-class Check : public Command {
- protected:
-  [[nodiscard]] Finished check(const std::string& body, std::vector<std::string> more = {},
-                               const Variables& variables = {}) const {
-    const auto give = [&](const char* option, const char* value) {
-      if (std::ranges::count(more, option) == 0) more.insert(more.end(), {option, value});
-    };
-    give("--device", "reference:rdna3");
-    give("-D", "SIDE=16");
-    more.insert(more.begin(), {"check", file_with(head + body + "\n}\n", "mine.comp"), "--buffer", "1.7=f16:random:512",
-                               "--buffer", "40=f32:zero:256"});
-    return coopcheck(more, variables);
-  }
-};
+using Check = OwnShader;
 
 TEST_F(Check, ASoundShaderPassesOnLavapipeWithAStatedPolicy) {
   const Finished finished = check(multiply, {"--device", "bundled", "-D", "SIDE=8"});
   expect_ending(finished, 0, "The shader is sound, and the driver agrees");
-  EXPECT_THAT(finished.out, HasSubstr("Result (f32) must agree within"));
-  expect_ending(check("result[lane] = source[lane] > 0.25 ? 1 : 2;"), 0, "must agree exactly");
+  EXPECT_THAT(finished.out, HasSubstr("Result (f32): 64 of 64 written elements are judged, with a median bound"));
+  expect_ending(check("result[lane] = source[lane] > 0.25 ? 1 : 2;"), 0, "most of them exactly");
 }
 
 TEST_F(Check, ALegalDriverPassesUnlessTheUserAsksForMore) {
   const Variables legal{{"COOPCHECK_VARIATION", "sum_truncating"}};
   expect_ending(check(multiply, {}, legal), 0, "agrees");
-  expect_ending(check(multiply, {"--tolerance", "0"}, legal), 1, "must agree exactly");
+  expect_ending(check(multiply, {"--tolerance", "0"}, legal), 1, "mismatch");
 }
 
 TEST_F(Check, AFaultyDriverLeavesABundleThatReplaysAndChecks) {
-  const Variables fault{{"COOPCHECK_FAULT", "f32_sum_keeps_14_bits"}};
+  const Variables fault{{"COOPCHECK_FAULT", "load_layouts_merged"}};
   expect_ending(check(multiply, {}, fault), 1, "THE DRIVER IS AT FAULT: mismatch");
   const std::string bundle = "results/failures/reference_rdna3/check.mine";
   for (const char* command : {"replay", "check"}) {
@@ -67,7 +35,7 @@ TEST_F(Check, AFaultyDriverLeavesABundleThatReplaysAndChecks) {
   expect_ending(check(multiply, {}, {{"COOPCHECK_MISBEHAVE", "vkCreateComputePipelines:crash"}}), 1, "FAULT: crash");
 }
 
-TEST_F(Check, AFaultyShaderIsNamedAndNeverReachesTheDriver) {
+TEST_F(Check, AFaultyShaderIsNamedAndNeverDispatched) {
   const std::string assumes_32 = "result[32 * gl_SubgroupID + gl_SubgroupInvocationID] = 1 + gl_SubgroupID;";
   for (const auto& [body, words] :
        Variables{{"passed[lane] = lane; result[lane] = passed[63 - lane];", "mine.comp:14: coopcheck-data-race"},
@@ -75,14 +43,18 @@ TEST_F(Check, AFaultyShaderIsNamedAndNeverReachesTheDriver) {
                  {assumes_32, "subgroups of 32"},
                  {product + "result[lane] = c[0];", "components_by_column"}}) {
     SCOPED_TRACE(body);
-    std::filesystem::create_directory(folder / "counts");
-    const Finished finished =
-        check(body, {}, {{"COOPCHECK_MISBEHAVE", "vkCreateDevice:print"}, {"COOPCHECK_MISBEHAVE_COUNTS", "counts"}});
+    const Finished finished = check(body, {}, {{"COOPCHECK_MISBEHAVE", "vkCmdDispatch:crash"}});
     expect_ending(finished, 3, "THE SHADER IS AT FAULT");
     EXPECT_THAT(finished.out, HasSubstr(words));
-    EXPECT_TRUE(std::filesystem::is_empty(folder / "counts"));
   }
   expect_ending(check(assumes_32, {"--subgroup-size", "32"}), 0, "agrees");
+}
+
+TEST_F(Check, ABarrierOrdersTheReadsOfManySubgroups) {
+  expect_ending(check("passed[lane] = lane; barrier(); float first = passed[1]; barrier(); passed[lane] = first;"
+                      "result[lane] = passed[lane];",
+                      {"--device", "bundled", "-D", "SIDE=8"}),
+                0, "sound");
 }
 
 TEST_F(Check, WhatProvesNothingIsNoPass) {
@@ -92,10 +64,11 @@ TEST_F(Check, WhatProvesNothingIsNoPass) {
 }
 
 TEST_F(Check, OneMessageListsAllThatIsMissing) {
-  const std::string shader = file_with(head + "}\nlayout(push_constant) uniform P { uint rows, steps; };", "mine.comp");
+  const std::string shader =
+      file_with(std::string(head) + "}\nlayout(push_constant) uniform P { uint rows, steps; };", "mine.comp");
   Finished finished = coopcheck({"check", shader, "-DSIDE=16", "--push", "u32:1"});
   EXPECT_EQ(finished.code, 2);
-  EXPECT_THAT(finished.err, AllOf(HasSubstr("--buffer 40=TYPE:DATA   Result"), HasSubstr("--buffer 1.7=TYPE:DATA"),
+  EXPECT_THAT(finished.err, AllOf(HasSubstr("--buffer 40=f32:DATA   Result"), HasSubstr("--buffer 1.7=f16:DATA"),
                                   HasSubstr("rows at byte 0, steps at byte 4")));
   finished = check("result[FIRST] = SECOND;");
   EXPECT_EQ(finished.code, 2);
@@ -103,18 +76,18 @@ TEST_F(Check, OneMessageListsAllThatIsMissing) {
 }
 
 TEST_F(Check, BadOptionsAreNamed) {
-  for (const auto& [option, words] : Variables{{"--push=u8:256", "\"256\" is not a value of u8"},
+  for (const auto& [option, words] : Variables{{"--push=u8:256", "'256' is not a value of u8"},
                                                {"--push=f16:1e9", "is not a value of f16"},
                                                {"--push=half:1", "must start with a type"},
-                                               {"--push=u32:zero:99999999999", "a count must be"},
-                                               {"--buffer=3=u32:1", "no buffer at \"3\""},
+                                               {"--push=u32:zero:99999999999", "256 MiB"},
+                                               {"--buffer=3=u32:1", "no buffer at '3'"},
                                                {"--buffer=0.40=u32:1", "given twice"},
-                                               {"--spec=1=2", "the shader's constants are []"},
                                                {"--groups=1,0", "--groups takes"},
                                                {"--entry=other", "[\"main\"]"},
                                                {"--tolerance=-1", "--tolerance takes"}}) {
     expect_ending(check(multiply, {option}), 2, words);
   }
+  expect_ending(check(multiply, {"--spec=1=2"}), 0, "--spec 1");
 }
 
 TEST_F(Check, ItTakesIncludesConstantsAndFilesAsTheyWereSaved) {
@@ -175,4 +148,4 @@ OpDecorate %second_buffer Binding 5
 }
 
 }  // namespace
-}  // namespace coopcheck::check_test
+}  // namespace coopcheck::usage_test
