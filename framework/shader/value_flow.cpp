@@ -42,7 +42,7 @@ bool ValueFlow::passes_on(const Instruction& x) const {
     case Op::OpLoad:
     case Op::OpStore:
     case Op::OpCopyMemory: return is_local(x[0]);
-    case Op::OpSelect: return module_->holds_matrix(x.type);
+    case Op::OpSelect:
     case Op::OpCompositeExtract: return module_->holds_matrix(x.type);
     case Op::OpCompositeInsert:
     case Op::OpCompositeConstruct:

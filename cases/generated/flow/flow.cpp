@@ -122,35 +122,42 @@ void add_flow(const Capabilities& device, const Cases& cases, const EntryPair& p
             [program](Random& random) { return dispatch_of(program, random); });
 }
 
-// In the sample, each subject has one spelling for each pair of entries. Its number is the seed, so that each
-// instruction goes through all nests.
+// The one that the sample gives subject `i` with pair number `turn`. The first pair has the quick tier, which leaves
+// out the plain spelling, and for NV2 the detours, since they double its time.
+const FlowSpelling& sampled_spelling(uint32_t i, uint32_t turn, bool is_nv2) {
+  const std::vector<FlowSpelling>& all = flow_spellings();
+  if (turn > 0) return all[(i + turn) % all.size()];
+  const FlowSpelling& drawn = all[i % (all.size() - 1)];
+  return is_nv2 && drawn.rewrites.contains(Rewrite::detours) ? all.front() : drawn;
+}
+
+Tier tier_of(const Capabilities& device, const Subject& subject, uint32_t i, uint32_t turn, bool has_first_integers) {
+  if (device.identity.is_software()) return turn == 0 && i % software_period == 0 ? Tier::quick : Tier::full;
+  // A compiler folds filled matrices into their users, by other rules for integers than for floats.
+  const bool folds = has_first_integers && subject.makers[0].op == Operator::fill;
+  return subject.is_common && (turn == 0 || folds) ? Tier::quick : Tier::full;
+}
+
+// A subject's number is its seed, so that each instruction goes through all nests.
 void add_flows(const Capabilities& device, const Cases& cases, const std::vector<Subject>& subjects, Kind kind,
-               bool changes_use) {
-  const bool is_software = device.identity.is_software();
+               bool is_nv2) {
+  const uint32_t pairs = device.identity.is_software() || is_nv2 ? fewest_pairs : most_pairs;
   uint32_t turn = 0;
   bool has_integers = false;
-  for (const EntryPair& pair : entry_pairs(usable_entries(device, kind), changes_use)) {
-    if (!sampled(cases, pair.in_sample && turn < (is_software || changes_use ? fewest_pairs : most_pairs))) continue;
-    const bool is_first_of_integers = is_integer(pair.entry.c) && !std::exchange(has_integers, true);
+  for (const EntryPair& pair : entry_pairs(usable_entries(device, kind), is_nv2)) {
+    if (!sampled(cases, pair.in_sample && turn < pairs)) continue;
+    const bool has_first_integers = is_integer(pair.entry.c) && !std::exchange(has_integers, true);
     for (uint32_t i = 0; i < subjects.size(); ++i) {
-      // A compiler folds filled matrices into their users, by other rules for integers than for floats.
-      const bool folds = subjects[i].makers[0].op == Operator::fill && is_first_of_integers;
-      const bool is_quick =
-          is_software ? turn == 0 && i % software_period == 0 : subjects[i].is_common && (turn == 0 || folds);
-      const Tier tier = is_quick ? Tier::quick : Tier::full;
-      for (size_t k = 0; k < flow_spellings().size(); ++k) {
-        const FlowSpelling& spelling = flow_spellings()[k];
-        const size_t spellings = flow_spellings().size() - (turn == 0 ? 1 : 0);
-        // Detours double the time of NV2's programs, so its quick tier has none.
-        const size_t drawn = (i + turn) % spellings;
-        const bool is_costly = changes_use && turn == 0 && flow_spellings()[drawn].rewrites.contains(Rewrite::detours);
+      const Subject& subject = subjects[i];
+      if (subject.takers.empty()) continue;
+      for (const FlowSpelling& spelling : flow_spellings()) {
         const Cases named = cases.with({{"entry", pair.entry},
                                         {"partner", pair.partner},
-                                        {"operation", subjects[i].name},
+                                        {"operation", subject.name},
                                         {"spelling", spelling.name}},
-                                       tier);
-        if (!subjects[i].takers.empty() && sampled(cases, k == (is_costly ? 0 : drawn)) && named.wanted())
-          add_flow(device, named, pair, kind == Kind::wide, subjects[i], {spelling.rewrites, i});
+                                       tier_of(device, subject, i, turn, has_first_integers));
+        if (sampled(cases, &spelling == &sampled_spelling(i, turn, is_nv2)) && named.wanted())
+          add_flow(device, named, pair, kind == Kind::wide, subject, {spelling.rewrites, i});
       }
     }
     ++turn;
