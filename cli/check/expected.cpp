@@ -74,6 +74,7 @@ size_t changed_bytes_outside(const std::vector<Element>& elements, const Bytes& 
 
 std::string Judged::in_words() const {
   std::vector<std::string_view> names;
+  names.reserve(types.size());
   for (const Component type : types) names.push_back(name_of(type));
   std::string text =
       fmt::format("{} ({}): {} of {} written elements are judged", buffer, fmt::join(names, ", "), judged, written);

@@ -114,7 +114,8 @@ class DispatchBuilder {
 
   Dispatch finish() && {
     for (size_t i = 0; i < named_.size(); ++i) {
-      if ((dispatch_.addresses[i].buffer = index_of(named_[i])) == places_.size())
+      dispatch_.addresses[i].buffer = index_of(named_[i]);
+      if (dispatch_.addresses[i].buffer == places_.size())
         throw UsageError(fmt::format("there is no --buffer {}=TYPE:DATA for its address", clipped(named_[i], 80)));
     }
     for (const std::string& place : std::span(places_).subspan(bound_)) {

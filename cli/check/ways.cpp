@@ -59,6 +59,7 @@ std::vector<Way> ways_that_round(const Bundle& bundle) {
 
 std::vector<Way> parts_of(const Way& way) {
   std::vector<Way> parts;
+  parts.reserve(way.variations.size());
   for (const std::string_view name : way.variations) parts.push_back({{name}, way.subgroup_size, way.watches_buffers});
   return parts.size() > 1 ? parts : std::vector<Way>{};
 }

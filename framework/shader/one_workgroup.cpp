@@ -80,8 +80,8 @@ class WorkgroupGuard {
       variable_ = value(declarations_, Op::OpVariable, type(Op::OpTypePointer, {input, triple}), {input});
       add_words(decorations_, Op::OpDecorate, {variable_, built_in, workgroup_id});
     }
-    std::vector<uint32_t> parts;
-    for (const uint32_t part : id) parts.push_back(value(declarations_, Op::OpConstant, word, {part}));
+    std::vector<uint32_t> parts(id.begin(), id.end());
+    for (uint32_t& part : parts) part = value(declarations_, Op::OpConstant, word, {part});
     const uint32_t wanted = value(declarations_, Op::OpConstantComposite, triple, parts);
     entry_ = value(function_, Op::OpFunction, nothing, {0, type(Op::OpTypeFunction, {nothing})});
     const uint32_t call = bound_++;

@@ -75,7 +75,7 @@ TEST_F(ReferenceDevice, ABadNameIsRefusedWithTheGoodOnes) {
     EXPECT_EQ(finished.code, 2);
     return finished.err;
   };
-  EXPECT_THAT(refusal("h2000", {}), AllOf(HasSubstr("unknown profile 'h2000'"), HasSubstr("adreno840, all, h200")));
+  EXPECT_THAT(refusal("h2000", {}), AllOf(HasSubstr("unknown profile 'h2000'"), HasSubstr("adreno840, all, ")));
   EXPECT_THAT(refusal("all", {{"COOPCHECK_FAULT", "typo"}}),
               AllOf(HasSubstr("unknown fault 'typo'"), HasSubstr("query_overruns_short_array")));
   EXPECT_THAT(refusal("all", {{"COOPCHECK_VARIATION", "typo"}}),

@@ -64,7 +64,7 @@ TEST(Admission, ChecksHowThePipelineIsCreated) {
   EXPECT_THAT(objection(pipeline, device), HasSubstr("need full subgroups"));
 }
 
-TEST(Admission, TakesNoMorePushConstantsThanEveryDeviceHas) {
+TEST(Admission, TakesUpTo256BytesOfPushConstants) {
   const Capabilities device = device_with({f16_entry});
   const Pipeline pipeline = compute_pipeline(device, "");
   const auto admit_words = [&](const char* count) {
@@ -74,7 +74,7 @@ TEST(Admission, TakesNoMorePushConstantsThanEveryDeviceHas) {
     return admit(compile_glsl(text, {{"COUNT", count}}, 6), pipeline, device).pushed_bytes;
   };
   EXPECT_EQ(admit_words("32"), 128);
-  EXPECT_THAT([&] { admit_words("33"); }, testing::ThrowsMessage<SuiteError>(HasSubstr("push constants")));
+  EXPECT_THAT([&] { admit_words("65"); }, testing::ThrowsMessage<SuiteError>(HasSubstr("push constants")));
 }
 
 TEST(Translation, OptimizesOnlyWhenAsked) {

@@ -14,9 +14,9 @@ PFN_GetPhysicalDeviceProcAddr next_physical_function = nullptr;
 
 template <class Link, class Info>
 auto* take_link(const Info* info, VkStructureType type) {
-  auto* link = static_cast<Link*>(const_cast<void*>(info->pNext));
-  while (link->sType != type || link->function != VK_LAYER_LINK_INFO)
-    link = static_cast<Link*>(const_cast<void*>(link->pNext));
+  const auto* found = static_cast<const Link*>(info->pNext);
+  while (found->sType != type || found->function != VK_LAYER_LINK_INFO) found = static_cast<const Link*>(found->pNext);
+  auto* link = const_cast<Link*>(found);
   auto* own = link->u.pLayerInfo;
   link->u.pLayerInfo = own->pNext;
   return own;

@@ -135,7 +135,7 @@ TEST_F(Package, ItLoadsADistributionsMesa) {
   const Finished finished = coopcheck({"run", "--filter", "khr.construct"}, mesa);
   // Debian 12's has no cooperative matrices, and a later one may.
   const bool has_matrices =
-      read_file(folder / "results/run.json").find("\"VK_KHR_cooperative_matrix\"") != std::string::npos;
+      read_file(folder / "results/run.json").find("\"cooperativeMatrix\": true") != std::string::npos;
   EXPECT_EQ(finished.code, has_matrices ? 0 : 77) << finished.out << finished.err;
 }
 

@@ -89,8 +89,11 @@ void Browser::wait_for(const std::string& condition) {
   throw std::runtime_error("it never held that " + condition);
 }
 
+// The script waits, since a page that has left does not answer.
 void Browser::leave_by(const std::string& script) {
-  call("Runtime.evaluate", {{"expression", "window.isLeft = true; onpageshow = () => isLeft = false; " + script}});
+  call("Runtime.evaluate",
+       {{"expression",
+         "window.isLeft = true; onpageshow = () => isLeft = false; setTimeout(() => {" + script + "}, 50)"}});
   wait_for("!window.isLeft && document.readyState === 'complete'");
 }
 

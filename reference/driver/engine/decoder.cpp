@@ -182,11 +182,12 @@ Latitude Decoder::latitude(const Type& type) const {
   constexpr auto rearranging = spv::FPFastMathModeMask::AllowContract | spv::FPFastMathModeMask::AllowReassoc |
                                spv::FPFastMathModeMask::AllowRecip | spv::FPFastMathModeMask::Fast;
   const uint32_t fast_math = module.decoration(current->id, spv::Decoration::FPFastMathMode).value_or(UINT32_MAX);
+  const bool keeps_subnormals = is_under(module, FloatControl::denorm_preserve, type) ||
+                                (program.style.bounds_keep_halves && type.component == Component::f16 &&
+                                 !is_under(module, FloatControl::denorm_flush, type));
   return {.is_relaxed = has(spv::Decoration::RelaxedPrecision),
           .rearranges = !has(spv::Decoration::NoContraction) && (fast_math & static_cast<uint32_t>(rearranging)) != 0,
-          .flushes = !is_under(module, FloatControl::denorm_preserve, type) &&
-                     !(program.style.bounds_keep_halves && type.component == Component::f16 &&
-                       !is_under(module, FloatControl::denorm_flush, type)),
+          .flushes = !keeps_subnormals,
           .has_fixed_rounding = is_under(module, FloatControl::round_to_even, type) ||
                                 is_under(module, FloatControl::round_to_zero, type) ||
                                 has(spv::Decoration::FPRoundingMode)};

@@ -22,7 +22,7 @@ Factor factor_of(const Packings& packings, const Dense& matrix, bool by_rows, bo
   Factor factor{std::vector<double>(count), std::vector<double>(count),
                 std::vector<Open>(by_rows ? matrix.rows : matrix.columns)};
   const Component type = matrix.component;
-  const bool flushes = is_float(type) && !(keeps_halves && type == Component::f16);
+  const bool flushes = is_float(type) && (!keeps_halves || type != Component::f16);
   const double least = flushes ? power_of_two(Precision(type, {}).least_exponent) : 0;
   for (size_t at = 0; at < count; ++at) {
     const Cell cell = matrix.cells[at];

@@ -181,7 +181,8 @@ Real operator*(Real a, Real b) {
 // As a product with the reciprocal, it has that one's 2.5 steps, each worth up to two of its own, and one more.
 Real operator/(Real a, Real b) {
   const Precision& p = *a.precision;
-  if (!(b.low > 0 || b.high < 0)) return unbounded(a);
+  const bool avoids_zero = b.low > 0 || b.high < 0;
+  if (!avoids_zero) return unbounded(a);
   Real exact = spanning(a, {a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high});
   // The reciprocal of so large a number may be flushed.
   if (b.size() > power_of_two(-p.least_exponent)) exact = hull(exact, a.with(0));

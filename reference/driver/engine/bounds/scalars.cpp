@@ -25,6 +25,12 @@ double largest_of(Component type) {
   return static_cast<double>(low_bits(bits_of(type) - (is_signed_integer(type) ? 1 : 0)));
 }
 
+Doubt integer_part(Real x, Cell result, uint32_t bits, bool is_signed) {
+  const double limit = power_of_two(static_cast<int>(bits) - (is_signed ? 1 : 0));
+  if (std::trunc(x.low) < (is_signed ? -limit : 0) || x.high >= limit) return Doubt::opened(Open::unbounded);
+  return doubt_within({std::trunc(x.low), std::trunc(x.high)}, result, bits, is_signed);
+}
+
 }  // namespace
 
 ScalarRule::ScalarRule(const Instruction& instruction, Packings& packings)
@@ -65,12 +71,8 @@ Doubt ScalarRule::from_floats(const Scalar& a, const Scalar& b, const Scalar& c,
   if (is_comparison(i_->op)) return is_decided(i_->op, x, y) ? Doubt{} : Doubt::opened(Open::branch);
   if (i_->op == Op::OpIsNan || i_->op == Op::OpIsInf)
     return std::isfinite(x.size()) || x.low == x.high ? Doubt{} : Doubt::opened(Open::unbounded);
-  if (i_->op == Op::OpConvertFToS || i_->op == Op::OpConvertFToU) {
-    const bool is_signed = i_->op == Op::OpConvertFToS;
-    const double limit = power_of_two(how.to_bits - (is_signed ? 1 : 0));
-    if (std::trunc(x.low) < (is_signed ? -limit : 0) || x.high >= limit) return Doubt::opened(Open::unbounded);
-    return doubt_within({std::trunc(x.low), std::trunc(x.high)}, result, how.to_bits, is_signed);
-  }
+  if (i_->op == Op::OpConvertFToS || i_->op == Op::OpConvertFToU)
+    return integer_part(x, result, how.to_bits, i_->op == Op::OpConvertFToS);
   if (name >= Glsl::pack_snorm_4x8 && name <= Glsl::pack_unorm_2x16) {
     const Real clamped = real_rule(Glsl::f_clamp)(x, x.with(is_signed_integer(how.to) ? -1 : 0), x.with(1));
     const Real code = real_rule(Glsl::round)(clamped * x.with(largest_of(how.to)), x, x);

@@ -158,6 +158,16 @@ const Value& pointer_value(const Decoder& d, uint32_t id) {
   return pointer;
 }
 
+void require_writable(Storage storage) {
+  if (storage == Storage::PushConstant || storage == Storage::Input)
+    violate(rule::invalid_module, "it stores to read-only memory");
+}
+
+Reach access_reach(const Decoder& d, const Value& pointer, const MemoryOperands& operands) {
+  if (d.module.has_vulkan_model) return operands.reach;
+  return pointer.is_coherent ? Reach::device : Reach::none;
+}
+
 // `accessed` is the type of the value, which an untyped pointer needs.
 template <bool Stores>
 void emit_access(Decoder& d, uint32_t pointer_id, Slot value, MemoryOperands operands, const Type* accessed = nullptr) {
@@ -166,9 +176,7 @@ void emit_access(Decoder& d, uint32_t pointer_id, Slot value, MemoryOperands ope
   const Type& type = pointer.type->untyped ? *accessed : *pointer.pointee;
   const Storage storage = pointer.type->storage;
   if (pointer.type->untyped && storage == Storage::Workgroup) d.program.shared_grain = 1;
-  if (Stores && (storage == Storage::PushConstant || storage == Storage::Input)) {
-    violate(rule::invalid_module, "it stores to read-only memory");
-  }
+  if constexpr (Stores) require_writable(storage);
   if (Stores && pointer.is_relaxed && d.tracks_bounds() && type.kind != Kind::structure) {
     const Slot precise = std::exchange(value, d.allocate(type.slots));
     d.emit(
@@ -190,11 +198,11 @@ void emit_access(Decoder& d, uint32_t pointer_id, Slot value, MemoryOperands ope
     access.run = handlers[static_cast<size_t>(storage == Storage::Workgroup)];
     access.literal = storage == Storage::PhysicalStorageBuffer ? std::max(operands.alignment, type.alignment) : 1;
     access.bound = Stores ? bound_store : bound_load;
-    access.semantics.reach =
-        d.module.has_vulkan_model ? operands.reach : (pointer.is_coherent ? Reach::device : Reach::none);
+    access.semantics.reach = access_reach(d, pointer, operands);
     d.require_slots(value, type.slots);
     list_scalars(type, 0, access.list);
-    for (size_t k = 1; Stores && storage != Storage::Workgroup && k < access.list.size(); k += 2)
+    const bool writes_buffer = Stores && storage != Storage::Workgroup;
+    for (size_t k = 1; writes_buffer && k < access.list.size(); k += 2)
       d.program.buffer_grain = std::min(d.program.buffer_grain, bytes_of(static_cast<Component>(access.list[k])));
   }
   d.emit(std::move(access));
@@ -237,8 +245,8 @@ void decode_chain(Decoder& d, Source source, bool has_element) {
       const Member& member = type.members[d.constant(id)];
       chain.literal += registers ? member.slot : member.offset;
       result.pointee = member.type;
-      result.is_coherent = result.is_coherent || member.is_coherent;
-      result.is_relaxed = result.is_relaxed || member.is_relaxed;
+      result.is_coherent |= member.is_coherent;
+      result.is_relaxed |= member.is_relaxed;
       continue;
     }
     if (type.element == nullptr) violate(rule::invalid_module, "index %{} leads nowhere", id);
