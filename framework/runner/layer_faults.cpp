@@ -21,9 +21,10 @@ constexpr auto faults = std::to_array<LayerFault>({
     // An integer type is matched by its signedness, where Vulkan matches only its width.
     {"VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10163", R"(type: VK_COMPONENT_TYPE_[SU]INT)", 342},
     {"VUID-RuntimeSpirv-OpCooperativeMatrixMulAddKHR-10060", R"(type: VK_COMPONENT_TYPE_[SU]INT)", 342},
-    {"VUID-VkDeviceCreateInfo-pNext-pNext", R"(unknown VkStructureType \(1000(172|659|670|689)000\))",
+    {"VUID-VkDeviceCreateInfo-pNext-pNext", R"(unknown VkStructureType \(1000(172|305|659|670|689)000\))",
      knows_all_extensions},
-    {"WARNING-CreateDevice-extension-not-found", "_cooperative_matrix_(conversion|decode_vector|layouts|maintenance1) ",
+    {"WARNING-CreateDevice-extension-not-found",
+     "_(cooperative_matrix_(conversion|decode_vector|layouts|maintenance1)|shader_split_barrier) ",
      knows_all_extensions},
 });
 

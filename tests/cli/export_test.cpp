@@ -129,7 +129,8 @@ TEST_F(Show, ItPrintsOneShaderWithNoOtherForm) {
 TEST_F(Show, ItsBundleReplaysOnTheReferenceAsItsOwnDeviceAndReplacesNothing) {
   show("khr.construct/f16_a_64x16/row", "adreno840");
   EXPECT_THAT(read_file(folder / "bundle/README.txt"), HasSubstr("khr.construct/f16_a_64x16/row"));
-  EXPECT_THAT(read_file(folder / "bundle/shader.comp"), HasSubstr("coopmat<float16_t, 3, 64, 16, 0>"));
+  EXPECT_THAT(read_file(folder / "bundle/shader.comp"),
+              HasSubstr("coopmat<float16_t, gl_ScopeSubgroup, 64, 16, gl_MatrixUseA>"));
   expect_ending(coopcheck({"replay", "bundle", "--device", "reference"}), 0, ": pass");
   expect_ending(coopcheck({"replay", "bundle", "--device", "reference"}, {{"COOPCHECK_PROFILE", "xe2"}}), 77, "fit");
   expect_ending(coopcheck({"show", multiply, "--device", "bundled", "--out", "bundle"}), 2, "is not empty");

@@ -80,7 +80,7 @@ TEST_F(Reduce, AnEditedBundleGetsNewExpectedValues) {
   };
   expect_ending(edit("coopMatLoad(c,", "coopMatLoad(d,"), 2, "undeclared");
   expect_ending(edit("coopMatLoad(c,", "// "), 3, "undefined-value");
-  expect_ending(edit("coopMatStore(r", "coopMatStore(r - c"), 0, "must agree within");
+  expect_ending(edit("coopMatStore(r", "coopMatStore(r - c"), 0, "64 of 64 written elements are judged");
   EXPECT_EQ(coopcheck({"replay", "edited", "--device", "bundled"}).code, 0);
   EXPECT_THAT(read_file(folder / "edited/shader.spvasm"), HasSubstr("OpFSub"));
   EXPECT_NE(read_file(folder / "edited/buffer3.expected.bin"), read_file(folder / "case/buffer3.expected.bin"));

@@ -15,8 +15,8 @@ TEST_F(RulesCommand, ItPrintsFamiliesReasonsAndCapsWithNoDriver) {
   for (const Rule& rule : all_rules()) EXPECT_THAT(finished.out, HasSubstr("\n  " + std::string(rule.id) + " ("));
   for (const char* part :
        {"\nVK_NV_cooperative_matrix2\n", "    families: khr.mul_add_flags\n", " khr.load_robust(some)",
-        "    not tested: The KHR extension replaces them.\n", "  qcom.packing_order (coopcheck's policy; see ",
-        " has at most 16384 elements.\n    why: Larger ones"}) {
+        "    not tested: It has no cooperative-matrix type or instruction.\n",
+        "  qcom.packing_order (coopcheck's policy; see ", " has at most 16384 elements.\n    why: Larger ones"}) {
     EXPECT_THAT(finished.out, HasSubstr(part));
   }
 }
