@@ -15,7 +15,7 @@ function(install_licence name)
 endfunction()
 
 foreach(name cli11 eigen fmt glslang gtest inja libabseil libre2-11 libstdcxx libvulkan-headers libvulkan-loader
-    nlohmann_json pugixml spirv-tools)
+    nlohmann_json pugixml spirv-tools xxhash)
   set(texts "")
   file(GLOB records "${dependencies}/conda-meta/${name}-[0-9]*.json")
   foreach(record IN LISTS records)
