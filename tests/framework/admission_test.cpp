@@ -74,7 +74,7 @@ TEST(Admission, TakesUpTo256BytesOfPushConstants) {
     return admit(compile_glsl(text, {{"COUNT", count}}, 6), pipeline, device).pushed_bytes;
   };
   EXPECT_EQ(admit_words("32"), 128);
-  EXPECT_THAT([&] { admit_words("65"); }, testing::ThrowsMessage<SuiteError>(HasSubstr("push constants")));
+  EXPECT_THAT([&] { admit_words("65"); }, testing::ThrowsMessage<UsageError>(HasSubstr("push constants")));
 }
 
 TEST(Translation, OptimizesOnlyWhenAsked) {
