@@ -45,6 +45,7 @@ Dispatch uneven_dispatch(const Entry& entry, uint32_t instances, uint32_t subgro
   const ChainOperands operands(entry, tiles, most_turns, random);
   const auto sum = [&](uint32_t self) {
     std::vector<Term> terms;
+    terms.reserve(most_turns);
     for (uint32_t turn = 0; turn < self * 7 % (most_turns + 1); ++turn)
       terms.push_back({(self + turn) % tiles, turn % tiles});
     return operands.sum(self % tiles, terms);
@@ -82,6 +83,7 @@ Dispatch restaged_dispatch(const Entry& entry, uint32_t workgroups, uint32_t sub
   const ChainOperands operands(entry, tiles, restaging_turns, random);
   const auto sum = [&](uint32_t self) {
     std::vector<Term> terms;
+    terms.reserve(restaging_turns);
     for (uint32_t turn = 0; turn < restaging_turns; ++turn)
       terms.push_back({((self / subgroups) + turn) % tiles, self % subgroups});
     return operands.sum(self % subgroups, terms);

@@ -20,6 +20,7 @@ Dispatch neighbors_dispatch(const Entry& entry, const Neighbor& neighbor, Random
   const ChainOperands operands(entry, 1, 1, random);
   Dispatch dispatch{.buffers = operands.buffers_with({operands.sum(0, {{0, 0}})})};
   std::vector<uint32_t> sums;
+  sums.reserve(neighbor.count);
   for (uint32_t i = 0; i < neighbor.count; ++i) sums.push_back(1 + i + (256 * (100 + i)));
   dispatch.buffers.push_back(neighbor.is_used ? word_output("neighbors", sums) : canvas("neighbors", 32));
   return dispatch;

@@ -157,6 +157,7 @@ std::string case_of(const Bundle& bundle, const ModuleInfo& module) {
   Bytes pushed = dispatch.push_constants;
   pushed.resize(most_push_constant_bytes);
   std::vector<std::string> addresses;
+  addresses.reserve(dispatch.addresses.size());
   for (const auto& [offset, buffer, holder] : dispatch.addresses)
     addresses.push_back(fmt::format("{{{}, {}, {}}}", buffer, static_cast<int32_t>(holder), offset));
   const bool requires_size = pipeline.required_subgroup_size != 0;

@@ -177,7 +177,7 @@ std::vector<Case> Cases::finish() && {
 }
 
 Family::Family(std::string_view family_name, FamilyTraits family_traits, Enumerate function) noexcept
-    : name(family_name), traits(std::move(family_traits)), enumerate(function) {
+    : name(family_name), traits(family_traits), enumerate(function) {
   auto& families = registry();
   families.insert(std::ranges::upper_bound(families, name, {}, &Family::name), this);
 }

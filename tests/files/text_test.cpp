@@ -105,9 +105,7 @@ TEST_F(ListFile, RefusesWhatIsNotText) {
 }
 
 TEST(Text, AShellReadsAQuotedWordAsItWas) {
-  for (const std::string text : {"", "plain/a.b", "it's $HOME `x` \\ *", "a=b", "two\nlines\n",
-                                 "\x1b[0m\xff"
-                                 "1"}) {
+  for (const std::string text : {"", "plain/a.b", "it's $HOME `x` \\ *", "a=b", "two\nlines\n", "\x1b[0m\3771"}) {
     const auto echoed = [&](const char* shell, Quoting quoting) {
       return run_program({shell, "-c", "printf '<%s>' " + shell_word(text, quoting)}, ".").out;
     };

@@ -66,7 +66,7 @@ Doubt ScalarRule::from_floats(const Scalar& a, const Scalar& b, const Scalar& c,
   const Real x = real(a);
   const Real y = name == Glsl::ldexp || i_->b == 0 ? x : real(b);
   const Real z = i_->c == 0 ? x : real(c);
-  if (!x.is_bounded() || !y.is_bounded() || !z.is_bounded()) return Doubt::opened(Open::unbounded);
+  if (!std::ranges::all_of(std::array{x, y, z}, &Real::is_bounded)) return Doubt::opened(Open::unbounded);
   if (real_ != nullptr) return doubt_of(how.to, result, real_(x, y, z));
   if (is_comparison(i_->op)) return is_decided(i_->op, x, y) ? Doubt{} : Doubt::opened(Open::branch);
   if (i_->op == Op::OpIsNan || i_->op == Op::OpIsInf)
