@@ -42,7 +42,11 @@ struct AtExit {
   ~AtExit() {
     for (const auto& [key, device] : registry().devices) {
       const std::unique_lock lock(device->mutex, std::try_to_lock);
-      if (lock && device->journal) end_journal(*device);
+      try {
+        if (lock && device->journal) end_journal(*device);
+      } catch (const std::exception&) {
+        continue;  // A journal with no end reads as cut short.
+      }
     }
   }
 } const at_exit;
