@@ -79,12 +79,11 @@ class Reporter {
 
   [[nodiscard]] Finding finding_of(const Bundle& bundle, const Outcome& outcome, const char* agreement) const {
     const Verdict& verdict = outcome.verdict;
-    if (verdict.status == Status::disputed)
-      return {exit_code::broken, "NO VERDICT: the specification is unclear here\n" + verdict.message};
+    if (verdict.status == Status::disputed) return no_verdict("the specification is unclear here\n" + verdict.message);
     if (verdict.status == Status::pass || verdict.status == Status::compiled) return {exit_code::success, agreement};
     if (verdict.status == Status::unsupported) return {exit_code::nothing_ran, "UNSUPPORTED: " + verdict.message};
     if (verdict.status != Status::fail || verdict.kind == FailureKind::out_of_memory) {
-      return {exit_code::broken, "NO VERDICT: " + verdict.message};
+      return no_verdict(verdict.message);
     }
     return {exit_code::unexpected,
             fmt::format("THE DRIVER IS AT FAULT: {}\n{}\n{}", name_of(verdict.kind), verdict.message,

@@ -26,9 +26,8 @@ Attempt Checker::attempt(Bundle bundle) {
                        [&](const Dispatch& x) { return judge(x, attempt.outcome.frames).status == Status::pass; })) {
       attempt = {.objection = examination.objection(), .is_sound_throughout = attempt.is_sound_throughout};
     } else if (differs && examination.has_harmful_race()) {
-      attempt.objection = {exit_code::broken,
-                           "NO VERDICT: the driver's result differs, but the race that is allowed may be the cause\n" +
-                               std::exchange(attempt.outcome, {}).verdict.message};
+      attempt.objection = no_verdict("the driver's result differs, but the race that is allowed may be the cause\n" +
+                                     std::exchange(attempt.outcome, {}).verdict.message);
     }
     attempt.account =
         examination.account() + (options_.compile_only ? "" : remarks_on(terms.fingerprint, examination.bundle()));

@@ -15,8 +15,6 @@
 namespace coopcheck {
 namespace {
 
-Finding no_verdict(std::string_view why) { return {exit_code::broken, fmt::format("NO VERDICT: {}", why)}; }
-
 // Of a run that has not ended.
 Finding diagnosis_of(const Interpreted& run, const Way& way, const Spirv& module) {
   if (!run.diagnosis)

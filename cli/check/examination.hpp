@@ -10,6 +10,8 @@ struct Finding {
   std::string text;
 };
 
+inline Finding no_verdict(const std::string& why) { return {exit_code::broken, "NO VERDICT: " + why}; }
+
 // Whether what a driver wrote meets these expected values.
 using Accepts = std::function<bool(const Dispatch&)>;
 

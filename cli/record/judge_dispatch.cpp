@@ -16,8 +16,6 @@ namespace {
 // An application has some hundred kinds of dispatch.
 constexpr uint64_t most_work_each = 30'000'000;
 
-Finding open_question(std::string_view why) { return {exit_code::broken, fmt::format("NO VERDICT: {}", why)}; }
-
 // An application's other queues, and the host, may write to the rest of a range at any time.
 bool only_the_rest_differs(Dispatch expected, const Contents& after) {
   for (Buffer& buffer : expected.buffers) buffer.exempt = Exempt::range;
@@ -43,7 +41,7 @@ Judgement DispatchJudge::judge(const RecordedDispatch& dispatch) const {
   } catch (const SuiteError& problem) {
     return {{exit_code::faulty_shader, fmt::format("THE SHADER IS AT FAULT: {}", problem.what())}};
   } catch (const UsageError& problem) {
-    return {open_question(problem.what())};
+    return {no_verdict(problem.what())};
   }
 }
 
@@ -74,16 +72,15 @@ Judgement DispatchJudge::judge(Loaded loaded) const {
     if (!line.empty()) result.notes.emplace(line);
   }
   if (examination.depends_on_layout()) {
-    result.finding = open_question("its result depends on the driver's layout or order of work");
+    result.finding = no_verdict("its result depends on the driver's layout or order of work");
   } else if (result.finding.code == exit_code::faulty_shader && loaded.lacks_buffers) {
-    result.finding = open_question("it may use a buffer that was not recorded");
+    result.finding = no_verdict("it may use a buffer that was not recorded");
   } else if (result.finding.code == exit_code::nothing_ran) {
-    result.finding = open_question(result.finding.text);
+    result.finding = no_verdict(result.finding.text);
   } else if (is_wrong && examination.has_harmful_race()) {
-    result.finding = open_question("the driver's result differs, but the race that is allowed may be the cause");
+    result.finding = no_verdict("the driver's result differs, but the race that is allowed may be the cause");
   } else if (is_wrong && only_the_rest_differs(examination.bundle().dispatch, loaded.after)) {
-    result.finding =
-        open_question("bytes that the shader does not write changed, by the driver's fault or by other work");
+    result.finding = no_verdict("bytes that the shader does not write changed, by the driver's fault or by other work");
   } else if (is_wrong) {
     const Verdict verdict = judge_ranges(examination.bundle().dispatch, loaded.after);
     result.finding = {exit_code::unexpected, fmt::format("THE DRIVER IS AT FAULT: mismatch\n{}\n{}", verdict.message,
