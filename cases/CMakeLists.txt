@@ -27,7 +27,7 @@ endforeach()
 coopcheck_sources(coopcheck_cases_khr khr/compiler)
 target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_generator coopcheck_shader)
 target_link_libraries(coopcheck_cases_khr PRIVATE coopcheck_conditions)
-target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_conditions coopcheck_generator)
+target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_conditions coopcheck_generator coopcheck_shader)
 target_link_libraries(coopcheck_cases_nv PRIVATE coopcheck_generator)
 # An extension's group repeats cases of the extension that it builds on.
 target_link_libraries(coopcheck_cases_nv2 PRIVATE coopcheck_cases_khr)

@@ -33,12 +33,12 @@ Arithmetic arithmetic_of(uint32_t code) {
 
 class SiteData {
  public:
-  SiteData(const SiteList& list, Random& random) : list_(&list), type_(list.operand.component) {
+  SiteData(const SiteList& list, bool is_lean, Random& random) : list_(&list), type_(list.operand.component) {
     // Twice their sum fits any type. A multiply's sums must stay within the structure limit.
     const uint32_t most = list.sites.front().action == Action::multiply ? 4 : is_float8(type_) ? 8 : 30;
     x_ = whole_numbers(list.operand, most, random);
     y_ = whole_numbers(list.operand, most, random);
-    if (list.product) make_product(*list.product, random);
+    if (list.product) make_product(*list.product, is_lean && list.sites.front().action != Action::multiply, random);
   }
 
   [[nodiscard]] Buffer operands() const {
@@ -68,12 +68,12 @@ class SiteData {
   }
 
  private:
-  // A picks one row of B for each of its own.
-  void make_product(const Entry& entry, Random& random) {
+  // A picks one row of B for each of its own, or else is all zeros.
+  void make_product(const Entry& entry, bool only_c, Random& random) {
     const uint32_t shift = random.below(entry.k);
     const double half = is_float(entry.c) ? 0.5 : 0;
-    const Reals a =
-        tabulate(entry.m, entry.k, [&](uint32_t i, uint32_t k) { return k == (i + shift) % entry.k ? 1.0 : 0.0; });
+    const Reals a = tabulate(entry.m, entry.k,
+                             [&](uint32_t i, uint32_t k) { return !only_c && k == (i + shift) % entry.k ? 1.0 : 0.0; });
     a_ = encode(entry.a, a);
     b_ = encode(entry.b, whole_numbers(entry.b_type(), 3, random));
     c_ = encode(entry.c, map_grid(whole_numbers(entry.c_type(), 4, random), [&](double c) { return c + half; }));
@@ -142,8 +142,8 @@ class SiteData {
 
 }  // namespace
 
-Dispatch sites_dispatch(const SiteList& list, Random& random) {
-  const SiteData data(list, random);
+Dispatch sites_dispatch(const SiteList& list, bool is_lean, Random& random) {
+  const SiteData data(list, is_lean, random);
   const MatrixType& type = list.operand;
   Buffer out{.name = "out"};
   std::vector<Buffer> tested;

@@ -1,9 +1,8 @@
-// Chooses the lists of sites for each tier, by greedy set cover.
-#include <queue>
-
+// Chooses the lists of sites for each tier.
 #include "cases/conditions/lists.hpp"
 #include "cases/support/sampler.hpp"
 #include "cases/support/shapes.hpp"
+#include "framework/model/cover.hpp"
 
 namespace coopcheck {
 namespace {
@@ -70,21 +69,24 @@ void combine(Combination start, const Digits& conditions, size_t first, size_t c
   }
 }
 
-// Whether the instruction's own family has it on every listed type and use.
-bool has_plain_cases(const SiteList& list, const TestSite& site) {
+// Whether the quick tier of the instruction's own family has it on every listed type and use.
+bool has_plain_cases(const Capabilities& device, const SiteList& list, const TestSite& site) {
   const Component component = list.result.component;
   if (site.action == Action::reduce) return has_arithmetic(component) && is_float(component);
   if (site.action == Action::per_element) return has_arithmetic(component);
   if (site.action == Action::load_tensor || site.action == Action::store_tensor) return false;
+  // khr.arithmetic does not pair its operations with types there.
+  if (device.identity.is_software() && (site.opcode != 0 || site.action == Action::scale)) return false;
   return list.operand == list.result && (site.opcode != opcode::s_div || is_signed_integer(component));
 }
 
 // `seen` is all false, before and after.
-std::vector<Combination> combinations_of(const SiteList& list, size_t count, std::vector<bool>& seen) {
+std::vector<Combination> combinations_of(const Capabilities& device, const SiteList& list, size_t count,
+                                         std::vector<bool>& seen) {
   std::vector<Combination> all;
   for (const TestSite& site : list.sites) {
     combine(instruction_of(list, site), conditions_of(list, site), 0, count, all);
-    if (count != 2 || !has_plain_cases(list, site)) continue;
+    if (count != 2 || !has_plain_cases(device, list, site)) continue;
     const Combination typed = instruction_of(list, site) + digit(type, list.result.component);
     std::erase(all, typed + digit(use, list.result.use));
     std::erase(all, typed + scope_digit(Scope::subgroup));
@@ -105,34 +107,35 @@ double cost_of(const SiteList& list) {
   return static_cast<double>((list.product ? 35 : 15) + (weight * list.sites.size()));
 }
 
-// Gives `tier` to further lists, until all those with a tier show every combination of `count` conditions.
-void cover(const std::vector<SiteList>& lists, size_t count, Tier tier, std::vector<std::optional<Tier>>& tiers) {
-  std::vector<bool> shown(places.back());
+// A tier takes lists until it shows every combination of `conditions`. Lists that show many with one condition more
+// are the cheapest way to catch mutants, so it takes those too, up to a price for each combination.
+struct Goal {
+  Tier tier;
+  size_t conditions;
+  double price;
+};
+constexpr std::array goals{Goal{Tier::quick, 2, 0.35}, Goal{Tier::full, 3, 0.7}};
+
+std::vector<Tier> tiers_of(const Capabilities& device, const std::vector<SiteList>& lists, Tier asked) {
   std::vector<bool> seen(places.back());
-  const auto show = [&](const std::vector<Combination>& combinations) {
-    for (const Combination each : combinations) shown[each] = true;
+  std::map<size_t, std::vector<Offer>> by_conditions;
+  const auto offers = [&](size_t conditions) -> const std::vector<Offer>& {
+    std::vector<Offer>& all = by_conditions[conditions];
+    for (size_t i = all.size(); i < lists.size(); ++i)
+      all.push_back({combinations_of(device, lists[i], conditions, seen), cost_of(lists[i])});
+    return all;
   };
-  // A gain can only shrink, so a stale one is counted again when it reaches the top. Ties go to the earlier list.
-  std::vector<std::vector<Combination>> gains;
-  std::priority_queue<std::pair<double, size_t>> by_gain;
-  const auto enqueue = [&](size_t i) {
-    if (!gains[i].empty()) by_gain.emplace(static_cast<double>(gains[i].size()) / cost_of(lists[i]), lists.size() - i);
-  };
-  for (size_t i = 0; i < lists.size(); ++i) {
-    gains.push_back(combinations_of(lists[i], count, seen));
-    if (tiers[i]) show(gains[i]);
-    enqueue(i);
-  }
-  while (!by_gain.empty()) {
-    const size_t i = lists.size() - by_gain.top().second;
-    by_gain.pop();
-    if (std::erase_if(gains[i], [&](Combination each) -> bool { return shown[each]; }) > 0) {
-      enqueue(i);
-    } else {
-      show(gains[i]);
-      tiers[i] = tier;
+  std::vector<bool> taken(lists.size());
+  std::vector<Tier> tiers(lists.size(), Tier::none);
+  for (const Goal& goal : goals) {
+    if (goal.tier > asked) break;
+    take_offers(offers(goal.conditions + 1), goal.price, taken);
+    take_offers(offers(goal.conditions), any_price, taken);
+    for (size_t i = 0; i < lists.size(); ++i) {
+      if (taken[i]) tiers[i] = std::min(tiers[i], goal.tier);
     }
   }
+  return tiers;
 }
 
 }  // namespace
@@ -146,21 +149,18 @@ void add_condition_cases(const Capabilities& device, const Cases& cases, Extensi
     return;
   }
   const std::vector<SiteList> lists = candidates.take();
-  std::vector<std::optional<Tier>> tiers(lists.size());
-  if (cases.sought() == nullptr) {
-    cover(lists, 2, Tier::quick, tiers);
-    cover(lists, 3, Tier::full, tiers);
-  }
+  const std::vector<Tier> tiers =
+      cases.sought() == nullptr ? tiers_of(device, lists, cases.asked()) : std::vector(lists.size(), Tier::none);
   for (size_t i = 0; i < lists.size(); ++i) {
     const SiteList& list = lists[i];
-    if (list.features.empty() != (extension == Extension::khr) || !sampled(cases, tiers[i].has_value())) continue;
+    if (list.features.empty() != (extension == Extension::khr) || !sampled(cases, tiers[i] != Tier::none)) continue;
     const Cases named = cases.with({{"type", list.operand},
                                     {"product", list.product ? name_of(*list.product) : "no_product"},
                                     {"sites", list.name}});
     if (!named.wanted()) continue;
     named.add(
-        {}, sites_pipeline(device, list), [list](Random& random) { return sites_dispatch(list, random); },
-        tiers[i].value_or(Tier::full));
+        {}, sites_pipeline(device, list),
+        [list, is_lean = cases.is_lean()](Random& random) { return sites_dispatch(list, is_lean, random); }, tiers[i]);
   }
 }
 

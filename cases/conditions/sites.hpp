@@ -88,7 +88,7 @@ inline uint32_t constant_element(Component type) { return is_float(type) ? 12 : 
 
 bool uses_memory(const SiteList& list);
 Pipeline sites_pipeline(const Capabilities& device, const SiteList& list);
-Dispatch sites_dispatch(const SiteList& list, Random& random);
+Dispatch sites_dispatch(const SiteList& list, bool is_lean, Random& random);
 
 // Adds a case for each list of one extension. Between them, the two families show each instruction under each pair of
 // conditions in the quick tier, and under each three in the full tier.

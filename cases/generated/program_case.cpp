@@ -68,7 +68,10 @@ Pipeline pipeline_of(const Capabilities& device, const Program& program, const L
   Pipeline pipeline = compute_pipeline(device, "khr/generated.comp", program.subgroups);
   pipeline.defines = macros_of(device, program);
   pipeline.define("PROGRAM", listing.text).require(found.features);
-  for (const uint32_t type : found.types) pipeline.require(matrix_features(program.types[type].matrix.component));
+  for (const uint32_t type : found.types) {
+    const MatrixType& matrix = program.types[type].matrix;
+    pipeline.require(matrix_features(matrix.component)).matrices.insert(matrix);
+  }
   if (listing.values.contains(Source::specialization)) {
     uint32_t id = 0;
     for (const uint32_t value : listing.values.at(Source::specialization)) pipeline.specialize(id++, value);

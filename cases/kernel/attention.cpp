@@ -26,9 +26,9 @@ uint32_t khr_shared_bytes(const Entry& entry, const Sizes& block) {
   return (block.m * block.k * (2 + sum)) + (block.n * block.k * 2) + (block.m * (sum + 8));
 }
 
-// Two subgroups and twice the least side, or as much as the device has room for.
-std::optional<Sizes> khr_block(const Capabilities& device, const Entry& entry) {
-  for (const uint32_t side : {2 * least_side(entry), least_side(entry)}) {
+// Two subgroups and `scale` times the least side, or as much as the device has room for.
+std::optional<Sizes> khr_block(const Capabilities& device, const Entry& entry, uint32_t scale) {
+  for (const uint32_t side : {scale * least_side(entry), least_side(entry)}) {
     for (uint32_t subgroups = std::min(max_subgroups(device), 2U); subgroups > 0; --subgroups) {
       const Sizes block{subgroups * entry.m, side, side};
       if (khr_shared_bytes(entry, block) <= shared_memory_for(device, Scope::subgroup)) return block;
@@ -43,10 +43,17 @@ void enumerate_khr(const Capabilities& device, Cases& cases) {
         !lines_may_abut(entry.result_type(), Layout::column_major)) {
       continue;
     }
-    if (const std::optional<Sizes> block = khr_block(device, entry)) {
+    // A software driver is slow to compile the larger block, so its quick tier has the smaller.
+    const uint32_t quick_scale = device.identity.is_software() ? 1 : 2;
+    std::set<uint32_t> sides;
+    for (const uint32_t scale : {quick_scale, 3 - quick_scale}) {
+      const std::optional<Sizes> block = khr_block(device, entry, scale);
+      if (!block || !sampled(cases, scale >= quick_scale) || !sides.insert(block->n).second) continue;
       Pipeline pipeline = compute_pipeline(device, "kernel/attention.comp", block->m / entry.m);
       define_entry(pipeline, entry);
-      add_attention(cases.with({{"entry", entry}, {"block", block_name(*block)}}), pipeline, entry, *block);
+      add_attention(cases.with({{"entry", entry}, {"block", block_name(*block)}},
+                               scale == quick_scale ? Tier::quick : Tier::full),
+                    pipeline, entry, *block);
     }
   }
 }

@@ -185,6 +185,7 @@ const Family family{"kernel.gemm",
                     {.rule = "khr.mul_add.product khr.mul_add.float_bounds[entry!=s*|u*] "
                              "khr.mul_add.saturate[sweep=saturate] khr.load.address khr.store.address",
                      .quick = Coverage::values,
+                     .lean = true,
                      .slow = true},
                     enumerate};
 

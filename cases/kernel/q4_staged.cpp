@@ -48,6 +48,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 const Family family{"kernel.q4_staged",
                     {.rule = "khr.mul_add.product khr.mul_add.float_bounds khr.memory.barrier",
                      .quick = Coverage::values,
+                     .lean = true,
                      .slow = true},
                     enumerate};
 

@@ -35,6 +35,7 @@ void enumerate_control(const Capabilities& device, Cases& cases) {
 const Family staged{"kernel.q6k",
                     {.rule = "khr.mul_add.product khr.mul_add.float_bounds khr.memory.barrier",
                      .quick = Coverage::values,
+                     .lean = true,
                      .slow = true,
                      .control = "kernel.q6k_control"},
                     enumerate_staged};

@@ -89,9 +89,9 @@ Dispatch dispatch_of(const Entry& entry, const StoreForm& form, uint32_t stores,
   return dispatch;
 }
 
-void add_form(const Capabilities& device, const Cases& cases, const StoreForm& form, const Entry& entry, bool guarded) {
+void add_form(const Capabilities& device, const Cases& cases, const StoreForm& form, const Entry& entry, bool guarded,
+              uint32_t stores) {
   const uint32_t subgroups = max_subgroups(device) >= 2 ? 2 : 1;
-  const uint32_t stores = device.identity.is_software() ? 2 : most_stores;
   Pipeline pipeline = compute_pipeline(device, "kernel/uniform_stores.comp", subgroups);
   define_entry(pipeline, entry);
   pipeline.define("STORES", stores).define("OFFSET(j)", form.offset).define("STRIDE(j)", form.stride);
@@ -117,7 +117,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
       const std::string salt = numbered(form.name, guarded ? 1 : 0);
       for (const auto& [entry, tier] :
            usual_and_others(of_form, salt, entries, device.identity.is_software() ? 1 : 4)) {
-        add_form(device, of_form.with({}, tier), form, entry, guarded);
+        for (const uint32_t stores : {2U, 3U, most_stores}) {
+          if (sampled(cases, stores == (device.identity.is_software() ? 3 : most_stores)))
+            add_form(device, of_form.with({}, tier), form, entry, guarded, stores);
+        }
       }
     }
   }

@@ -93,7 +93,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
     const Cases of_component = cases.with({{"component", component}});
     for (const MatrixType& type : some_of(of_component, "functions", types)) {
       of_component.add({{"type", type}},
-                       matrix_pipeline(device, "khr/component_functions.comp", type).define("STEPS", steps),
+                       matrix_pipeline(device, "khr/component_functions.comp", type)
+                           .define("STEPS", steps)
+                           .define("STEP_COUNT", static_cast<uint32_t>(functions.size())),
                        [=](Random& random) { return functions_dispatch(type, functions, random); });
     }
   }
@@ -102,7 +104,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 
 const Family family{
     "khr.component_functions",
-    {.rule = "khr.composite.divergent", .sample = 2, .quick = Coverage::values, .quick_ignores = "type"},
+    {.rule = "khr.composite.divergent", .sample = 2, .quick = Coverage::values, .ignores = "type", .lean = true},
     enumerate};
 
 }  // namespace

@@ -10,6 +10,9 @@ const Family family{"khr.conditions",
                     {.rule = "khr.program.control_flow khr.program.uniform_operands[sites=transfers*] "
                              "khr.mul_add.operands[sites=multiplies*] khr.convert.value[sites=to_*] "
                              "khr.composite.fill[sites=elements*] khr.composite.component[sites=elements*]",
+                     .quick = Coverage::all,
+                     .whole = true,
+                     .lean = true,
                      .slow = true},
                     enumerate};
 

@@ -13,7 +13,7 @@ FamilyTraits traits(std::string_view rule, Feature feature) {
   return {.rule = rule,
           .needs = {Feature::cooperative_matrix, feature},
           .quick = Coverage::values,
-          .quick_ignores = "result",
+          .ignores = "result",
           .joined = "data"};
 }
 

@@ -105,7 +105,7 @@ const Family multiples{
     {.rule = "maintenance1.multiples khr.mul_add.float_bounds[entry!=s*|u*]",
      .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2, Feature::nv2_flexible_dimensions},
      .quick = Coverage::values,
-     .quick_ignores = "entry"},
+     .ignores = "entry"},
     enumerate_multiples};
 
 }  // namespace

@@ -14,6 +14,9 @@ const Family family{
     {.rule = "khr.program.control_flow nv2.tensor.address[sites=tensors*] nv2.reduce.lines[sites=reduce*] "
              "nv2.per_element.coordinates[sites=per_element*] nv2.transpose.elements[sites=transpose*] "
              "nv2.convert.use[type=*_acc_*,sites=to_*_a_*|to_*_b_*] nv2.workgroup[type=*_wg*]",
+     .quick = Coverage::all,
+     .whole = true,
+     .lean = true,
      .slow = true},
     enumerate};
 

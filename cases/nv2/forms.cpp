@@ -45,11 +45,12 @@ void enumerate(const Capabilities& device, Cases& cases) {
   add(device, flexible, flexible_subjects(device, cases, Scope::workgroup));
 }
 
-FamilyTraits traits(std::string_view rule, std::string_view quick) {
+FamilyTraits traits(std::string_view rule, std::string_view quick, bool lean = false) {
   return {.rule = rule,
           .needs = {Feature::cooperative_matrix, Feature::nv2_flexible_dimensions},
           .quick = Coverage::values,
           .quick_only = quick,
+          .lean = lean,
           .slow = true};
 }
 
@@ -58,7 +59,7 @@ constexpr std::string_view value_rule = "nv2.workgroup[type=*_wg*] nv2.flexible[
 const Family values{
     "nv2.values",
     traits(value_rule,
-           "form=global|loop_swap|component_swap|array_nested_copy|struct_members|parameter_const|return_early"),
+           "form=global|loop_swap|component_swap|array_nested_copy|struct_members|parameter_const|return_early", true),
     enumerate<add_values>};
 const Family instructions{
     "nv2.instructions",

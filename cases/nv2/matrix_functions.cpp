@@ -280,7 +280,7 @@ void add_per_element_operations(const Capabilities& device, Cases& cases, Dialec
     const MatrixType& type = source.shape;
     // A driver may inline the function once for each component, so this costs as a multiply does.
     if (!has_arithmetic(type.component) || source.granules > affordable_multiplies(device)) continue;
-    const Cases of_type = source.within(cases);
+    const Cases of_type = source.within(cases).weighing(2.5);
     const std::vector all(per_element_forms.begin(), per_element_forms.end());
     for (const PerElementForm& form : source.features.empty() ? all : one_of(of_type, source.params, "form", all)) {
       Pipeline pipeline = function_pipeline(device, dialect, "nv2/per_element.comp", source, type, {});

@@ -51,7 +51,7 @@ template <Scope scope>
 void enumerate_arithmetic(const Capabilities& device, Cases& cases) {
   for (const SizedType& type : flexible_types(device, cases, scope)) {
     for (const Arithmetic operation : one_of(cases, type.params, "operation", all_arithmetic)) {
-      add_arithmetic(device, type.within(cases), type.shape, operation);
+      add_arithmetic(device, type.within(cases).weighing(2), type.shape, operation);
     }
   }
 }
@@ -82,12 +82,15 @@ const FamilyTraits workgroup{
     .quick = Coverage::values,
     .slow = true};
 
-// docs/findings-nvidia.md: parts of a 512×16 8-bit B matrix are not stored.
-const FamilyTraits flexible_with_witness = [] {
+// A fault can need one type in one large shape, so the cheapest families keep them all. In docs/findings-nvidia.md,
+// parts of a 512×16 8-bit B matrix are not stored.
+FamilyTraits on_all_shapes(BasicOperation operation, std::string_view witnesses = {}) {
   FamilyTraits traits = flexible;
-  traits.witness = "matrix=u8_b,granule=32x16,multiple=x16x1";
+  traits.witnesses = witnesses;
+  traits.whole = true;
+  traits.operation = operation;
   return traits;
-}();
+}
 
 FamilyTraits of_operation(BasicOperation operation, FamilyTraits traits) {
   traits.operation = operation;
@@ -100,16 +103,17 @@ FamilyTraits multiplying(FamilyTraits traits, std::string_view rule) {
   return of_operation(BasicOperation::multiply, traits);
 }
 
-const Family flexible_load{"nv2.flexible_load", of_operation(BasicOperation::load, flexible),
+const Family flexible_load{"nv2.flexible_load", on_all_shapes(BasicOperation::load),
                            enumerate_transfers<Scope::subgroup, Direction::load>};
-const Family flexible_store{"nv2.flexible_store", of_operation(BasicOperation::store, flexible),
+const Family flexible_store{"nv2.flexible_store", on_all_shapes(BasicOperation::store),
                             enumerate_transfers<Scope::subgroup, Direction::store>};
 const Family flexible_mul_add{"nv2.flexible_mul_add",
                               multiplying(flexible, "nv2.flexible khr.mul_add.float_bounds[entry!=s*|u*]"),
                               enumerate_multiplies<Scope::subgroup>};
 const Family flexible_arithmetic{"nv2.flexible_arithmetic", of_operation(BasicOperation::arithmetic, flexible),
                                  enumerate_arithmetic<Scope::subgroup>};
-const Family flexible_convert{"nv2.flexible_convert", of_operation(BasicOperation::conversion, flexible_with_witness),
+const Family flexible_convert{"nv2.flexible_convert",
+                              on_all_shapes(BasicOperation::conversion, "matrix=u8_b,granule=32x16,multiple=x16x1"),
                               enumerate_conversions<Scope::subgroup>};
 const Family workgroup_load{"nv2.workgroup_load", of_operation(BasicOperation::load, workgroup),
                             enumerate_transfers<Scope::workgroup, Direction::load>};

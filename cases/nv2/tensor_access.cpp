@@ -219,7 +219,9 @@ void add_tensor_access(const Capabilities& device, const Cases& cases, const Siz
   const Access access{type.shape, form, (4 * size_t{type.shape.bytes()}) + 4096};
   if (form.memory == Memory::shared && access.shared_bytes > shared_memory_for(device, type.shape.scope)) return;
 
-  const Cases of_form = type.within(cases).with(named.params);
+  // A driver spells out the addressing of each axis for each component.
+  const size_t axes = form.rank + (form.view ? form.view->permutation.size() : 0);
+  const Cases of_form = type.within(cases).with(named.params).weighing(static_cast<double>(6 + (2 * axes)));
   if (!of_form.wanted()) return;
   const Pipeline pipeline = access_pipeline(device, access);
   const auto add = [&](std::string_view name, Overhang overhang, Tier tier = Tier::quick) {

@@ -76,6 +76,7 @@ void define_scalar(Pipeline& pipeline, const std::string& prefix, Component type
 
 void define_matrix(Pipeline& pipeline, const std::string& prefix, const MatrixType& type) {
   define_scalar(pipeline, prefix, type.component);
+  pipeline.matrices.insert(type);
   const auto scope = static_cast<uint32_t>(type.scope);
   pipeline.define("SCOPE", scope)
       .define(prefix + "_ROWS", type.rows)

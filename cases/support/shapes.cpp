@@ -134,8 +134,8 @@ std::vector<SizedType> flexible_types(const Capabilities& device, const Cases& c
       if (multiple.granules() > granules_per_multiply * affordable_multiplies(device) || !fits_registers(device, type))
         continue;
       if (!is_sampled(cases, scope, params, multiple) || !sampled(cases, seen.insert(type).second)) continue;
-      types.push_back(
-          {type, params, flexible, multiple.granules() <= 6 ? Tier::quick : Tier::full, multiple.granules()});
+      const bool cheap = multiple.granules() <= (device.identity.is_software() ? 2 : 6);
+      types.push_back({type, params, flexible, cheap ? Tier::quick : Tier::full, multiple.granules()});
     }
   }
   return types;
@@ -167,7 +167,8 @@ std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, const Cas
           std::ranges::all_of(matrix_types({entry}), [&](const auto& x) { return fits_registers(device, x); });
       if (multiple.granules() > affordable_multiplies(device) || !fits || !is_sampled(cases, scope, params, multiple))
         continue;
-      const bool cheap = multiple.granules() <= std::max(3U, affordable_multiplies(device) / 8);
+      const bool cheap =
+          multiple.granules() <= std::max(device.identity.is_software() ? 2U : 3U, affordable_multiplies(device) / 8);
       entries.push_back({entry, params, flexible, cheap ? Tier::quick : Tier::full, multiple.granules()});
     }
   }

@@ -26,17 +26,19 @@ void extend(Case& test, const Params& params, Tier tier) {
   test.tier = std::max(test.tier, tier);
 }
 
-std::vector<Case> collect(const Family& family, const Capabilities& advertised, const Names* sought) {
+std::vector<Case> collect(const Family& family, const Capabilities& advertised, Tier asked, const Names* sought) {
   // A family that needs nothing only asks questions, and any answer may be the one that it is there to judge.
   const bool only_asks = family.traits.needs.empty();
   const Capabilities device = only_asks ? advertised : testable_part(advertised);
-  Cases cases(family, device, sought);
+  Cases cases(family, device, asked, sought);
   if (!device.features.has_all(family.traits.needs)) {
     cases.lacks(first_missing(family.traits.needs, device));
   } else if (!only_asks && device.identity.api_version < vulkan_1_3) {
     cases.lacks("Vulkan 1.3");
   } else if (const std::string limit = broken_limit(device.limits); !only_asks && !limit.empty()) {
     cases.lacks("valid limits: " + limit);
+  } else if (family.traits.lean && (device.identity.is_software() || sought != nullptr)) {
+    for (Cases form : {cases.with({}, Tier::full), cases.lean()}) family.enumerate(device, form);
   } else {
     family.enumerate(device, cases);
   }
@@ -56,6 +58,7 @@ struct Cases::List {
   };
 
   const Capabilities* device = nullptr;
+  Tier asked = Tier::full;
   std::optional<Names> sought;  // Those that are not found yet.
   std::vector<Case> cases;
   std::string lacking;
@@ -71,8 +74,8 @@ struct Cases::List {
   }
 };
 
-Cases::Cases(const Family& family, const Capabilities& device, const Names* sought)
-    : list_(std::make_shared<List>(List{.device = &device})),
+Cases::Cases(const Family& family, const Capabilities& device, Tier asked, const Names* sought)
+    : list_(std::make_shared<List>(List{.device = &device, .asked = asked})),
       start_{.name = std::string(family.name), .family = &family} {
   if (sought != nullptr) list_->sought = *sought;
 }
@@ -95,6 +98,13 @@ Cases Cases::disputed(std::string readings) const {
   return more;
 }
 
+Cases Cases::weighing(double weight, Params shows) const {
+  Cases more = *this;
+  more.start_.weight = weight;
+  more.start_.shows = std::move(shows);
+  return more;
+}
+
 Cases Cases::only(std::string_view conditions) const {
   Cases more = *this;
   more.conditions_.append(conditions).append(",");
@@ -107,6 +117,14 @@ Cases Cases::changing(std::function<bool(Pipeline&)> change) const {
   return more;
 }
 
+Cases Cases::lean() const {
+  Cases more = changing([](Pipeline& pipeline) { return pipeline.define("LEAN", 1), true; });
+  more.start_.is_lean = true;
+  return more;
+}
+
+Tier Cases::asked() const { return list_->asked; }
+
 const Names* Cases::sought() const { return list_->sought ? &*list_->sought : nullptr; }
 
 bool Cases::wanted() const {
@@ -117,10 +135,9 @@ bool Cases::wanted() const {
 }
 
 std::optional<Case> Cases::started(const Params& params, Tier tier) const {
-  Case test{.name = start_.name, .family = start_.family, .tier = start_.tier, .disputed = start_.disputed};
-  test.params.reserve(start_.params.size() + params.size());
-  test.params = start_.params;
+  Case test = start_;
   extend(test, params, tier);
+  if (test.is_lean) extend(test, {{"shader", "lean"}}, tier);
   if (contradicts(test.params, conditions_) || (list_->sought && !list_->sought->contains(test.name)))
     return std::nullopt;
   return test;
@@ -182,10 +199,12 @@ Family::Family(std::string_view family_name, FamilyTraits family_traits, Enumera
   families.insert(std::ranges::upper_bound(families, name, {}, &Family::name), this);
 }
 
-std::vector<Case> Family::cases(const Capabilities& device) const { return collect(*this, device, nullptr); }
+std::vector<Case> Family::cases(const Capabilities& device, Tier asked) const {
+  return collect(*this, device, asked, nullptr);
+}
 
 std::vector<Case> Family::cases_named(const Capabilities& device, const Names& names) const {
-  return names.empty() ? std::vector<Case>{} : collect(*this, device, &names);
+  return names.empty() ? std::vector<Case>{} : collect(*this, device, Tier::none, &names);
 }
 
 const std::vector<const Family*>& all_families() { return registry(); }

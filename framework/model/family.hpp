@@ -30,7 +30,10 @@ struct Case {
   std::string name;  // The family's, and then the value of each parameter.
   Params params;
   const Family* family = nullptr;
-  Tier tier = Tier::quick;  // `quick` makes it a candidate for that tier; see quick_tier.hpp.
+  Tier tier = Tier::quick;  // `quick` makes it a candidate for that tier; see framework/select/tiers.hpp.
+  double weight = 1;        // How many times as long as a load and a store its shader takes to compile.
+  Params shows;             // What else the tiers should count, beside the parameters.
+  bool is_lean = false;     // See FamilyTraits::lean.
   std::shared_ptr<const Pipeline> pipeline;
   Prepare prepare;
   Query query;
@@ -45,16 +48,20 @@ std::string numbered(std::string_view prefix, uint64_t number);
 class Cases {
  public:
   // Collects the family's sample; or, with `sought`, the cases of those names among all that it describes.
-  Cases(const Family& family, const Capabilities& device, const Names* sought = nullptr);
+  Cases(const Family& family, const Capabilities& device, Tier asked, const Names* sought);
 
   // Each gives a handle that does one more thing to every case that is added to it.
   // Puts these parameters before the case's own. Tier::full keeps costly cases out of the quick tier.
   [[nodiscard]] Cases with(const Params& params, Tier tier = Tier::quick) const;
   [[nodiscard]] Cases requiring(FeatureSet features) const;
   [[nodiscard]] Cases disputed(std::string readings) const;
+  [[nodiscard]] Cases weighing(double weight, Params shows = {}) const;
   // For a family that borrows another's cases. A change that returns false leaves the case out.
   [[nodiscard]] Cases only(std::string_view conditions) const;  // Leaves out those that contradict them.
   [[nodiscard]] Cases changing(std::function<bool(Pipeline&)> change) const;
+
+  // For FamilyTraits::lean: defines LEAN, and puts `lean` at the end of the name.
+  [[nodiscard]] Cases lean() const;
 
   // Leaves the case out if the device lacks a feature that the pipeline needs. `prepare` runs later, so it must
   // capture by value.
@@ -66,6 +73,9 @@ class Cases {
 
   // False if no case that starts with this handle's parameters would be kept, so that a long loop can be left out.
   [[nodiscard]] bool wanted() const;
+  // The tier that is being drawn. A family may leave out the cases beyond it, if those are slow to choose.
+  [[nodiscard]] Tier asked() const;
+  [[nodiscard]] bool is_lean() const { return start_.is_lean; }
   [[nodiscard]] const Params& params() const { return start_.params; }
   [[nodiscard]] const Family& family() const { return *start_.family; }
   // The names that are not found yet, or null while the sample is drawn. Families leave this to the sampler.
@@ -84,8 +94,9 @@ class Cases {
   std::function<bool(Pipeline&)> change_;
 };
 
-// How many of a family's pipelines the quick tier takes: enough to see each pair of parameter values, or each value.
-enum class Coverage : uint8_t { pairs, values };
+// How many of a family's candidates the quick tier takes: enough to see each parameter value, or each pair of them, or
+// all. A software device takes several times as long over a pipeline, so there `pairs` counts as `values`.
+enum class Coverage : uint8_t { values, pairs, all };
 
 struct FamilyTraits {
   std::string_view rule;  // The ids of the rules that it checks; see citation.hpp.
@@ -94,9 +105,14 @@ struct FamilyTraits {
   // The rule for the tiers.
   size_t sample = 1;  // How many options the full tier takes wherever the family asks for `some_of` them.
   Coverage quick = Coverage::pairs;
-  std::string_view quick_ignores;  // The key of a parameter whose values the quick tier need not all show.
-  std::string_view quick_only;     // Conditions. A case that contradicts them is not in the quick tier.
-  std::string_view witness;        // Conditions for cases that a real driver has failed. The quick tier takes them all.
+  std::string_view ignores;     // The keys of parameters whose values need not all be shown, with | between them.
+  std::string_view quick_only;  // Conditions. A case that contradicts them is not in the quick tier.
+  // Conditions for cases that a real driver has failed, and after a space those for others. The quick tier takes all.
+  std::string_view witnesses;
+  bool whole = false;  // The full tier takes all of the sample, whatever it costs.
+  // Its shaders have a form with the macro LEAN, which spells out fewer loads and stores around what is tested. A
+  // software device's quick tier takes each case in that form.
+  bool lean = false;
 
   bool slow = false;         // Some of its pipelines take a driver seconds, so they start early.
   bool slowest = false;      // Some take a large part of a whole run, so they start first.
@@ -118,9 +134,9 @@ struct Family {
   Family& operator=(const Family&) = delete;
   ~Family() = default;
 
-  // Its sample, which is its part of the full tier. Never empty: a family that the device cannot run gives one
+  // Its sample, from which the tiers are drawn. Never empty: a family that the device cannot run gives one
   // unsupported case that has the family's name.
-  [[nodiscard]] std::vector<Case> cases(const Capabilities& device) const;
+  [[nodiscard]] std::vector<Case> cases(const Capabilities& device, Tier asked = Tier::full) const;
   // Those of `names` that the device can run, whether they are in the sample or not.
   [[nodiscard]] std::vector<Case> cases_named(const Capabilities& device, const Names& names) const;
 

@@ -3,9 +3,11 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
 #include "framework/model/device/feature.hpp"
+#include "framework/model/device/shape.hpp"
 #include "framework/model/device/work.hpp"
 
 namespace coopcheck {
@@ -26,6 +28,7 @@ struct Pipeline {
   // What the device must have. A case that needs more is left out; of the opt-in features, only these are enabled.
   // With pipeline_robustness, the pipeline asks for the robust buffer access among them, and the device does not.
   FeatureSet features;
+  std::set<MatrixType> matrices;  // Those of `defines`, by which the tiers reckon its cost. No bundle keeps them.
 
   Pipeline& define(const std::string& name, std::string value = "") {
     defines[name] = std::move(value);

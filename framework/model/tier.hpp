@@ -6,7 +6,8 @@
 
 namespace coopcheck {
 
-enum class Tier : uint8_t { quick, full };
+// Each holds the one before. A case of `none` runs only when it is asked for.
+enum class Tier : uint8_t { quick, full, none };
 
 inline std::string_view name_of(Tier tier) { return tier == Tier::quick ? "quick" : "full"; }
 

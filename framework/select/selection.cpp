@@ -10,7 +10,7 @@
 #include "framework/os/os.hpp"
 #include "framework/os/parallel.hpp"
 #include "framework/os/phases.hpp"
-#include "framework/select/quick_tier.hpp"
+#include "framework/select/tiers.hpp"
 
 namespace coopcheck {
 namespace {
@@ -26,6 +26,16 @@ Names names_within(const Family& family, const auto& list) {
     if (family_of(i->first) == family.name) names.insert(names.end(), i->first);
   }
   return names;
+}
+
+// A filter that looks inside a family, and finds only cases that are too costly for the full tier, gets those.
+void take_back_if_unmatched(const std::string& glob, std::vector<Case>& cases) {
+  if (family_of(glob) != cases.front().family->name) return;
+  const auto is_match = [&](const Case& each) { return matches(glob, each.name); };
+  if (std::ranges::any_of(cases, [&](const Case& each) { return each.tier != Tier::none && is_match(each); })) return;
+  for (Case& each : cases) {
+    if (is_match(each)) each.tier = Tier::full;
+  }
 }
 
 Case lost_case(std::string_view name, const Family& family) {
@@ -105,8 +115,13 @@ bool Selection::selects(const Case& candidate) {
 Selection::FamilyCases Selection::cases_of(const Family& family, const Capabilities& device,
                                            const ListedNames& listed) const {
   const PhaseTimer timer(Phase::enumerate);
-  std::vector<Case> cases = family.cases(device);
-  if (tier_ == Tier::quick) narrow_quick_tier(family, cases);
+  std::vector<Case> cases = family.cases(device, tier_);
+  draw_quick_tier(family, device, cases);
+  if (tier_ == Tier::full) {
+    draw_full_tier(family, device, cases);
+    for (const Filter& filter : included_) take_back_if_unmatched(filter.glob, cases);
+    std::erase_if(cases, [](const Case& each) { return each.tier == Tier::none; });
+  }
 
   Names absent = names_within(family, listed);
   absent.merge(names_within(family, caselist_));

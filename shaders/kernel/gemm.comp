@@ -2,6 +2,7 @@
 // R = A·B + C for any sizes, layouts and strides. A workgroup is one scope instance and makes one tile of one batch.
 // A tile that is whole and aligned moves straight to or from its buffer. Any other goes through shared memory, with
 // zeros beyond the edges. Without STAGING, which is for tiles that shared memory can hold, there must be no other.
+// With LEAN, all tiles go through shared memory.
 #include "support/common.glsl"
 #include "support/mul_add.glsl"
 
@@ -35,6 +36,9 @@ Tile tile_at(Placement place, uvec2 corner, uvec2 matrix_size, uvec2 tile_size, 
   tile.inside = min(matrix_size - corner, tile_size);
   uint alignment = min(16, (tile.column_major ? tile_size.x : tile_size.y) * bytes) / bytes;
   tile.direct = tile.inside == tile_size && tile.start % alignment == 0 && tile.stride % alignment == 0;
+#if defined(LEAN) && defined(STAGING)
+  tile.direct = false;
+#endif
   return tile;
 }
 #define TILE(P, place, corner, matrix_size) tile_at(place, corner, matrix_size, uvec2(P##_ROWS, P##_COLS), P##_BYTES)
@@ -53,6 +57,7 @@ shared C_T staged_c[C_ROWS * C_STRIDE];
 #endif
 
 #define LOAD_STAGED(P, matrix, array, staged, tile)                                        \
+  COPY_LOOP                                                                                \
   for (uint i = gl_LocalInvocationIndex; i < P##_ROWS * P##_COLS; i += WORKGROUP_SIZE) {   \
     uint row = i / P##_COLS, column = i % P##_COLS;                                        \
     if (row < tile.inside.x && column < tile.inside.y) {                                   \

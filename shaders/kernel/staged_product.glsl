@@ -17,11 +17,11 @@ void staged_product(uint token_count, uint row_count, uint column_count) {
   [[unroll]] for (uint j = 0; j < ACCUMULATORS; ++j) sums[j] = R_MATRIX(R_T(0.0));
 
   for (uint first_column = 0; first_column < column_count; first_column += DEPTH) {
-    for (uint i = gl_LocalInvocationIndex; i < TILE_TOKENS * DEPTH; i += WORKGROUP_SIZE) {
+    COPY_LOOP for (uint i = gl_LocalInvocationIndex; i < TILE_TOKENS * DEPTH; i += WORKGROUP_SIZE) {
       uint token = first_token + i / DEPTH, column = first_column + i % DEPTH;
       staged_x[i] = float16_t(token < token_count && column < column_count ? activation(token, column) : 0.0);
     }
-    for (uint i = gl_LocalInvocationIndex; i < TILE_ROWS * DEPTH; i += WORKGROUP_SIZE) {
+    COPY_LOOP for (uint i = gl_LocalInvocationIndex; i < TILE_ROWS * DEPTH; i += WORKGROUP_SIZE) {
       uint row = first_row + i / DEPTH, column = first_column + i % DEPTH;
       staged_w[i] = float16_t(row < row_count && column < column_count ? weight(row, column) : 0.0);
     }
@@ -47,7 +47,7 @@ void staged_product(uint token_count, uint row_count, uint column_count) {
     coopMatStore(sums[j], staged_y, band * TILE_ROWS + j * R_COLS, TILE_ROWS, ROW_MAJOR);
   }
   barrier();
-  for (uint i = gl_LocalInvocationIndex; i < TILE_TOKENS * TILE_ROWS; i += WORKGROUP_SIZE) {
+  COPY_LOOP for (uint i = gl_LocalInvocationIndex; i < TILE_TOKENS * TILE_ROWS; i += WORKGROUP_SIZE) {
     uint token = first_token + i / TILE_ROWS, row = first_row + i % TILE_ROWS;
     if (token < token_count && row < row_count) write_output(token, row, float(staged_y[i]));
   }

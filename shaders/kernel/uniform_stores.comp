@@ -30,8 +30,10 @@ void main() {
   }
   STORE(0);
   STORE(1);
-#if STORES == 4
+#if STORES > 2
   STORE(2);
+#endif
+#if STORES > 3
   STORE(3);
 #endif
 }

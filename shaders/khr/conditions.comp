@@ -115,8 +115,14 @@ void main() {
 
 #ifdef MUL_ADD_FLAGS
   C_MATRIX c;
+#if defined(LEAN) && !HAS_MULTIPLY
+  // A is all zeros, which no compiler can know. The sites need only that a multiply makes their operand.
+  a = A_MATRIX(a_data[0]);
+  b = B_MATRIX(b_data[0]);
+#else
   LOAD_PLAIN(A, a, a_data, 0);
   LOAD_PLAIN(B, b, b_data, 0);
+#endif
   LOAD_PLAIN(C, c, c_data, 0);
   product = mul_add(a, b, c);
 #endif

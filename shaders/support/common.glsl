@@ -35,6 +35,13 @@ layout(local_size_x = WORKGROUP_SIZE) in;
 #define MAIN_LOOP [[dont_unroll]]
 #endif
 
+// Marks a loop that copies to or from shared memory. A software driver would unroll it.
+#ifdef LEAN
+#define COPY_LOOP [[dont_unroll]]
+#else
+#define COPY_LOOP
+#endif
+
 #define ROW_MAJOR gl_CooperativeMatrixLayoutRowMajor
 #define COLUMN_MAJOR gl_CooperativeMatrixLayoutColumnMajor
 

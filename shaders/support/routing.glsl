@@ -1,7 +1,14 @@
 // For the form files of cases/khr/compiler/form_file.hpp.
 #include "support/common.glsl"
 
+#ifdef LEAN
+// Each tile is 3 more than the one before, so that a compiler can make do with one load.
+layout(binding = 0) restrict readonly buffer Source { M_T source[]; };
+#define LOAD(m, tile) { MATRIX first_tile; LOAD_PLAIN(M, first_tile, source, 0); m = first_tile + FILLED(3 * (tile)); }
+#else
 layout(binding = 0) readonly buffer Source { M_T source[]; };
+#define LOAD(m, tile) LOAD_PLAIN(M, m, source, tile)
+#endif
 layout(binding = 1) writeonly buffer Result { M_T result[]; };
 
 #define MATRIX M_MATRIX
@@ -9,7 +16,6 @@ layout(binding = 1) writeonly buffer Result { M_T result[]; };
 #define I gl_WorkGroupID.x
 #define ODD ((I & 1) != 0)
 
-#define LOAD(m, tile) LOAD_PLAIN(M, m, source, tile)
 #define STORE(k, m) coopMatStore(m, result, (4 * (k) + I) * M_ROWS * M_STRIDE, M_STRIDE, ROW_MAJOR)
 // Declares a variable that holds a source tile.
 #define TILE(m, tile) MATRIX m; LOAD(m, tile)

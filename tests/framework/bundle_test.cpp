@@ -44,7 +44,9 @@ TEST_F(Bundling, ACrashOfAnyFamilyReplaysAsItsCase) {
 
     const Case again = replayed_case(read_bundle(folder / result.verdict.bundle), target.capabilities);
     ASSERT_EQ(again.unsupported, "");
-    EXPECT_TRUE(*again.pipeline == *test.pipeline);
+    Pipeline stored = *test.pipeline;
+    stored.matrices.clear();
+    EXPECT_TRUE(*again.pipeline == stored);
     Random random(test.name, options.seed);
     const Dispatch original = test.prepare(random);
     EXPECT_TRUE(substance_of(again.prepare(random)) == substance_of(original));

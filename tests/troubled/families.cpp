@@ -66,7 +66,7 @@ const Family mistakes{"trouble.mistake", traits, enumerate_mistakes};
 void enumerate_strides(const Capabilities& device, Cases& cases) {
   for (const Direction direction : {Direction::load, Direction::store}) {
     const Transfer transfer{direction, {Component::f32, Use::accumulator, 8, 8}, Layout::column_major};
-    Cases honest(mistakes, device);
+    Cases honest(mistakes, device, Tier::full, nullptr);
     add_transfers(device, honest, transfer, {{"pad4", 0, 48, 256}});
     const Case test = std::move(honest).finish().front();
     for (const uint32_t stride : {8, 12, 16}) {

@@ -18,11 +18,9 @@ namespace {
 // large.
 constexpr uint32_t most_pairs = 5;
 constexpr uint32_t fewest_pairs = 2;
-constexpr uint32_t software_period = 7;
 const Cap pair_cap{"khr.flow|nv2.flow",
-                   "The full tier has {} pairs of entries, but {} for NV2 and on a software device, whose quick tier "
-                   "has one case in {} of the first pair.",
-                   {most_pairs, fewest_pairs, software_period},
+                   "The full tier has {} pairs of entries, but {} for NV2 and on a software device.",
+                   {most_pairs, fewest_pairs},
                    "A case holds dozens of operations, and is slow to compile."};
 
 struct FlowSpelling {
@@ -131,10 +129,8 @@ const FlowSpelling& sampled_spelling(uint32_t i, uint32_t turn, bool is_nv2) {
   return is_nv2 && drawn.rewrites.contains(Rewrite::detours) ? all.front() : drawn;
 }
 
-Tier tier_of(const Capabilities& device, const Subject& subject, uint32_t i, uint32_t turn, bool has_first_integers) {
-  if (device.identity.is_software()) return turn == 0 && i % software_period == 0 ? Tier::quick : Tier::full;
-  // A compiler folds filled matrices into their users, by other rules for integers than for floats.
-  const bool folds = has_first_integers && subject.makers[0].op == Operator::fill;
+Tier tier_of(const Capabilities& device, const Subject& subject, uint32_t turn, bool folds) {
+  if (device.identity.is_software()) return turn == 0 && subject.makers[0].on_software ? Tier::quick : Tier::full;
   return subject.is_common && (turn == 0 || folds) ? Tier::quick : Tier::full;
 }
 
@@ -145,17 +141,20 @@ void add_flows(const Capabilities& device, const Cases& cases, const std::vector
   uint32_t turn = 0;
   bool has_integers = false;
   for (const EntryPair& pair : entry_pairs(usable_entries(device, kind), is_nv2)) {
-    if (!sampled(cases, pair.in_sample && turn < pairs)) continue;
+    if (!sampled(cases, pair.in_sample)) continue;
     const bool has_first_integers = is_integer(pair.entry.c) && !std::exchange(has_integers, true);
     for (uint32_t i = 0; i < subjects.size(); ++i) {
       const Subject& subject = subjects[i];
       if (subject.takers.empty()) continue;
+      // A compiler folds filled matrices into their users, by other rules for integers than for floats.
+      const bool folds = has_first_integers && subject.makers[0].op == Operator::fill;
+      if (!sampled(cases, turn < pairs || folds)) continue;
       for (const FlowSpelling& spelling : flow_spellings()) {
         const Cases named = cases.with({{"entry", pair.entry},
                                         {"partner", pair.partner},
                                         {"operation", subject.name},
                                         {"spelling", spelling.name}},
-                                       tier_of(device, subject, i, turn, has_first_integers));
+                                       tier_of(device, subject, turn, folds));
         if (sampled(cases, &spelling == &sampled_spelling(i, turn, is_nv2)) && named.wanted())
           add_flow(device, named, pair, kind == Kind::wide, subject, {spelling.rewrites, i});
       }

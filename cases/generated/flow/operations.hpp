@@ -19,6 +19,7 @@ struct Operation {
   FeatureSet needs;
   std::optional<Rewrite> rewrite;  // Gives its result the opcode that it is named for.
   bool is_common = false;          // In kernels. The quick tier has a case for each such row.
+  bool on_software = false;        // Likewise in the far smaller quick tier of a software device, but only as a maker.
 
   [[nodiscard]] bool makes() const { return action != Action::store; }
   [[nodiscard]] bool takes() const { return op != Operator::fill && (action != Action::load || is_tensor(option)); }

@@ -26,10 +26,10 @@ constexpr std::array ways{
         {Feature::robust_buffer_access, Feature::robust_buffer_access2, Feature::matrix_robust_buffer_access}}};
 
 // A multiply for each entry, and the forms that leave the most matrix types in a driver's own representation.
-void add_programs(const Capabilities& device, const Cases& cases) {
+void add_programs(const Capabilities& device, const Cases& cases, Tier of_forms = Tier::quick) {
   constexpr std::string_view forms =
       "form=global_initializer|specialized_shape|array_nested|struct_members|return_early";
-  add_values(device, cases.only(forms), advertised_subjects(device));
+  add_values(device, cases.only(forms).with({}, of_forms), advertised_subjects(device));
   Tier tier = Tier::quick;
   for (const Entry& entry : some_of(cases, "creation", distinct_entries(device), 4)) {
     cases.add(
@@ -41,12 +41,15 @@ void add_programs(const Capabilities& device, const Cases& cases) {
 
 void enumerate_ways(const Capabilities& device, Cases& cases) {
   for (const Way& way : ways) {
-    add_programs(device, cases.with({{"way", way.name}}).requiring(way.features).changing([&](Pipeline& pipeline) {
+    const Cases of_way = cases.with({{"way", way.name}}).requiring(way.features).changing([&](Pipeline& pipeline) {
       pipeline.route = way.route;
       if (way.spirv_minor_version != 0) pipeline.spirv_minor_version = way.spirv_minor_version;
       // Workgroup scope comes with an extension that needs SPIR-V 1.6.
       return way.spirv_minor_version == 0 || !pipeline.features.has(Feature::nv2_workgroup_scope);
-    }));
+    });
+    // A software device's quick tier has one program for each way. For the oldest SPIR-V, that is the multiply.
+    const bool only_multiplies = device.identity.is_software() && way.spirv_minor_version == 3;
+    add_programs(device, of_way, only_multiplies ? Tier::full : Tier::quick);
   }
 }
 

@@ -12,7 +12,17 @@ namespace {
 constexpr uint32_t workgroups = 4;
 constexpr uint32_t source_tiles = 8;
 
-Dispatch routing_dispatch(const FormFile& form, const MatrixType& type, Random& random) {
+std::vector<Matrix> tiles_of(const MatrixType& type, bool is_lean, Random& random) {
+  std::vector<Matrix> tiles(source_tiles);
+  const Reals first = is_lean ? small_multiples(type.rows, type.columns, 100, 1, random) : Reals{};
+  for (uint32_t i = 0; i < source_tiles; ++i) {
+    tiles[i] = is_lean ? encode(type.component, map_grid(first, [&](double x) { return std::abs(x) + (3 * i); }))
+                       : distinct_values(type, random);
+  }
+  return tiles;
+}
+
+Dispatch routing_dispatch(const FormFile& form, const MatrixType& type, bool is_lean, Random& random) {
   std::vector<std::vector<std::string>> turns(1);
   for (const std::string& word : form.words_after("Results")) {
     if (word == "|") turns.emplace_back();
@@ -22,8 +32,7 @@ Dispatch routing_dispatch(const FormFile& form, const MatrixType& type, Random& 
   if (count == 0 || std::ranges::any_of(turns, [&](const auto& turn) { return turn.size() != count; })) {
     throw SuiteError(form.path + " must list equally many results for each workgroup");
   }
-  std::vector<Matrix> source(source_tiles);
-  for (Matrix& tile : source) tile = distinct_values(type, random);
+  const std::vector<Matrix> source = tiles_of(type, is_lean, random);
   std::vector<Expected> results;
   for (size_t tile = 0; tile < count * workgroups; ++tile) {
     const std::string& word = turns[tile % workgroups % turns.size()][tile / workgroups];
@@ -49,7 +58,9 @@ std::vector<std::string> FormFile::words_after(std::string_view key) const {
   return found;
 }
 
-Prepare FormFile::prepare(const MatrixType& type) const { return std::bind_front(routing_dispatch, *this, type); }
+Prepare FormFile::prepare(const MatrixType& type, bool is_lean) const {
+  return std::bind_front(routing_dispatch, *this, type, is_lean);
+}
 
 std::vector<FormFile> form_files(std::string_view folder) {
   std::vector<FormFile> forms;

@@ -16,7 +16,7 @@ struct FormFile {
   [[nodiscard]] std::string name() const;
   // The words that follow "<key>:" on its line.
   [[nodiscard]] std::vector<std::string> words_after(std::string_view key) const;
-  [[nodiscard]] Prepare prepare(const MatrixType& type) const;
+  [[nodiscard]] Prepare prepare(const MatrixType& type, bool is_lean = false) const;
 };
 
 // Every file below this folder of shaders/.

@@ -22,6 +22,8 @@ void add_values(const Capabilities& device, const Cases& cases, const Subjects& 
 void add_instructions(const Capabilities& device, const Cases& cases, const Subjects& subjects);
 // The forms that the pointer, the layout and the memory operands of a load or store can take.
 void add_access_forms(const Capabilities& device, const Cases& cases, const Subjects& subjects);
+// Each origin of a multiply's operands.
+void add_mul_add_operands(const Capabilities& device, const Cases& cases, const Subjects& subjects);
 // Each construct around each operation, with a path for each workgroup or for each subgroup.
 void add_control_flow(const Capabilities& device, const Cases& cases, const Subjects& subjects);
 

@@ -101,9 +101,15 @@ std::vector<Variant> variants_of(const FormFile& form) {
   return variants.empty() ? std::vector<Variant>{{form.name()}} : variants;
 }
 
+std::string second_tile(const MatrixType& type, bool is_lean) {
+  if (!is_lean) return "%x1 = OpCooperativeMatrixLoadKHR ${M_MATRIX} %in1 %n0 ${M_STRIDE}";
+  return std::string("%x1_less_x0 = OpCompositeConstruct ${M_MATRIX} %three\n%x1 = ") +
+         (is_float(type.component) ? "OpFAdd" : "OpIAdd") + " ${M_MATRIX} %x0 %x1_less_x0";
+}
+
 // shaders/support/routing.spvasm says what these macros are for.
-Pipeline form_pipeline(const Capabilities& device, const FormFile& form, const Variant& variant,
-                       const MatrixType& type) {
+Pipeline form_pipeline(const Capabilities& device, const FormFile& form, const Variant& variant, const MatrixType& type,
+                       bool is_lean) {
   // A decoration must stand above the types, so a form gives it in a comment.
   std::string decorations = "OpDecorate %workgroup_id BuiltIn WorkgroupId";
   for (const std::string& word : form.words_after("Decorations")) {
@@ -116,6 +122,7 @@ Pipeline form_pipeline(const Capabilities& device, const FormFile& form, const V
       .define("TO_INDEX", conversion_from_word(variant.index))
       .define("MAIN", "%main = OpFunction %void None %main_type\n%entry = OpLabel")
       .define("LOAD", "${support/routing_load.spvasm}")
+      .define("SECOND_TILE", second_tile(type, is_lean))
       .define("BEGIN", "${MAIN}\n${LOAD}")
       .define("STORE",
               "OpCooperativeMatrixStoreKHR %out0 %r0 %n0 ${M_STRIDE}\n"
@@ -132,14 +139,15 @@ void add_folder(const Capabilities& device, const Cases& cases, const Subjects& 
     std::vector<MatrixType> types = subjects.types;
     std::erase_if(types, [&](const MatrixType& type) {
       Pipeline trial{.shader = form.path};
-      return line_bytes(type, Layout::row_major) % 4 != 0 || !meet_needs(trial, type);
+      return line_bytes(type, Layout::row_major) % 4 != 0 || !meet_needs(trial, type) ||
+             (cases.is_lean() && !has_arithmetic(type.component));
     });
     for (const Variant& variant : variants_of(form)) {
       const Cases of_form = cases.with({{"form", variant.name}});
       for (const MatrixType& type : some_of(of_form, variant.name, types)) {
-        Pipeline pipeline = form_pipeline(device, form, variant, type);
+        Pipeline pipeline = form_pipeline(device, form, variant, type, cases.is_lean());
         meet_needs(pipeline, type);
-        of_form.add({{"type", type}}, pipeline, with_four_buffers(form.prepare(type)));
+        of_form.add({{"type", type}}, pipeline, with_four_buffers(form.prepare(type, cases.is_lean())));
       }
     }
   }
@@ -151,7 +159,8 @@ const Family instructions{
              "khr.composite.fill[form=constant|constant_array|constant_struct|spec_constant] "
              "khr.specialization.types[form=spec_type]",
      .sample = 3,
-     .quick = Coverage::values},
+     .quick = Coverage::values,
+     .lean = true},
     [](const Capabilities& device, Cases& cases) { add_instructions(device, cases, advertised_subjects(device)); }};
 
 const Family access{
@@ -167,7 +176,7 @@ const Family access{
 
 FamilyTraits form_traits(std::string_view rules, FeatureSet needs) {
   needs.add(Feature::cooperative_matrix);
-  return {.rule = rules, .needs = needs, .sample = 4, .quick = Coverage::values, .quick_ignores = "type"};
+  return {.rule = rules, .needs = needs, .sample = 4, .quick = Coverage::values, .ignores = "type"};
 }
 
 const Family untyped{"khr.untyped_pointers", form_traits("untyped.access", {Feature::untyped_pointers}),

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "cases/khr/compiler/forms.hpp"
 #include "cases/support/chain.hpp"
-#include "cases/support/family.hpp"
 
 // Drivers fold constants, fills and negations into a multiply, and let its result take the registers of C.
 namespace coopcheck::khr_mul_add_operands {
@@ -123,9 +123,20 @@ Dispatch operands_dispatch(const MulAddForm& form, const Entry& entry, Random& r
   return {.buffers = given.buffers_with(std::move(results)), .workgroups = {workgroups, 1, 1}};
 }
 
-void enumerate(const Capabilities& device, Cases& cases) {
+const Family family{
+    "khr.mul_add_operands",
+    {.rule = "khr.mul_add.operands khr.mul_add.float_bounds[entry!=s*|u*]", .sample = 8, .quick = Coverage::values},
+    [](const Capabilities& device, Cases& cases) { add_mul_add_operands(device, cases, advertised_subjects(device)); }};
+
+}  // namespace
+}  // namespace coopcheck::khr_mul_add_operands
+
+namespace coopcheck {
+
+void add_mul_add_operands(const Capabilities& device, const Cases& cases, const Subjects& subjects) {
+  using namespace khr_mul_add_operands;
   for (const MulAddForm& form : forms) {
-    std::vector<Entry> entries = distinct_entries(device);
+    std::vector<Entry> entries = subjects.entries;
     std::erase_if(entries, [&](const Entry& entry) { return !applies(form, entry); });
     std::string replacements;
     for (size_t i = 0; i < form.origins.size(); ++i) {
@@ -141,10 +152,4 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{
-    "khr.mul_add_operands",
-    {.rule = "khr.mul_add.operands khr.mul_add.float_bounds[entry!=s*|u*]", .sample = 8, .quick = Coverage::values},
-    enumerate};
-
-}  // namespace
-}  // namespace coopcheck::khr_mul_add_operands
+}  // namespace coopcheck

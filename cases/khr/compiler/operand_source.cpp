@@ -141,11 +141,15 @@ void add_form(const Capabilities& device, const Cases& cases, const Source& sour
   }
 }
 
-void add_multiply_count(const Capabilities& device, const Cases& cases, const Source& source) {
+// `quick_entries` are those that earlier sources have in the quick tier.
+void add_multiply_count(const Capabilities& device, const Cases& cases, const Source& source,
+                        std::set<Entry>& quick_entries) {
   // A constant count is unrolled, which is costly to compile. One of them is enough for the quick tier.
   Tier tier = source.name == "literal" || source.name == "spec_expression" ? Tier::full : Tier::quick;
   for (const Entry& entry :
        some_of(cases, std::string(source.name), chainable(distinct_entries(device), most_units), 2)) {
+    // On a software device, so is one of each entry.
+    if (tier == Tier::quick && !quick_entries.insert(entry).second && device.identity.is_software()) tier = Tier::full;
     const auto make = [=](Random& random) {
       const ChainOperands operands(entry, most_units, most_units, random);
       std::vector<Expected> sums;
@@ -163,10 +167,11 @@ void add_multiply_count(const Capabilities& device, const Cases& cases, const So
 }
 
 void enumerate(const Capabilities& device, Cases& cases) {
+  std::set<Entry> quick_entries;
   for (const Source& source : sources) {
     const auto cases_of = [&](const char* form) { return cases.with({{"operand", form}, {"source", source.name}}); };
     for (const OperandUse& form : forms) add_form(device, cases_of(form.name), source, form);
-    add_multiply_count(device, cases_of("multiply_count"), source);
+    add_multiply_count(device, cases_of("multiply_count"), source, quick_entries);
   }
 }
 
@@ -174,7 +179,8 @@ const Family family{"khr.operand_source",
                     {.rule = "khr.specialization.operands[source=spec_*,operand!=*_count] "
                              "khr.specialization.control_flow[source=spec_*,operand=*_count] "
                              "khr.program.uniform_operands",
-                     .sample = 3},
+                     .sample = 3,
+                     .quick = Coverage::all},
                     enumerate};
 
 }  // namespace

@@ -3,8 +3,10 @@
 #include "support/routing.glsl"
 layout(constant_id = 0) const int rows = 1;
 layout(constant_id = 1) const int columns = 1;
+#undef MATRIX
+#define MATRIX coopmat<M_T, SCOPE, rows, columns, M_USE>
 void main() {
-  coopmat<M_T, SCOPE, rows, columns, M_USE> a, b;
+  MATRIX a, b;
   LOAD(a, 3 - I);
   LOAD(b, I);
   SWAP_COMPONENTS(a, b);
