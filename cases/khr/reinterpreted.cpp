@@ -45,13 +45,15 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family load{"khr.load_reinterpreted",
-                  {.rule = "khr.memory.pointee khr.load.address", .operation = BasicOperation::load},
-                  enumerate<Direction::load>};
-const Family store{
-    "khr.store_reinterpreted",
-    {.rule = "khr.memory.pointee khr.store.address khr.store.only_elements", .operation = BasicOperation::store},
-    enumerate<Direction::store>};
+const Family load{
+    "khr.load_reinterpreted",
+    {.rule = "khr.memory.pointee khr.load.address", .quick = Coverage::values, .operation = BasicOperation::load},
+    enumerate<Direction::load>};
+const Family store{"khr.store_reinterpreted",
+                   {.rule = "khr.memory.pointee khr.store.address khr.store.only_elements",
+                    .quick = Coverage::values,
+                    .operation = BasicOperation::store},
+                   enumerate<Direction::store>};
 
 }  // namespace
 }  // namespace coopcheck::khr_reinterpreted
