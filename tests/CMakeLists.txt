@@ -28,7 +28,7 @@ add_dependencies(reports_tests coopcheck)
 target_compile_definitions(reports_tests PRIVATE COOPCHECK_XMLLINT="${COOPCHECK_XMLLINT}"
   COOPCHECK_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/reports")
 coopcheck_tests(framework coopcheck_case_support coopcheck_judge coopcheck_shader coopcheck_runner ${case_targets})
-target_compile_definitions(framework_tests PRIVATE
+target_compile_definitions(framework_tests PRIVATE COOPCHECK_RECORDED_DEVICES="${PROJECT_SOURCE_DIR}/reports/devices"
   COOPCHECK_RICHEST_PROFILE="${PROJECT_SOURCE_DIR}/reference/driver/profiles/all.json")
 coopcheck_tests(generator coopcheck_fuzz coopcheck_judge coopcheck_shader)
 
@@ -118,5 +118,8 @@ add_test(NAME self.score COMMAND coopcheck score --sample --out ${CMAKE_CURRENT_
 add_test(NAME self.mutants COMMAND coopcheck score --mutants --conditions 4 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants)
 add_test(NAME self.mutants_full
   COMMAND coopcheck score --mutants --tier full --conditions 4 --out ${CMAKE_CURRENT_BINARY_DIR}/mutants_full)
-set_tests_properties(self.score self.mutants self.mutants_full
+# A software device has a quick tier of its own.
+add_test(NAME self.mutants_software COMMAND coopcheck score --mutants --conditions 2 --device reference:lavapipe
+  --out ${CMAKE_CURRENT_BINARY_DIR}/mutants_software)
+set_tests_properties(self.score self.mutants self.mutants_full self.mutants_software
   PROPERTIES LABELS self RUN_SERIAL TRUE ENVIRONMENT COOPCHECK_PROFILE=all)

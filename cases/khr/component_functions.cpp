@@ -104,7 +104,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
 
 const Family family{
     "khr.component_functions",
-    {.rule = "khr.composite.divergent", .sample = 2, .quick = Coverage::values, .ignores = "type", .lean = true},
+    {.rule = "khr.composite.divergent", .sample = 2, .quick = Coverage::values, .quick_ignores = "type", .lean = true},
     enumerate};
 
 }  // namespace

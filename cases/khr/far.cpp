@@ -124,7 +124,7 @@ const Family wide{"khr.far_indices",
                   {.rule = "indexing64.offsets",
                    .needs = {Feature::cooperative_matrix, Feature::shader_64bit_indexing},
                    .quick = Coverage::values,
-                   .ignores = "type",
+                   .quick_ignores = "type",
                    .quick_only = "memory=buffer,layout=row,distance=beyond_4gib",
                    .stalls = true},
                   enumerate_wide};
@@ -134,7 +134,7 @@ const Family family{"khr.far",
                      .sample = 2,
                      // Each case takes a driver a tenth of a second to allocate.
                      .quick = Coverage::values,
-                     .ignores = "type",
+                     .quick_ignores = "type",
                      .quick_only = "layout=row,distance=beyond_2gib|beyond_4gib",
                      .stalls = true},
                     enumerate};

@@ -289,7 +289,7 @@ void enumerate_moves(const Capabilities& device, Cases& cases) {
 }
 
 FamilyTraits traits(std::string_view rules) {
-  return {.rule = rules, .sample = 3, .quick = Coverage::values, .ignores = "type"};
+  return {.rule = rules, .sample = 3, .quick = Coverage::values, .quick_ignores = "type"};
 }
 
 const Cap precision_cap{"khr.float_arithmetic|khr.float_convert",
@@ -313,7 +313,7 @@ const Family moves{
     "khr.float_move",
     {.rule = "khr.float.move_subnormals[values=subnormal*] khr.float.move_special_values[values=special]",
      .sample = 3,
-     .ignores = "type"},
+     .quick_ignores = "type"},
     enumerate_moves};
 
 }  // namespace

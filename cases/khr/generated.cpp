@@ -24,9 +24,10 @@ constexpr std::array shares{Share{Kind::plain, 200, 200, 3},  Share{Kind::shaped
                             Share{Kind::wide, 40, 4, 3},      Share{Kind::array, 8, 3, 1},
                             Share{Kind::chain, 6, 2, 1}};
 
-// `fuzz` found this one: a crash in docs/findings-nvidia.md.
-constexpr std::string_view found_program =
-    "khr.generated/f16_f16_f16_f16_16x16x16/respelled6336/20500300121710602/3014b575";
+// What `fuzz` has found, and no other case shows: a crash of NVIDIA's compiler, and a hang of NVK's.
+constexpr std::array found_programs{
+    "khr.generated/f16_f16_f16_f16_16x16x16/respelled6336/20500300121710602/3014b575",
+    "khr.generated/s8_s8_s32_s32_16x16x32/seed1002082/241110103241000021330000000001010020440f/76c9f66c"};
 
 // Beyond these, a program takes too long to compile for the quick tier.
 constexpr uint32_t longest_quick_chain = 16;
@@ -59,7 +60,7 @@ Case offer_of(const Capabilities& device, const generator::NamedProgram& named) 
   const generator::Contents contents = contents_of(named.program);
   Case test = generator::case_of(device, named);
   test.weight = (contents.statements + contents.multiplies) / 6.0;
-  test.shows = {{"recipe", prefix_of(named.program.recipe)}};
+  test.shows = {{"entry", named.entry}, {"recipe", prefix_of(named.program.recipe)}};
   for (const std::string_view construct : contents.constructs) test.shows.emplace_back("construct", construct);
   return test;
 }
@@ -83,11 +84,12 @@ void enumerate(const Capabilities& device, Cases& cases) {
   const auto add = [&](const Case& test) {
     cases.weighing(test.weight, test.shows).add(test.params, *test.pipeline, test.prepare, test.tier);
   };
+  const auto add_named = [&](std::string_view name) {
+    if (const auto named = generator::program_named(device, name)) add(generator::case_of(device, *named));
+  };
   // Seeds and edits have no end, so no loop could come upon a name.
   if (cases.sought() != nullptr) {
-    for (const std::string& name : Names(*cases.sought())) {
-      if (const auto named = generator::program_named(device, name)) add(generator::case_of(device, *named));
-    }
+    std::ranges::for_each(Names(*cases.sought()), add_named);
     return;
   }
   // This family takes the longest to list, and a run waits for that.
@@ -95,7 +97,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   parts.reserve(shares.size());
   for (const Share& share : shares)
     parts.push_back(std::async(std::launch::async, [&] { return offers_of(device, share, cases.asked()); }));
-  if (const auto named = generator::program_named(device, found_program)) add(generator::case_of(device, *named));
+  for (const char* name : found_programs) add_named(name);
   for (auto& part : parts) std::ranges::for_each(part.get(), add);
 }
 
@@ -107,9 +109,8 @@ const Family family{
          "khr.specialization.arrays[seed=shaped*] khr.memory.shared[seed=staged*] khr.program.size[seed=array*|chain*]",
      .needs = {Feature::cooperative_matrix, Feature::vulkan_memory_model, Feature::compute_full_subgroups},
      .quick = Coverage::values,
-     .ignores = "seed|edits|hash",
-     // In the first, NVIDIA's stores go astray when offsets and strides come from a uniform buffer.
-     .witnesses = "entry=f16_f16_f16_f16_16x8x16,seed=seed0 seed=respelled6336",
+     // In the first, NVIDIA's stores go astray. Only the found programs have edits.
+     .witnesses = "entry=f16_f16_f16_f16_16x8x16,seed=seed0 edits=*",
      .slow = true,
      .slowest = true},
     enumerate};

@@ -145,7 +145,7 @@ const Family by_pipeline{
     {.rule = "pipeline_robustness.buffers",
      .needs = {Feature::cooperative_matrix, Feature::matrix_robust_buffer_access, Feature::pipeline_robustness},
      .sample = 3,
-     .ignores = "type",
+     .quick_ignores = "type",
      .quick_only = "level=level2"},
     enumerate_by_pipeline};
 

@@ -92,7 +92,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.subgroups", {.rule = "khr.program.subgroups", .ignores = "entry"}, enumerate};
+const Family family{"khr.subgroups", {.rule = "khr.program.subgroups", .quick_ignores = "entry"}, enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_subgroups

@@ -16,7 +16,7 @@ const Family callback_arguments{
      .needs = {Feature::cooperative_matrix, Feature::maintenance1_per_element_operations},
      .sample = 3,
      .quick = Coverage::values,
-     .ignores = "type"},
+     .quick_ignores = "type"},
     [](const Capabilities& device, Cases& cases) { add_callback_arguments(device, cases, Dialect::maintenance1); }};
 
 }  // namespace

@@ -104,8 +104,7 @@ const Family multiples{
     "maintenance1.multiples",
     {.rule = "maintenance1.multiples khr.mul_add.float_bounds[entry!=s*|u*]",
      .needs = {Feature::cooperative_matrix, Feature::maintenance1_properties2, Feature::nv2_flexible_dimensions},
-     .quick = Coverage::values,
-     .ignores = "entry"},
+     .quick = Coverage::values},
     enumerate_multiples};
 
 }  // namespace

@@ -9,7 +9,7 @@ const Family reduce_integers{
     {.rule = "nv2.reduce.types",
      .needs = {Feature::cooperative_matrix, Feature::nv2_reductions},
      .quick = Coverage::values,
-     .ignores = "result",
+     .quick_ignores = "result",
      .joined = "data"},
     [](const Capabilities& device, Cases& cases) { add_integer_reductions(device, cases, Dialect::nv2); }};
 const Family transpose_convert{
@@ -17,7 +17,7 @@ const Family transpose_convert{
     {.rule = "nv2.transpose.type",
      .needs = {Feature::cooperative_matrix, Feature::nv2_conversions},
      .quick = Coverage::values,
-     .ignores = "multiple"},
+     .quick_ignores = "multiple"},
     [](const Capabilities& device, Cases& cases) { add_converting_transposes(device, cases, Dialect::nv2); }};
 const Family callback_arguments{
     "nv2.callback_arguments",
@@ -25,7 +25,7 @@ const Family callback_arguments{
      .needs = {Feature::cooperative_matrix, Feature::nv2_per_element_operations},
      .sample = 3,
      .quick = Coverage::values,
-     .ignores = "type"},
+     .quick_ignores = "type"},
     [](const Capabilities& device, Cases& cases) { add_callback_arguments(device, cases, Dialect::nv2); }};
 
 }  // namespace

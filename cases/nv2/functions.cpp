@@ -13,7 +13,7 @@ FamilyTraits traits(std::string_view rule, Feature feature, std::string_view wit
   return {.rule = rule,
           .needs = {Feature::cooperative_matrix, feature},
           .quick = Coverage::values,
-          .ignores = "result",
+          .quick_ignores = "result",
           .witnesses = witnesses,
           .slow = true,
           .joined = "data"};

@@ -127,9 +127,11 @@ void add_reduction(const Capabilities& device, Cases& cases, Dialect dialect, co
 void add_reductions_of(const Capabilities& device, Cases& cases, Dialect dialect,
                        const std::function<bool(const SizedType&)>& suits) {
   const TypeSupport support(device, dialect == Dialect::nv2);
-  for (const SizedType& source : types_for(device, cases, dialect)) {
+  for (SizedType source : types_for(device, cases, dialect)) {
     const MatrixType& from = source.shape;
     if (from.use != Use::accumulator || !has_arithmetic(from.component) || !suits(source)) continue;
+    // No smaller one has a 2×2 reduction.
+    if (source.granules == 4 && is_float(from.component)) source.tier = Tier::quick;
     for (const Reduction reduction : all_reductions) {
       for (const MatrixType& to : reduced_shapes(cases, from, reduction, support)) {
         if (const auto needs = support.needs(to)) add_reduction(device, cases, dialect, source, reduction, to, *needs);

@@ -63,7 +63,7 @@ const Family family{
     {.rule = "khr.memory.shared khr.mul_add.float_bounds[entry!=s*|u*]",
      .needs = {Feature::cooperative_matrix, Feature::nv2_workgroup_scope, Feature::nv2_flexible_dimensions},
      .sample = 5,
-     .ignores = "entry"},
+     .quick_ignores = "entry"},
     enumerate};
 
 }  // namespace

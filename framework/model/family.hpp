@@ -32,7 +32,7 @@ struct Case {
   const Family* family = nullptr;
   Tier tier = Tier::quick;  // `quick` makes it a candidate for that tier; see framework/select/tiers.hpp.
   double weight = 1;        // How many times as long as a load and a store its shader takes to compile.
-  Params shows;             // What else the tiers should count, beside the parameters.
+  Params shows;             // What the tiers count in place of the parameters, if those say little.
   bool is_lean = false;     // See FamilyTraits::lean.
   std::shared_ptr<const Pipeline> pipeline;
   Prepare prepare;
@@ -105,8 +105,8 @@ struct FamilyTraits {
   // The rule for the tiers.
   size_t sample = 1;  // How many options the full tier takes wherever the family asks for `some_of` them.
   Coverage quick = Coverage::pairs;
-  std::string_view ignores;     // The keys of parameters whose values need not all be shown, with | between them.
-  std::string_view quick_only;  // Conditions. A case that contradicts them is not in the quick tier.
+  std::string_view quick_ignores;  // The key of a parameter whose values the quick tier need not all show.
+  std::string_view quick_only;     // Conditions. A case that contradicts them is not in the quick tier.
   // Conditions for cases that a real driver has failed, and after a space those for others. The quick tier takes all.
   std::string_view witnesses;
   bool whole = false;  // The full tier takes all of the sample, whatever it costs.

@@ -58,7 +58,9 @@ std::optional<std::string> hidden_by_layer(uint32_t layer, const Case& test) {
   needed.add(test.family->traits.needs);
   for (const Feature feature : needed.list()) {
     const std::string name = describe(feature);
-    if (!RE2::PartialMatch(name, "_cooperative_matrix_(conversion|decode_vector|layouts|maintenance1)$")) continue;
+    if (!RE2::PartialMatch(name,
+                           "_(cooperative_matrix_(conversion|decode_vector|layouts|maintenance1)|split_barrier)$"))
+      continue;
     return fmt::format("{} does not know {}, and would hide it from the driver", name_of_layer(layer), name);
   }
   return std::nullopt;

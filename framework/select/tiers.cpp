@@ -32,13 +32,11 @@ struct Candidate {
   double cost = 0;
 };
 
-std::vector<uint64_t> hashes_of(const Case& test) {
+std::vector<uint64_t> hashes_of(const Case& test, Tier tier) {
   std::vector<uint64_t> hashes;
-  for (const Params* params : {&test.params, &test.shows}) {
-    for (const Param& param : *params) {
-      if (fits_any(test.family->traits.ignores, param.key)) continue;
-      hashes.push_back(Random(param.text, stable_hash(param.key)).bits());
-    }
+  for (const Param& param : test.shows.empty() ? test.params : test.shows) {
+    if (tier == Tier::quick && param.key == test.family->traits.quick_ignores) continue;
+    hashes.push_back(Random(param.text, stable_hash(param.key)).bits());
   }
   return hashes;
 }
@@ -49,7 +47,7 @@ std::vector<Candidate> candidates_for(Tier tier, const Capabilities& device, std
   std::unordered_map<const Pipeline*, size_t> index_of;
   for (Case& each : cases) {
     if (each.tier > tier || !each.pipeline) continue;
-    const std::vector<uint64_t> hashes = hashes_of(each);
+    const std::vector<uint64_t> hashes = hashes_of(each, tier);
     const auto [found, is_new] = index_of.try_emplace(each.pipeline.get(), candidates.size());
     if (is_new) candidates.push_back({{}, hashes, Random(each.name, 0).bits(), cost_of(each, device)});
     Candidate& candidate = candidates[found->second];

@@ -121,6 +121,13 @@ TEST_F(ReferenceDevice, TheValidationLayerIsSilentAboveIt) {
   EXPECT_THAT(finished.out, Not(HasSubstr(" 0 passed")));
 }
 
+TEST_F(ReferenceDevice, NorDoTheOlderNvExtensionAndSplitBarriersUpsetIt) {
+  const Finished finished =
+      coopcheck({"run", "--device=reference", "--validate", "--filter=nv.mul_add", "--filter=khr.split_barrier"});
+  EXPECT_EQ(finished.code, 0) << finished.out;
+  EXPECT_THAT(finished.out, Not(HasSubstr(" 0 passed")));
+}
+
 TEST_F(ReferenceDevice, VulkaninfoListsIt) {
   Variables variables{{"VK_DRIVER_FILES", COOPCHECK_REFERENCE_MANIFEST}, {"COOPCHECK_PROFILE", "xe2"}};
   const Finished summary = run_program({COOPCHECK_VULKANINFO, "--summary"}, folder, variables);

@@ -67,9 +67,10 @@ void enumerate(const Capabilities& device, Cases& cases) {
   }
 }
 
-const Family family{"khr.detours",
-                    {.rule = "khr.program.uniform_operands", .sample = 3, .quick = Coverage::values, .ignores = "type"},
-                    enumerate};
+const Family family{
+    "khr.detours",
+    {.rule = "khr.program.uniform_operands", .sample = 3, .quick = Coverage::values, .quick_ignores = "type"},
+    enumerate};
 
 }  // namespace
 }  // namespace coopcheck::khr_detours

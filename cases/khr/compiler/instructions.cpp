@@ -176,7 +176,7 @@ const Family access{
 
 FamilyTraits form_traits(std::string_view rules, FeatureSet needs) {
   needs.add(Feature::cooperative_matrix);
-  return {.rule = rules, .needs = needs, .sample = 4, .quick = Coverage::values, .ignores = "type"};
+  return {.rule = rules, .needs = needs, .sample = 4, .quick = Coverage::values, .quick_ignores = "type"};
 }
 
 const Family untyped{"khr.untyped_pointers", form_traits("untyped.access", {Feature::untyped_pointers}),

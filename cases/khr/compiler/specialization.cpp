@@ -65,7 +65,7 @@ const Family family{
     {.rule = "khr.specialization.arrays khr.specialization.workgroup_size khr.specialization.control_flow",
      .sample = 3,
      .quick = Coverage::values,
-     .ignores = "type"},
+     .quick_ignores = "type"},
     enumerate};
 
 }  // namespace

@@ -136,6 +136,7 @@ constexpr std::array parts{
     PART(ROBUSTNESS_2_PROPERTIES_EXT, robust.robustStorageBufferAccessSizeAlignment,
          robust.robustUniformBufferAccessSizeAlignment),
     PART(COOPERATIVE_MATRIX_PROPERTIES_KHR, khr.cooperativeMatrixSupportedStages, khr.cooperativeMatrixSupportedStages),
+    PART(COOPERATIVE_MATRIX_PROPERTIES_NV, khr.cooperativeMatrixSupportedStages, khr.cooperativeMatrixSupportedStages),
     PART(COOPERATIVE_MATRIX_2_PROPERTIES_NV, nv2.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize,
          nv2.cooperativeMatrixWorkgroupScopeReservedSharedMemory),
     PART(SHADER_LONG_VECTOR_PROPERTIES_EXT, vectors.maxVectorComponents, vectors.maxVectorComponents),
