@@ -120,7 +120,8 @@ int fuzz(CLI::App& app, const Parse& parse) {
   add_flags(app, options, {"--compile-only", "--out", "--jobs", "--timeout"});
   app.add_option("--seconds", own.seconds, "How long to start new programs")->check(CLI::Range(0.001, 1e9));
   app.add_option("--count", own.count, "How many programs to run")->check(CLI::Range(1, INT32_MAX));
-  add_list(app, "--recipe", own.recipes, "Draw only programs of this recipe: plain, shaped, staged, array or chain");
+  add_list(app, "--recipe", own.recipes,
+           "Draw only programs of this recipe: plain, shaped, staged, respelled, wide, array or chain");
   add_list(app, "--reduce", own.reduce, "A khr.generated case to run first, and to reduce if it fails");
   add_list(app, "--known", own.known, "An earlier findings.txt, whose causes do not count as failures");
   app.add_option("--grace", own.grace_seconds, "Seconds beyond --seconds for reducing failures")

@@ -63,7 +63,7 @@ const Family values{
     enumerate<add_values>};
 const Family instructions{
     "nv2.instructions",
-    traits(value_rule, "form=null_matrix|private_initializer|insert_component|copy_object|phi_swap"),
+    traits(value_rule, "form=null_matrix|private_initializer|insert_component|copy_object|phi_swap", true),
     enumerate<add_instructions>};
 const Family access{"nv2.access", traits(value_rule, "form=spec_layout|ptr_access_chain"), enumerate<add_access_forms>};
 const Family control_flow{"nv2.control_flow",

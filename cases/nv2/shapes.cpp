@@ -17,9 +17,18 @@ const Cap stride_cap{"nv2.flexible_load|nv2.flexible_store|nv2.workgroup_load|nv
 
 // The KHR operations again, on multiples of the granularities: in subgroup scope, and at each workgroup size.
 
+// In these families even a software device's quick tier has 3×2 granules, which is both odd and large.
+std::vector<SizedType> types_in(const Capabilities& device, const Cases& cases, Scope scope) {
+  std::vector<SizedType> types = flexible_types(device, cases, scope);
+  for (SizedType& type : types) {
+    if (type.granules == 6) type.tier = Tier::quick;
+  }
+  return types;
+}
+
 template <Scope scope, Direction direction>
 void enumerate_transfers(const Capabilities& device, Cases& cases) {
-  for (const SizedType& type : flexible_types(device, cases, scope)) {
+  for (const SizedType& type : types_in(device, cases, scope)) {
     const Cases of_type = type.within(cases);
     for (const Layout layout : one_of(of_type, type.params, name_of(direction), layouts)) {
       for (const Memory memory : one_of(of_type, type.params, name_of(direction), memories)) {
@@ -49,7 +58,7 @@ void enumerate_multiplies(const Capabilities& device, Cases& cases) {
 
 template <Scope scope>
 void enumerate_arithmetic(const Capabilities& device, Cases& cases) {
-  for (const SizedType& type : flexible_types(device, cases, scope)) {
+  for (const SizedType& type : types_in(device, cases, scope)) {
     for (const Arithmetic operation : one_of(cases, type.params, "operation", all_arithmetic)) {
       add_arithmetic(device, type.within(cases).weighing(2), type.shape, operation);
     }

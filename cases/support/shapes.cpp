@@ -167,8 +167,9 @@ std::vector<Sized<Entry>> flexible_entries(const Capabilities& device, const Cas
           std::ranges::all_of(matrix_types({entry}), [&](const auto& x) { return fits_registers(device, x); });
       if (multiple.granules() > affordable_multiplies(device) || !fits || !is_sampled(cases, scope, params, multiple))
         continue;
-      const bool cheap =
-          multiple.granules() <= std::max(device.identity.is_software() ? 2U : 3U, affordable_multiplies(device) / 8);
+      // Of the odd multiples, a software device's quick tier has only that of K.
+      const bool is_spared = device.identity.is_software() && std::max(multiple.m, multiple.n) > 2;
+      const bool cheap = !is_spared && multiple.granules() <= std::max(3U, affordable_multiplies(device) / 8);
       entries.push_back({entry, params, flexible, cheap ? Tier::quick : Tier::full, multiple.granules()});
     }
   }

@@ -31,7 +31,7 @@ std::vector<Batch> in_running_order(std::vector<Batch> batches) {
 
 // A software driver does its work behind one queue for each device, so it needs a process for each job. A GPU's driver
 // starts and compiles fastest on many threads of one process, but each thread takes memory: 15 MB in the quick tier,
-// and over 100 MB for the full tier's largest shaders. These numbers keep an agent within about 700 MB.
+// and over 100 MB for the full tier's largest shaders. These numbers keep an agent within 500 MB.
 AgentPool pool_for(const Identity& device, const RunOptions& options, size_t batches) {
   const size_t jobs = std::clamp<size_t>(batches, 1, options.jobs);
   const size_t gpu_threads = options.tier == Tier::full ? 2 : 16;

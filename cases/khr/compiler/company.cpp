@@ -230,9 +230,9 @@ void enumerate(const Capabilities& device, Cases& cases) {
              std::ranges::count(std::array{entry.a, entry.b, entry.c, entry.result}, 8U, bytes_of) > 0;
     });
     for (const Work work : works) {
-      // A software driver takes three times as long over a multiply, so there only the first form has one.
-      const bool is_costly = device.identity.is_software() && work != Work::copy && &company != companies.data();
-      const Cases of_work = cases.with({{"form", company.name}, {"work", work}}, is_costly ? Tier::full : Tier::quick);
+      // A software driver takes three times as long over a multiply, so there only subgroup operations meet one.
+      const bool is_quick = !device.identity.is_software() || (work == Work::copy) == (operations == 0);
+      const Cases of_work = cases.with({{"form", company.name}, {"work", work}}, is_quick ? Tier::quick : Tier::full);
       for (const Entry& entry : some_of(of_work, std::string(company.name).append(name_of(work)), entries)) {
         add_company(device, of_work, company, entry, work);
       }

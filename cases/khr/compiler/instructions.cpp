@@ -171,7 +171,8 @@ const Family access{
              "khr.memory.variable_pointer[form=pointer_*|ptr_access_chain*,form!=pointer_array_stride] "
              "khr.specialization.operands[form=spec_layout] khr.load.address khr.store.address",
      .sample = 4,
-     .quick = Coverage::values},
+     .quick = Coverage::values,
+     .lean = true},
     [](const Capabilities& device, Cases& cases) { add_access_forms(device, cases, advertised_subjects(device)); }};
 
 FamilyTraits form_traits(std::string_view rules, FeatureSet needs) {
