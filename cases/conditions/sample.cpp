@@ -8,7 +8,7 @@ namespace coopcheck {
 namespace {
 
 // An instruction and some conditions, as a number with a digit for each aspect. A digit of 0 sets no condition.
-using Combination = uint32_t;
+using Combination = uint64_t;
 enum Aspect : uint8_t { type, use, scope, layout, memory, number, operand, flow, instruction };
 constexpr uint32_t opcodes = opcode::f_div - opcode::f_to_u + 1;
 constexpr uint32_t actions = static_cast<uint32_t>(Action::reduce) + 1;

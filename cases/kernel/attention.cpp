@@ -44,9 +44,10 @@ void enumerate_khr(const Capabilities& device, Cases& cases) {
       continue;
     }
     // A software driver is slow to compile the larger block, so its quick tier has the smaller.
-    const uint32_t quick_scale = device.identity.is_software() ? 1 : 2;
+    const std::array scales = device.identity.is_software() ? std::array{1U, 2U} : std::array{2U, 1U};
+    const uint32_t quick_scale = scales.front();
     std::set<uint32_t> sides;
-    for (const uint32_t scale : {quick_scale, 3 - quick_scale}) {
+    for (const uint32_t scale : scales) {
       const std::optional<Sizes> block = khr_block(device, entry, scale);
       if (!block || !sampled(cases, scale >= quick_scale) || !sides.insert(block->n).second) continue;
       Pipeline pipeline = compute_pipeline(device, "kernel/attention.comp", block->m / entry.m);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <unordered_map>
 
 namespace coopcheck {
 namespace {
@@ -9,35 +10,29 @@ namespace {
 // How many taken offers show each thing.
 class Tally {
  public:
-  explicit Tally(const std::vector<Offer>& offers) {
-    uint32_t last = 0;
-    for (const Offer& offer : offers) {
-      if (!offer.shows.empty()) last = std::max(last, std::ranges::max(offer.shows));
-    }
-    counts_.resize(size_t{last} + 1);
-  }
-
   void add(const Offer& offer) {
-    for (const uint32_t thing : offer.shows) ++counts_[thing];
+    for (const uint64_t thing : offer.shows) ++counts_[thing];
   }
   void remove(const Offer& offer) {
-    for (const uint32_t thing : offer.shows) --counts_[thing];
+    for (const uint64_t thing : offer.shows) {
+      if (--counts_[thing] == 0) counts_.erase(thing);
+    }
   }
   // What the offer would cost for each thing that it adds; `any_price` if it adds nothing.
   [[nodiscard]] double price_of(const Offer& offer) const {
-    const auto added = std::ranges::count_if(offer.shows, [&](uint32_t thing) { return counts_[thing] == 0; });
+    const auto added = std::ranges::count_if(offer.shows, [&](uint64_t thing) { return !counts_.contains(thing); });
     return added == 0 ? any_price : offer.cost / static_cast<double>(added);
   }
 
  private:
-  std::vector<uint32_t> counts_;
+  std::unordered_map<uint64_t, uint32_t> counts_;
 };
 
 }  // namespace
 
 void take_offers(const std::vector<Offer>& offers, double price, std::vector<bool>& taken) {
   const auto is_worth = [&](double asked) { return asked != any_price && asked <= price; };
-  Tally tally(offers);
+  Tally tally;
   using Bid = std::pair<double, size_t>;
   std::priority_queue<Bid, std::vector<Bid>, std::greater<>> bids;
   for (size_t i = 0; i < offers.size(); ++i) {

@@ -9,7 +9,7 @@ namespace coopcheck {
 
 // Something that a tier can take, such as a pipeline.
 struct Offer {
-  std::vector<uint32_t> shows;  // Distinct numbers for what it tests. Memory grows with the largest.
+  std::vector<uint64_t> shows;  // A distinct number for each thing that it tests.
   double cost = 1;
 };
 

@@ -61,13 +61,10 @@ std::vector<Candidate> candidates_for(Tier tier, const Capabilities& device, std
 enum class Showing : uint8_t { values, pairs, pairs_and_itself };
 
 std::vector<Offer> offers_of(const std::vector<Candidate>& candidates, Showing showing) {
-  std::unordered_map<uint64_t, uint32_t> numbers;
   std::vector<Offer> offers;
   for (const Candidate& candidate : candidates) {
     Offer& offer = offers.emplace_back(Offer{.cost = candidate.cost});
-    const auto show = [&](uint64_t hash) {
-      offer.shows.push_back(numbers.try_emplace(hash, numbers.size()).first->second);
-    };
+    const auto show = [&](uint64_t hash) { offer.shows.push_back(hash); };
     // All show the family, so that one with no parameters keeps a pipeline.
     show(showing == Showing::pairs_and_itself ? candidate.hash : 0);
     for (size_t i = 0; i < candidate.values.size(); ++i) {

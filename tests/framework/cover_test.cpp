@@ -36,7 +36,7 @@ TEST(Cover, AtAnyPriceAllIsShownAndNoOfferIsNeedless) {
   Random random("cover", 1);
   for (int round = 0; round < 200; ++round) {
     std::vector<Offer> offers(12);
-    std::set<uint32_t> all;
+    std::set<uint64_t> all;
     for (Offer& offer : offers) {
       offer.cost = 1 + random.below(9);
       for (uint32_t thing = 0; thing < 15; ++thing) {
@@ -45,7 +45,7 @@ TEST(Cover, AtAnyPriceAllIsShownAndNoOfferIsNeedless) {
     }
     const std::vector<bool> taken = taken_of(offers, any_price);
     const auto shown_without = [&](size_t left_out) {
-      std::set<uint32_t> shown;
+      std::set<uint64_t> shown;
       for (size_t i = 0; i < offers.size(); ++i) {
         if (taken[i] && i != left_out) shown.insert(offers[i].shows.begin(), offers[i].shows.end());
       }
