@@ -124,7 +124,10 @@ void add_form(const Capabilities& device, const Cases& cases, const Source& sour
   const bool scales = form.effect == Effect::scale;
   std::vector<MatrixType> types = matrix_types(device);
   std::erase_if(types, [&](const MatrixType& x) { return scales && !has_arithmetic(x.component); });
-  Tier tier = Tier::quick;
+  // khr.conditions has these pairs too, which is enough for a software device's quick tier.
+  const bool is_repeated =
+      fits_any("literal|*_constant|*_buffer", source.name) && fits_any("load_*|store_*|fill", form.name);
+  Tier tier = is_repeated && device.identity.is_software() ? Tier::full : Tier::quick;
   for (const MatrixType& type : some_of(cases, fmt::format("{}/{}", form.name, source.name), types)) {
     const Slots slots{type, most_units + 1};
     Pipeline pipeline = matrix_pipeline(device, shader, type)
