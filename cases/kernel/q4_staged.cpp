@@ -18,7 +18,7 @@ Dispatch dispatch_of(const Staging& staging, const Sizes& sizes, Q4Data data) {
 }
 
 void enumerate(const Capabilities& device, Cases& cases) {
-  for (const Staging& staging : stagings(device, 4)) {
+  for (const Staging& staging : stagings(device, cases.is_lean() ? 2 : 4)) {
     const Entry& entry = staging.entry;
     const Pipeline pipeline = staged_pipeline(device, "kernel/q4_staged.comp", staging);
     const auto add = [&](const char* kind, auto make_data, uint32_t tokens, uint32_t rows, uint32_t groups, Tier tier) {

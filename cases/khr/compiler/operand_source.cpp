@@ -147,11 +147,13 @@ void add_form(const Capabilities& device, const Cases& cases, const Source& sour
 // `quick_entries` are those that earlier sources have in the quick tier.
 void add_multiply_count(const Capabilities& device, const Cases& cases, const Source& source,
                         std::set<Entry>& quick_entries) {
-  // A constant count is unrolled, which is costly to compile. One of them is enough for the quick tier.
-  Tier tier = source.name == "literal" || source.name == "spec_expression" ? Tier::full : Tier::quick;
+  // A constant count is unrolled, which is costly to compile. One of them is enough for a GPU's quick tier.
+  const bool is_costly =
+      fits_any(device.identity.is_software() ? "literal|spec_*" : "literal|spec_expression", source.name);
+  Tier tier = is_costly ? Tier::full : Tier::quick;
   for (const Entry& entry :
        some_of(cases, std::string(source.name), chainable(distinct_entries(device), most_units), 2)) {
-    // On a software device, so is one of each entry.
+    // A software device's quick tier has one case for each entry.
     if (tier == Tier::quick && !quick_entries.insert(entry).second && device.identity.is_software()) tier = Tier::full;
     const auto make = [=](Random& random) {
       const ChainOperands operands(entry, most_units, most_units, random);

@@ -138,13 +138,13 @@ void enumerate(const Capabilities& device, Cases& cases) {
     add_form(device, cases, "accumulator_ring", "khr/pressure/accumulator_ring.comp", size, chainable(entries, 2),
              accumulator_ring_dispatch);
   }
-  // On a software device, the next size up stands for these.
-  const Tier smallest = device.identity.is_software() ? Tier::full : Tier::quick;
-  add_grid(device, cases, 1, {2, 6, smallest});
-  add_grid(device, cases, 2, {1, 6, smallest});
-  add_grid(device, cases, 2, {2, 6});
+  // A software device's quick tier has one grid, and one short chain.
+  const Tier only_on_gpus = device.identity.is_software() ? Tier::full : Tier::quick;
+  add_grid(device, cases, 1, {2, 6});
+  add_grid(device, cases, 2, {1, 6, only_on_gpus});
+  add_grid(device, cases, 2, {2, 6, only_on_gpus});
   add_grid(device, cases, 4, {4, 1, Tier::full});
-  for (const Size size : {Size{1, 8, smallest}, Size{2, 6}, Size{4, 1, Tier::full}}) {
+  for (const Size size : {Size{1, 8, only_on_gpus}, Size{2, 6}, Size{4, 1, Tier::full}}) {
     add_form(device, cases, "chain", "khr/pressure/chain.comp", size, chainable(entries, size.count),
              chain_dispatch<short_run>);
   }

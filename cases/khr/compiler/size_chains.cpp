@@ -167,7 +167,7 @@ const Cap length_cap{"khr.size",
 void add_long_chains(const Capabilities& device, const Cases& cases) {
   if (device.identity.is_software()) {
     for (const Origin& origin : origins) add_chains(device, cases, software_length, &origin, 0, Tier::full);
-    add_chains(device, cases, software_length, nullptr, 0, Tier::quick);
+    add_chains(device, cases, software_length, nullptr, 0, Tier::full);
     return;
   }
   for (const Origin& origin : origins) {
