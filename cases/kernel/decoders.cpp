@@ -103,7 +103,7 @@ void add_kernel(const Capabilities& device, Cases& cases, const Kernel& kernel) 
   std::optional<Pipeline> pipeline = nv2_pipeline(device, cases, "kernel/decoded_product.comp", {kernel.tile});
   if (!pipeline) return;
   define_kernel(*pipeline, kernel);
-  const Cases problems = cases.with(kernel.params(), kernel.tier());
+  const Cases problems = cases.with(kernel.params(), kernel.tier()).weighing(kernel.may_unroll ? 40 : 8);
   if (kernel.format) {
     add_blocks(problems, *pipeline, kernel, *kernel.format);
   } else {

@@ -30,15 +30,16 @@ void enumerate(const Capabilities& device, Cases& cases) {
     for (const Layout layout : layouts) {
       for (const Memory memory : memories) {
         const std::vector<Pointee> pointees = pointees_for(type.component, memory);
-        // Each type has a few pointees in every layout and memory. The others are spread over the full tier.
+        // Each type has a few pointees in every layout and memory. The others weigh more, so that the full tier
+        // takes only those that add a pair.
         const std::vector<Pointee> usual = some_of(cases, name_of(type).append(name_of(direction)), pointees, 3);
         for (const Pointee pointee : pointees) {
           const bool is_usual = std::ranges::count(usual, pointee) > 0;
           const Params params{{"type", type}, {"layout", layout}, {"memory", memory}, {"pointee", pointee}};
           if (!is_usual && !one_in(cases, params, name_of(direction), 3)) continue;
           const Transfer transfer{direction, type, layout, memory, pointee};
-          add_transfers(device, cases.with(params, is_usual ? Tier::quick : Tier::full), transfer,
-                        padded_placements(transfer, device.limits));
+          const Cases named = is_usual ? cases.with(params) : cases.with(params, Tier::full).weighing(4);
+          add_transfers(device, named, transfer, padded_placements(transfer, device.limits));
         }
       }
     }

@@ -81,7 +81,9 @@ void add_array(const Capabilities& device, const Cases& cases, const Array& arra
     hold_instances(pipeline, device, entry.scope, array.walk.subgroups);
     pipeline.define("ROWS", array.rows).define("COLUMNS", array.columns).define("LOOP", array.walk.loop);
     if (array.walk.is_flat) pipeline.define("FLAT");
-    of_form.add({{"entry", entry}}, pipeline, std::bind_front(array_dispatch, entry, array), tier);
+    // Each multiply of an unrolled walk is spelled out.
+    const double weight = array.walk.name == unrolled.name ? array.rows * array.columns / 16.0 : 1;
+    of_form.weighing(weight).add({{"entry", entry}}, pipeline, std::bind_front(array_dispatch, entry, array), tier);
   }
 }
 
