@@ -28,13 +28,14 @@ Names names_within(const Family& family, const auto& list) {
   return names;
 }
 
-// A filter that looks inside a family, and finds only cases that are too costly for the full tier, gets those.
-void take_back_if_unmatched(const std::string& glob, std::vector<Case>& cases) {
+// A filter that looks inside a family, and finds only cases that the draw has left out, gets those.
+void take_back_if_unmatched(const std::string& glob, Tier tier, const std::vector<Tier>& before_draw,
+                            std::vector<Case>& cases) {
   if (family_of(glob) != cases.front().family->name) return;
-  const auto is_match = [&](const Case& each) { return matches(glob, each.name); };
-  if (std::ranges::any_of(cases, [&](const Case& each) { return each.tier != Tier::none && is_match(each); })) return;
-  for (Case& each : cases) {
-    if (is_match(each)) each.tier = Tier::full;
+  if (std::ranges::any_of(cases, [&](const Case& each) { return each.tier <= tier && matches(glob, each.name); }))
+    return;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (matches(glob, cases[i].name)) cases[i].tier = before_draw[i];
   }
 }
 
@@ -116,12 +117,12 @@ Selection::FamilyCases Selection::cases_of(const Family& family, const Capabilit
                                            const ListedNames& listed) const {
   const PhaseTimer timer(Phase::enumerate);
   std::vector<Case> cases = family.cases(device, tier_);
+  std::vector<Tier> before_draw(cases.size());
+  std::ranges::transform(cases, before_draw.begin(), &Case::tier);
   draw_quick_tier(family, device, cases);
-  if (tier_ == Tier::full) {
-    draw_full_tier(family, device, cases);
-    for (const Filter& filter : included_) take_back_if_unmatched(filter.glob, cases);
-    std::erase_if(cases, [](const Case& each) { return each.tier == Tier::none; });
-  }
+  if (tier_ == Tier::full) draw_full_tier(family, device, cases);
+  for (const Filter& filter : included_) take_back_if_unmatched(filter.glob, tier_, before_draw, cases);
+  std::erase_if(cases, [](const Case& each) { return each.tier == Tier::none; });
 
   Names absent = names_within(family, listed);
   absent.merge(names_within(family, caselist_));

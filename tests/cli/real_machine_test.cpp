@@ -108,7 +108,7 @@ TEST_F(RealMachine, AgentsStartAtAPaceThatSshdAccepts) {
       "echo >>started; mkdir -p pending/$$; test $(ls pending | wc -l) -le 10 || exit 255; sleep 0.3; rmdir "
       "pending/$$; "
       "exec {agent}";
-  expect_ending(run("", {"--launch", launch, "--jobs=16", "--filter=khr.load_padded"}), 0, "PASSED");
+  expect_ending(run("", {"--launch", launch, "--jobs=16", "--tier=full", "--filter=khr.load_padded"}), 0, "PASSED");
   EXPECT_GT(file_size(folder / "started"), 16);
 }
 

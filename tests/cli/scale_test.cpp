@@ -74,8 +74,8 @@ TEST_F(Independence, NoVerdictDependsOnJobsWorkersOrderOrShards) {
   const auto verdicts_of = [&](const std::vector<Names>& runs) {
     Variables verdicts;
     for (Names command : runs) {
-      command.insert(command.begin(),
-                     {"run", "--device=reference:lavapipe", "--filter=khr.store_padded/f*", "--filter=kernel.gemm"});
+      command.insert(command.begin(), {"run", "--device=reference:lavapipe", "--filter=khr.store_padded/f*/address/*",
+                                       "--filter=kernel.gemm"});
       EXPECT_LE(coopcheck(command, {{"COOPCHECK_FAULT", "address_store_ignores_stride"}}).code, 1);
       for (const auto& [name, result] : results()) {
         verdicts[name] = std::string(name_of(result.verdict.status)) + result.verdict.message;

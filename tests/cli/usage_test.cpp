@@ -18,7 +18,7 @@ class Usage : public Command {
 };
 
 TEST_F(Usage, ARunWritesEveryReport) {
-  const Finished finished = coopcheck({"run", "--device", "bundled", "--filter", "khr.construct/f32*"});
+  const Finished finished = coopcheck({"run", "--device", "bundled", "--filter", "khr.construct/f32*/col"});
   EXPECT_EQ(finished.code, 0) << finished.out << finished.err;
   EXPECT_EQ(results().at("khr.construct/f32_acc_8x8/col").verdict.status, Status::pass);
   for (const char* name : {"run.json", "junit.xml", "matrix.md", "capabilities/lavapipe.json"}) {

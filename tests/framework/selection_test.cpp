@@ -39,9 +39,11 @@ TEST(Selection, NamesAreWellFormedAndQuickIsAPartOfFullThatTouchesEveryFamily) {
 }
 
 TEST(Selection, QuickCoversEveryPairOfPipelineParameters) {
+  const std::set<std::string> quick = names_in(Tier::quick, {"khr.load_padded"});
   for (const MatrixType& type : matrix_types(device)) {
     for (const char* other : {"row/*", "col/*", "*/buffer/*", "*/address/*", "*/shared/*"}) {
-      EXPECT_FALSE(names_in(Tier::quick, {"khr.load_padded/" + name_of(type) + "/" + other}).empty());
+      const std::string glob = "khr.load_padded/" + name_of(type) + "/" + other;
+      EXPECT_TRUE(std::ranges::any_of(quick, [&](const auto& name) { return os::glob_matches(glob, name); })) << glob;
     }
   }
 }

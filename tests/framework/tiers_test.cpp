@@ -51,6 +51,12 @@ TEST(Tiers, ACaseThatCostsTooMuchStillRunsByNameOrByAFilterThatFindsNothingElse)
   EXPECT_EQ(names_in(Tier::quick, gpu(), name), std::set{name});
 }
 
+TEST(Tiers, SoDoesOneThatTheQuickTierPassedOver) {
+  const std::string glob = "khr.mul_add/f16_f16_f16_f16_8x8x8/row_row/";
+  EXPECT_THAT(names_in(Tier::quick, software(), "khr.mul_add"), Each(Not(testing::StartsWith(glob))));
+  EXPECT_EQ(names_in(Tier::quick, software(), glob + "*").size(), 3);
+}
+
 TEST(Tiers, OnlyTheQuickTierOfASoftwareDeviceBringsLeanShaders) {
   const std::set<std::string> quick = names_in(Tier::quick, software(), "khr.values");
   EXPECT_THAT(quick, Each(EndsWith("/lean")));
