@@ -89,11 +89,36 @@ std::string data(Random& random, int kind) {
 
 using Functions = OwnShader;
 
+// In the order given each partial sum is exact. But x + z rounds, so the result of another order is a step off.
+TEST_F(Functions, ASumThatIsExactOnlyInOneOrderHasABound) {
+  const std::string start = R"(layout(local_size_x = 1) in;
+layout(binding = 0) buffer In { float x, y, z; }; layout(binding = 1) buffer Out { float made[]; };
+void main() { made[0] = )";
+  for (const char* sum : {"x + y + z", "dot(vec3(x, y, z), vec3(1))"}) {
+    const auto judged = [&](const char* values) {
+      return check_whole(start + sum + "; }", std::string("--buffer 1=f32:zero:1 --buffer 0=f32:") + values).out;
+    };
+    EXPECT_THAT(judged("1.00000012,0.99999988,4"), testing::HasSubstr("median bound")) << sum;
+    EXPECT_THAT(judged("1,1,4"), testing::HasSubstr("exactly")) << sum;
+  }
+}
+
+// lavapipe adds the last two terms first, and ends a whole step lower.
+TEST_F(Functions, ThatBoundReachesTheNextFloat) {
+  const Finished finished =
+      check_whole(R"(layout(local_size_x = 1) in;
+layout(binding = 0) buffer In { vec4 terms, ones; }; layout(binding = 1) buffer Out { float made; };
+void main() { made = dot(terms.xyz, ones.xyz); })",
+                  "--device bundled --buffer 1=f32:zero:1 --buffer 0=f32:1.7365,0.7635,3.473,0,1,1,1,0");
+  EXPECT_EQ(finished.code, 0) << finished.out;
+}
+
+// --gtest_random_seed draws other programs.
 TEST_F(Functions, NoLegalDriverIsAccused) {
   constexpr int programs = 18;
   int verdicts = 0;
   for (int i = 0; i < programs; ++i) {
-    Random random("functions", static_cast<uint64_t>(i + 1000 * testing::UnitTest::GetInstance()->random_seed()));
+    Random random("functions", static_cast<uint64_t>(i + 1000 * GTEST_FLAG_GET(random_seed)));
     std::string shader = R"(layout(local_size_x = 32) in;
 layout(binding = 0) buffer In { float given[]; }; layout(binding = 1) buffer Out { float made[]; };
 void main() {

@@ -230,9 +230,11 @@ void enumerate(const Capabilities& device, Cases& cases) {
              std::ranges::count(std::array{entry.a, entry.b, entry.c, entry.result}, 8U, bytes_of) > 0;
     });
     for (const Work work : works) {
-      // Subgroup operations meet a multiply. On a software driver, which is slow to compile one, nothing else does.
-      const bool is_quick = work == Work::copy ? operations == 0 : operations != 0 || !device.identity.is_software();
-      const Cases of_work = cases.with({{"form", company.name}, {"work", work}}, is_quick ? Tier::quick : Tier::full);
+      // Subgroup operations should meet a multiply. On a software driver, which is slow to compile one, nothing else
+      // does.
+      const bool is_quick = !device.identity.is_software() || (work == Work::copy) == (operations == 0);
+      const Cases of_work = cases.with({{"form", company.name}, {"work", work}}, is_quick ? Tier::quick : Tier::full)
+                                .weighing(work == Work::copy && operations != 0 ? 3 : 1);
       for (const Entry& entry : some_of(of_work, std::string(company.name).append(name_of(work)), entries)) {
         add_company(device, of_work, company, entry, work);
       }

@@ -21,6 +21,8 @@ struct Doubt {
   float spread = 0;      // The root of the summed squares of further errors, which are independent.
   float magnitude = 0;   // Of a sum, that of its terms' sizes: a compiler may add them in any order.
   uint32_t packing = 0;  // If not 0, its bits hold several values, or a float. See bounds/fields.hpp.
+  // Of a sum, the exponent of the lowest bit of any term, since another order rounds where that is too fine.
+  int8_t grain = INT8_MAX;
   Component type{};
   Open open = Open::no;
   bool inexact = false;

@@ -1,6 +1,7 @@
 #include "reference/driver/engine/bounds/real.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -97,6 +98,14 @@ R smooth(R low, R high, R x) {
   return t.is_bounded() && low.high < high.low ? square(t) * (x.with(3) - x.with(2) * t) : unbounded(x);
 }
 
+// The exponent of the lowest bit that is set.
+int grain_of(double value) {
+  if (value == 0 || !std::isfinite(value)) return INT8_MAX;
+  int exponent = 0;
+  const auto bits = static_cast<uint64_t>(std::ldexp(std::abs(std::frexp(value, &exponent)), 53));
+  return std::clamp<int>(exponent - 53 + std::countr_zero(bits), INT8_MIN, INT8_MAX);
+}
+
 }  // namespace
 
 // A double need be no more precise than a float, and a relaxed float no more than a half.
@@ -121,6 +130,7 @@ Real real_of(Component type, Cell cell, const Doubt& doubt, const Precision& pre
   if (precision.latitude.flushes && real.low > 0 && real.low < least) real.low = 0;
   if (precision.latitude.flushes && real.high < 0 && real.high > -least) real.high = 0;
   real.terms = doubt.magnitude;
+  real.grain = doubt.grain;  // NOLINT(*-signed-char-misuse,*-str34-c): it is a number.
   return real;
 }
 
@@ -128,10 +138,11 @@ Doubt doubt_of(Component type, Cell cell, Real real) {
   const double value = to_double(type, cell);
   if (!real.is_bounded() || std::isnan(value)) return Doubt::opened(Open::unbounded);
   const bool cancels = real.terms > real.size();
-  if (real.low == value && real.high == value && !cancels) return {};
+  if (real.low == value && real.high == value && !cancels && real.grain >= grain_of(value)) return {};
   return {.low = std::min(real.low, value),
           .high = std::max(real.high, value),
           .magnitude = cancels ? static_cast<float>(real.terms) : 0,
+          .grain = static_cast<int8_t>(real.grain),
           .type = type,
           .inexact = true};
 }
@@ -152,7 +163,7 @@ Real hull(Real a, Real b) {
   return a.is_bounded() && b.is_bounded() ? a.with(std::min(a.low, b.low), std::max(a.high, b.high)) : unbounded(a);
 }
 
-Real operator-(Real x) { return {-x.high, -x.low, x.precision, x.terms}; }
+Real operator-(Real x) { return {-x.high, -x.low, x.precision, x.terms, x.grain}; }
 
 // Another order of a sum may round at the size of all its terms.
 Real operator+(Real a, Real b) {
@@ -161,14 +172,22 @@ Real operator+(Real a, Real b) {
   const Real exact = a.with(a.low + b.low, a.high + b.high);
   Real sum = rounded(exact);
   const double step = p.ulp(terms);
-  const auto is_coarse = [&](Real x) { return x.low == x.high && std::floor(x.low / step) * step == x.low; };
+  const auto is_coarse = [&](Real x) {
+    return x.low == x.high && std::floor(x.low / step) * step == x.low && x.grain >= grain_of(step);
+  };
   const auto is_zero = [](Real x) { return x.size() == 0 && x.terms == 0; };
   if (!std::isfinite(terms)) return sum;
   if (!(is_coarse(a) && is_coarse(b)) && !is_zero(a) && !is_zero(b)) {
     // Even the double above has rounded.
-    sum = p.latitude.rearranges ? hull(sum, within(exact, step / 2)) : rounded(within(exact, terms * 0x1p-52));
+    const Real reordered = within(exact, step / 2);
+    // A sum that needs no rounding in this order does in another.
+    const Real reach = sum.low == sum.high ? rounded(reordered) : reordered;
+    sum = p.latitude.rearranges ? hull(sum, reach) : rounded(within(exact, terms * 0x1p-52));
   }
-  if (p.latitude.rearranges) sum.terms = terms;
+  if (p.latitude.rearranges) {
+    sum.terms = terms;
+    if (sum.low == sum.high) sum.grain = std::min({a.grain, b.grain, grain_of(a.low), grain_of(b.low)});
+  }
   return sum;
 }
 

@@ -31,7 +31,8 @@ struct Real {
   double low;  // NaN if there is no bound.
   double high;
   const Precision* precision;
-  double terms = 0;  // As Doubt::magnitude.
+  double terms = 0;      // As Doubt::magnitude.
+  int grain = INT8_MAX;  // As Doubt::grain.
 
   [[nodiscard]] bool is_bounded() const { return low <= high; }
   [[nodiscard]] double size() const { return std::max(-low, high); }
