@@ -89,8 +89,8 @@ Dispatch dispatch_of(const Entry& entry, const StoreForm& form, uint32_t stores,
   return dispatch;
 }
 
-void add_form(const Capabilities& device, const Cases& cases, const StoreForm& form, const Entry& entry, bool guarded,
-              uint32_t stores) {
+void add_stores(const Capabilities& device, const Cases& cases, const StoreForm& form, const Entry& entry, bool guarded,
+                uint32_t stores) {
   const uint32_t subgroups = max_subgroups(device) >= 2 ? 2 : 1;
   Pipeline pipeline = compute_pipeline(device, "kernel/uniform_stores.comp", subgroups);
   define_entry(pipeline, entry);
@@ -106,6 +106,14 @@ void add_form(const Capabilities& device, const Cases& cases, const StoreForm& f
   }
 }
 
+// Each store has a multiply, so a software device gets one fewer.
+void add_form(const Capabilities& device, const Cases& cases, const StoreForm& form, const Entry& entry, bool guarded) {
+  const uint32_t usual = device.identity.is_software() ? 3 : most_stores;
+  for (const uint32_t stores : {2U, 3U, most_stores}) {
+    if (sampled(cases, stores == usual)) add_stores(device, cases, form, entry, guarded, stores);
+  }
+}
+
 void enumerate(const Capabilities& device, Cases& cases) {
   std::vector<Entry> entries = distinct_entries(device);
   std::erase_if(entries, [](const Entry& entry) { return entry.scope != Scope::subgroup; });
@@ -117,10 +125,7 @@ void enumerate(const Capabilities& device, Cases& cases) {
       const std::string salt = numbered(form.name, guarded ? 1 : 0);
       for (const auto& [entry, tier] :
            usual_and_others(of_form, salt, entries, device.identity.is_software() ? 1 : 4)) {
-        for (const uint32_t stores : {2U, 3U, most_stores}) {
-          if (sampled(cases, stores == (device.identity.is_software() ? 3 : most_stores)))
-            add_form(device, of_form.with({}, tier), form, entry, guarded, stores);
-        }
+        add_form(device, of_form.with({}, tier), form, entry, guarded);
       }
     }
   }
