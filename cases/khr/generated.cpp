@@ -62,6 +62,11 @@ Case offer_of(const Capabilities& device, const generator::NamedProgram& named) 
   test.weight = (contents.statements + contents.multiplies) / 6.0;
   test.shows = {{"entry", named.entry}, {"recipe", prefix_of(named.program.recipe)}};
   for (const std::string_view construct : contents.constructs) test.shows.emplace_back("construct", construct);
+  // Pairs of constructs do not tell how NV2's functions are nested, so the full tier takes each program that may nest
+  // one.
+  const auto has = [&](std::string_view construct) { return contents.constructs.contains(construct); };
+  if ((has("per-element operation") || has("reduction")) && has("loop") && (has("if") || has("switch")))
+    test.shows.emplace_back("program", test.name);
   return test;
 }
 
@@ -109,6 +114,7 @@ const Family family{
          "khr.specialization.arrays[seed=shaped*] khr.memory.shared[seed=staged*] khr.program.size[seed=array*|chain*]",
      .needs = {Feature::cooperative_matrix, Feature::vulkan_memory_model, Feature::compute_full_subgroups},
      .quick = Coverage::values,
+     .quick_ignores = "program",
      // In the first, NVIDIA's stores go astray. Only the found programs have edits.
      .witnesses = "entry=f16_f16_f16_f16_16x8x16,seed=seed0 edits=*",
      .slow = true,
